@@ -1,0 +1,37 @@
+import * as quat from "./rotation.ts";
+import type { Quat } from "./rotation.ts";
+import * as vec from "./vector.ts";
+import type { Vec3 } from "./vector.ts";
+
+/** Where something is and how it is turned. */
+export interface Pose {
+  position: Vec3;
+  rotation: Quat;
+}
+
+export function identity(): Pose {
+  return { position: vec.of(), rotation: quat.copy(quat.IDENTITY) };
+}
+
+export function copy(from: Pose, out: Pose = identity()): Pose {
+  vec.copy(from.position, out.position);
+  quat.copy(from.rotation, out.rotation);
+  return out;
+}
+
+/** Takes a point in the pose's own frame to the world. */
+export function toWorld(pose: Pose, local: Vec3): Vec3 {
+  return vec.add(pose.position, quat.rotate(pose.rotation, local));
+}
+
+/** Takes a point in the world to the pose's own frame. */
+export function toLocal(pose: Pose, world: Vec3): Vec3 {
+  return quat.rotate(quat.invert(pose.rotation), vec.subtract(world, pose.position));
+}
+
+export function lerp(a: Pose, b: Pose, t: number): Pose {
+  return {
+    position: vec.lerp(a.position, b.position, t),
+    rotation: quat.lerp(a.rotation, b.rotation, t),
+  };
+}

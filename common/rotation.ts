@@ -1,0 +1,73 @@
+import * as vec from "./vector.ts";
+import type { Vec3 } from "./vector.ts";
+
+/** A rotation, as a unit quaternion. three.js and Babylon quaternions fit as they are. */
+export interface Quat {
+  x: number;
+  y: number;
+  z: number;
+  w: number;
+}
+
+export const IDENTITY: Readonly<Quat> = /* @__PURE__ */ Object.freeze({ x: 0, y: 0, z: 0, w: 1 });
+
+export function copy(from: Quat, out: Quat = { x: 0, y: 0, z: 0, w: 1 }): Quat {
+  out.x = from.x;
+  out.y = from.y;
+  out.z = from.z;
+  out.w = from.w;
+  return out;
+}
+
+/** A turn of `angle` radians about the unit vector `axis`. */
+export function fromAxisAngle(axis: Vec3, angle: number): Quat {
+  const sine = Math.sin(angle / 2);
+  return { x: axis.x * sine, y: axis.y * sine, z: axis.z * sine, w: Math.cos(angle / 2) };
+}
+
+/** The rotation `b`, then `a`. */
+export function multiply(a: Quat, b: Quat): Quat {
+  return {
+    x: a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+    y: a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+    z: a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+    w: a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+  };
+}
+
+export function invert(q: Quat): Quat {
+  return { x: -q.x, y: -q.y, z: -q.z, w: q.w };
+}
+
+export function rotate(q: Quat, v: Vec3): Vec3 {
+  const twice = vec.scale(vec.cross(q, v), 2);
+  return vec.add(vec.addScaled(v, twice, q.w), vec.cross(q, twice));
+}
+
+export function dot(a: Quat, b: Quat): number {
+  return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+/** `q` at unit length, or the identity when it has none. */
+export function normalize(q: Quat): Quat {
+  const size = Math.sqrt(dot(q, q));
+  if (size < 1e-12) return copy(IDENTITY);
+  return { x: q.x / size, y: q.y / size, z: q.z / size, w: q.w / size };
+}
+
+/** Blends along the shorter way round. Close to a slerp for the small turns between two ticks. */
+export function lerp(a: Quat, b: Quat, t: number): Quat {
+  const s = 1 - t;
+  const u = dot(a, b) < 0 ? -t : t;
+  return normalize({
+    x: a.x * s + b.x * u,
+    y: a.y * s + b.y * u,
+    z: a.z * s + b.z * u,
+    w: a.w * s + b.w * u,
+  });
+}
+
+/** Whether `value` has finite `x`, `y`, `z` and `w`. */
+export function isFinite(value: unknown): value is Quat {
+  return vec.isFinite(value) && "w" in value && Number.isFinite(value.w);
+}

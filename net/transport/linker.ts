@@ -1,0 +1,29 @@
+import type { Link } from "./transport.ts";
+
+/** A STUN or TURN server, as `RTCPeerConnection` takes it. */
+export interface IceServer {
+  /** Such as `"stun:stun.example.com:3478"`. */
+  urls: string | string[];
+  /** For TURN. */
+  username?: string;
+  /** For TURN. */
+  credential?: string;
+}
+
+/** Makes direct links. The session carries the two sides' signals through the server. */
+export interface Linker {
+  /** Starts one side of a link. `iceServers` are those that the signalling server handed out. */
+  begin(side: "caller" | "answerer", iceServers: readonly IceServer[]): LinkAttempt;
+}
+
+/** One side of a link that is being made. The session polls it, and gives up when it is too slow. */
+export interface LinkAttempt {
+  /** The link once both channels are open, `"failed"` once it cannot be, else `undefined`. */
+  readonly outcome: Link | "failed" | undefined;
+  /** The next signal for the other side. Signals may still come after the link has opened. */
+  takeSignal(): string | undefined;
+  /** Passes in a signal from the other side. It is untrusted; a bad one fails the attempt. */
+  giveSignal(signal: string): void;
+  /** Gives up, and closes the link if there is one. */
+  cancel(): void;
+}

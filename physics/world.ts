@@ -1,0 +1,172 @@
+import type { BodyId, Id, Pose, Quat, Vec3 } from "../common/mod.ts";
+import type { ConvexShape, Shape, StaticShape } from "./shape.ts";
+
+/** Names a piece of level geometry, on this peer only. */
+export type StaticId = Id<"static">;
+
+/** A piece of level geometry. Each peer builds its own; it is never sent. */
+export interface StaticOptions {
+  shape: StaticShape;
+  /** Default: the origin. */
+  position?: Vec3;
+  /** Default: no turn. */
+  rotation?: Quat;
+  /** 0 to 10. Default 0.8. */
+  friction?: number;
+  /** 0 to 1. Default 0. */
+  restitution?: number;
+  /** Bits, 0 to 0x7fff, that masks are tested against. Default 1. */
+  layer?: number;
+  /** Shown in errors about this piece. */
+  name?: string;
+}
+
+/** Which things a query may find. */
+export interface QueryFilter {
+  /** Only things whose layer shares a bit with this. Default: all. */
+  mask?: number;
+  /** Whether level geometry counts. Default true. */
+  statics?: boolean;
+  /** Whether bodies count, or a test for each. Default true. */
+  bodies?: boolean | ((body: BodyId) => boolean);
+}
+
+/** What a query found. Exactly one of `body` and `static` is set. */
+export interface Touch {
+  body: BodyId | null;
+  static: StaticId | null;
+  /** On the surface of what was found. */
+  point: Vec3;
+  /** Unit length, pointing out of what was found. */
+  normal: Vec3;
+}
+
+/** The first thing in the way of a ray or a sweep. */
+export interface Hit extends Touch {
+  /** How far along the path, from 0 to 1. */
+  fraction: number;
+}
+
+/** Something that a shape overlaps. */
+export interface Overlap extends Touch {
+  /** How far the shape must move along `normal` to be clear, in metres. */
+  depth: number;
+}
+
+/** Questions about what is where. */
+export interface Queries {
+  /** The first thing on the line from `from` to `to`. */
+  raycast(from: Vec3, to: Vec3, filter?: QueryFilter): Hit | null;
+  /** The first thing that `shape` meets as its centre moves from `from` to `to`. */
+  sweep(
+    shape: ConvexShape,
+    from: Vec3,
+    to: Vec3,
+    filter?: QueryFilter & { rotation?: Quat },
+  ): Hit | null;
+  /** All that `shape` overlaps with its centre at `position`. */
+  overlaps(
+    shape: ConvexShape,
+    position: Vec3,
+    filter?: QueryFilter & { rotation?: Quat },
+  ): Overlap[];
+}
+
+/**
+ * A rigid body world: the level, and this peer's copy of each body. A game builds its level here and
+ * hands it to one room at a time.
+ */
+export interface PhysicsWorld extends Queries {
+  /** In m/s². */
+  readonly gravity: Readonly<Vec3>;
+  /** Adds a piece of level geometry. */
+  addStatic(options: StaticOptions): StaticId;
+  /** Removes a piece of level geometry and frees its memory. */
+  removeStatic(id: StaticId): void;
+  /** What the room drives. A game uses `room.bodies` instead. */
+  readonly engine: Engine;
+  /** Frees all of the world's memory. Calling it twice is harmless. */
+  dispose(): void;
+}
+
+/**
+ * How a body takes part. `dynamic` is simulated. `kinematic` is moved by `moveTo`, and pushes and
+ * carries dynamic ones. `absent` is left out of the simulation and of every query.
+ */
+export type BodyMode = "dynamic" | "kinematic" | "absent";
+
+/** All that makes up a body. Values are already checked. */
+export interface BodyDefinition {
+  shape: Shape;
+  /** In kg. It is kept while the body is not dynamic. */
+  mass: number;
+  friction: number;
+  restitution: number;
+  /** Its own bits. */
+  layer: number;
+  /** The layers that it collides with. */
+  mask: number;
+}
+
+/** Linear velocity in m/s, and angular velocity in rad/s, in the world's frame. */
+export interface Motion {
+  linear: Vec3;
+  angular: Vec3;
+}
+
+/** A piece of level geometry or a body, as plain data. */
+export interface Collider extends Pose {
+  body: BodyId | null;
+  static: StaticId | null;
+  shape: StaticShape;
+  friction: number;
+  layer: number;
+}
+
+/** A body striking something during a step. */
+export interface Impact extends Touch {
+  /** The dynamic body that struck; `body` or `static` is what it struck. */
+  subject: BodyId;
+  /** In N·s. */
+  impulse: number;
+}
+
+/** The part of a physics world that only the kit calls. Ids are live, and values are checked. */
+export interface Engine {
+  addBody(id: BodyId, definition: BodyDefinition, pose: Pose, mode: BodyMode): void;
+  removeBody(id: BodyId): void;
+  /** A body that becomes dynamic is awake and still. */
+  setMode(id: BodyId, mode: BodyMode): void;
+  setMass(id: BodyId, mass: number): void;
+
+  pose(id: BodyId, out: Pose): Pose;
+  /** Puts a body somewhere at once. Queries see it there; its velocity is kept. */
+  place(id: BodyId, pose: Pose): void;
+  /** Has a kinematic body arrive at `pose` by the end of the next step, carrying what is on it. */
+  moveTo(id: BodyId, pose: Pose): void;
+  motion(id: BodyId, out: Motion): Motion;
+  /** Also wakes it. */
+  setMotion(id: BodyId, motion: Motion): void;
+  /** Applies N·s at a point in the world, or at the centre of mass. Also wakes it. */
+  applyImpulse(id: BodyId, impulse: Vec3, point?: Vec3): void;
+  /** The diagonal of the inverse inertia tensor in the body's own frame, in 1/(kg·m²). */
+  inverseInertia(id: BodyId, out: Vec3): Vec3;
+  isAwake(id: BodyId): boolean;
+  setAwake(id: BodyId, awake: boolean): void;
+
+  /** Advances the simulation by exactly `seconds`, in one step. */
+  step(seconds: number): void;
+  /** The impacts of the last step that were at least `minImpulse` strong, one for each pair. */
+  impacts(minImpulse: number): Impact[];
+
+  /** Runs `query` while some bodies seem to be elsewhere. The simulation is not disturbed. */
+  withPoses<T>(poses: ReadonlyMap<BodyId, Pose>, query: () => T): T;
+  /** Whatever has bounds that overlap the box. A shape stays the same object while it lives. */
+  collidersIn(min: Vec3, max: Vec3, filter?: QueryFilter): Collider[];
+  /** Rises whenever level geometry is added or removed. */
+  readonly staticsVersion: number;
+  /** A hash of the level geometry, whatever order it was added in. */
+  staticsHash(): number;
+  /** The bytes of wasm memory in use. */
+  memoryInUse(): number;
+}
