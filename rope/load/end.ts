@@ -1,0 +1,98 @@
+import { vec, type Vec3 } from "../../common/mod.ts";
+import { addScaled, cross, rotate, scale } from "./in-place.ts";
+import type { CheckedEnd } from "./options.ts";
+import type { TiedBody } from "./tied-body.ts";
+
+/** A shorter span, in metres, counts as this long in its sideways stiffness, which stays finite. */
+const SHORTEST_SPAN = 0.01;
+
+/** One end of a link in a substep: where it is, and what a pull there does to its body. */
+export class End {
+  body: TiedBody | null = null;
+  /** In the world. */
+  readonly position = vec.of();
+
+  /** From the body's centre of mass to the end. */
+  readonly #arm = vec.of();
+  /** The way the rope pulls; zero when the span has no length. */
+  readonly #direction = vec.of();
+  /** The angular impulse and the spin that a pull of 1 N·s gives. */
+  readonly #lever = vec.of();
+  readonly #spin = vec.of();
+  #span = 0;
+
+  constructor(public options: CheckedEnd) {}
+
+  /** Its body, if a pull can move that. */
+  get load(): TiedBody | null {
+    return this.body?.mode === "dynamic" ? this.body : null;
+  }
+
+  locate(): void {
+    const { body, options } = this;
+    if (!body) return void vec.copy(options.point, this.position);
+
+    rotate(body.pose.rotation, 1, options.point, this.#arm);
+    addScaled(vec.copy(body.pose.position, this.position), this.#arm, 1);
+  }
+
+  /** Points the rope at `target`, and returns the distance to it. */
+  aim(target: Vec3): number {
+    addScaled(vec.copy(target, this.#direction), this.position, -1);
+    this.#span = vec.length(this.#direction);
+    scale(this.#direction, this.#span > 1e-9 ? 1 / this.#span : 0);
+    cross(this.#arm, this.#direction, this.#lever);
+    return this.#span;
+  }
+
+  /** Tells the body of the tension that it hangs by. */
+  brace(tension: number, drag: number): void {
+    const body = this.load;
+    if (!body) return;
+
+    const sideways = tension / Math.max(this.#span, SHORTEST_SPAN);
+    const arm = vec.length(this.#arm);
+    body.swayStiffness += sideways;
+    body.turnStiffness += tension * arm + sideways * arm * arm;
+    body.drag = Math.max(body.drag, drag);
+  }
+
+  /** Call once the body has predicted, and before `coupling` or `pull`. */
+  weigh(): void {
+    this.load?.spinFrom(this.#lever, this.#spin);
+  }
+
+  /** How fast it moves the way the rope pulls, in m/s. */
+  approach(): number {
+    if (!this.body) return vec.dot(this.#direction, this.options.velocity);
+    const { linear, angular } = this.body.motion;
+    return vec.dot(this.#direction, linear) + vec.dot(this.#lever, angular);
+  }
+
+  /** What a pull of 1 N·s at `other` adds to this end's `approach`. */
+  coupling(other: End): number {
+    const body = this.body;
+    if (body !== other.body || body?.mode !== "dynamic") return 0;
+    return body.inverseMass * vec.dot(this.#direction, other.#direction) +
+      vec.dot(this.#lever, other.#spin);
+  }
+
+  pull(impulse: number): void {
+    const body = this.load;
+    if (!body) return;
+    addScaled(body.motion.linear, this.#direction, impulse * body.inverseMass);
+    addScaled(body.motion.angular, this.#spin, impulse);
+    body.pulled = true;
+  }
+
+  /** Carries a world point along. */
+  advance(seconds: number): void {
+    if (!this.body) addScaled(this.options.point, this.options.velocity, seconds);
+  }
+
+  /** Whether it moves of its own accord. */
+  isDriven(): boolean {
+    if (!this.body) return !vec.equal(this.options.velocity, vec.ZERO);
+    return this.body.mode === "kinematic" && this.body.disturbed;
+  }
+}

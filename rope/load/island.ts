@@ -1,0 +1,98 @@
+import type { Vec3 } from "../../common/mod.ts";
+import type { Engine } from "../../physics/mod.ts";
+import type { Link } from "./link.ts";
+import { PullEquations } from "./pull-equations.ts";
+import type { TiedBody } from "./tied-body.ts";
+
+/** Dynamic bodies that are linked to each other. They are solved, woken and put to sleep together. */
+export class Island {
+  readonly #mass: number;
+  /** For each link, the first one that shares a body with it. */
+  readonly #first: number[];
+  readonly #equations: PullEquations;
+
+  constructor(readonly bodies: readonly TiedBody[], readonly links: readonly Link[]) {
+    this.#mass = bodies.reduce((sum, body) => sum + body.mass, 0);
+
+    const firstOn = new Map<TiedBody, number>();
+    this.#first = links.map(({ from, to }, index) => {
+      let first = index;
+      for (const body of [from.load, to.load]) {
+        if (!body) continue;
+        if (!firstOn.has(body)) firstOn.set(body, index);
+        first = Math.min(first, firstOn.get(body)!);
+      }
+      return first;
+    });
+    this.#equations = new PullEquations(this.#first);
+  }
+
+  /** Wakes all of its bodies if any has reason to be awake, and says whether they are. */
+  rouse(engine: Engine): boolean {
+    let disturbed = false, awake = 0;
+    for (const link of this.links) {
+      disturbed ||= link.changed || link.from.isDriven() || link.to.isDriven();
+    }
+    for (const body of this.bodies) {
+      disturbed ||= body.disturbed;
+      if (engine.isAwake(body.id)) awake++;
+    }
+    if (!disturbed && awake === 0) return false;
+
+    for (const body of this.bodies) {
+      if (awake < this.bodies.length) engine.setAwake(body.id, true);
+      if (disturbed) body.stillFor = 0;
+      body.disturbed = false;
+    }
+    return true;
+  }
+
+  solve(gravity: Vec3, seconds: number): void {
+    const { bodies, links } = this;
+    const equations = this.#equations;
+
+    for (const body of bodies) body.read();
+    for (const link of links) link.measure();
+    for (const body of bodies) body.predict(gravity, seconds);
+
+    for (let i = 0; i < links.length; i++) {
+      const link = links[i];
+      link.formRow(seconds, this.#mass);
+      for (let j = this.#first[i]; j < i; j++) equations.set(i, j, link.coupling(links[j]));
+      equations.set(i, i, link.coupling(link) + link.softness);
+      equations.demand[i] = link.demand;
+      equations.limit[i] = link.options.maxForce * seconds;
+      equations.impulse[i] = link.force * seconds;
+    }
+    equations.solve();
+
+    for (let i = 0; i < links.length; i++) links[i].apply(equations.impulse[i], seconds);
+    for (const body of bodies) body.write(gravity, seconds);
+  }
+}
+
+/** Groups live links. Breadth-first order keeps neighbours close, and so the equations narrow. */
+export function findIslands(links: readonly Link[]): Island[] {
+  const linksOn = new Map<TiedBody, Link[]>();
+  for (const link of links) {
+    for (const body of [link.from.load, link.to.load]) {
+      if (!body) continue;
+      if (!linksOn.has(body)) linksOn.set(body, []);
+      linksOn.get(body)!.push(link);
+    }
+  }
+
+  const islands: Island[] = [];
+  for (const start of linksOn.keys()) {
+    const bodies = new Set([start]), found = new Set<Link>();
+    for (const body of bodies) {
+      for (const link of linksOn.get(body)!) {
+        found.add(link);
+        bodies.add(link.from.load ?? body).add(link.to.load ?? body);
+      }
+      linksOn.delete(body);
+    }
+    islands.push(new Island([...bodies], [...found]));
+  }
+  return islands;
+}

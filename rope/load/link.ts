@@ -1,0 +1,188 @@
+import { clamp } from "../../common/mod.ts";
+import { End } from "./end.ts";
+import type { CheckedLink } from "./options.ts";
+
+/**
+ * Even steel stretches, by this many metres for each m/s² on its island's whole mass: 0.1 mm at rest.
+ * That shares a load evenly among ropes when fewer would do, as under a plank's four corners.
+ */
+const LEAST_STRETCH = 1e-5;
+
+/** The most, in metres, that a link is pulled back from at full strength. The rest is overreach. */
+const MOST_ERROR = 0.05;
+/** The error, in metres, that a change to a link may add. */
+const ERROR_FROM_CHANGE = 0.0002;
+/** A cord that is tied already stretched pulls at once, up to this many m/s² and lengths. */
+const MOST_SNAP = 300;
+const MOST_STRAIN = 4;
+
+/** Overreach is reeled in at up to this, in m/s, braking more gently than gravity so as not to toss. */
+const REEL_SPEED = 4;
+const REEL_BRAKING = 3;
+
+/** A link this near to taut, in metres, counts as taut. */
+const NEARLY_TAUT = 0.02;
+
+/** One rope's limit on the distance between its ends, and its row in the island's equations. */
+export class Link {
+  readonly from: End;
+  readonly to: End;
+
+  /** In N: the mean since the tick began. */
+  tension = 0;
+  /** In N, in the last substep. */
+  force = 0;
+  /** In metres: length lent to a link whose ends are too far apart, so that nothing is flung. */
+  overreach = 0;
+  /** Whether it was set to something else since it was last solved. */
+  changed = true;
+
+  /** The row: an impulse λ must leave `demand − (Aλ) − softness · λ` at or below zero. */
+  demand = 0;
+  softness = 0;
+
+  #options: CheckedLink;
+  /** The rest length now, on its way to the one asked for at `#winchSpeed`. */
+  #length: number;
+  #winchSpeed = 0;
+  #lastAsked: number;
+  #lastChange = 0;
+
+  #distance = 0;
+  #stretch = 0;
+  #parting = 0;
+  #reelSpeed = 0;
+  #timeInTick = 0;
+
+  constructor(options: CheckedLink) {
+    this.#options = options;
+    this.#length = this.#lastAsked = options.length;
+    this.from = new End(options.from);
+    this.to = new End(options.to);
+  }
+
+  get options(): CheckedLink {
+    return this.#options;
+  }
+
+  set options(options: CheckedLink) {
+    this.#options = options;
+    this.from.options = options.from;
+    this.to.options = options.to;
+    this.changed = true;
+  }
+
+  /** Whether it has something to pull on, and something to pull against. */
+  get isLive(): boolean {
+    const { from, to } = this;
+    if (from.body?.mode === "absent" || to.body?.mode === "absent") return false;
+    return from.load !== null || to.load !== null;
+  }
+
+  startTick(seconds: number): void {
+    this.#timeInTick = 0;
+
+    // Shortening that goes on from tick to tick is a winch, and the load takes on its speed. A
+    // sudden cut in length is not: as a speed it would be a catapult. So trust the lesser of two.
+    const { length } = this.#options;
+    const change = length - this.#lastAsked;
+    const steady = change * this.#lastChange > 0
+      ? Math.sign(change) * Math.min(Math.abs(change), Math.abs(this.#lastChange))
+      : 0;
+    this.#lastAsked = length;
+    this.#lastChange = change;
+    this.#length = length - steady;
+    this.#winchSpeed = steady / seconds;
+  }
+
+  mayPullWithin(seconds: number): boolean {
+    return this.changed || this.force > 0 ||
+      this.#stretch + Math.max(0, this.#parting) * seconds > -NEARLY_TAUT;
+  }
+
+  /** Finds the ends, and tells their bodies of the last tension. */
+  measure(): void {
+    const { from, to } = this;
+    const { wrapped, drag } = this.#options;
+    from.locate();
+    to.locate();
+
+    const first = from.options.via ?? to.options.via, last = to.options.via ?? first;
+    if (first && last) {
+      this.#distance = from.aim(first) + wrapped + to.aim(last);
+    } else {
+      this.#distance = from.aim(to.position);
+      to.aim(from.position);
+    }
+
+    if (this.force === 0) return;
+    from.brace(this.force, drag);
+    to.brace(this.force, drag);
+  }
+
+  /** What an impulse of 1 N·s in `other` takes from the speed at which this link's ends part. */
+  coupling(other: Link): number {
+    const { from, to } = this;
+    return from.coupling(other.from) + from.coupling(other.to) + to.coupling(other.from) +
+      to.coupling(other.to);
+  }
+
+  /** Works out `demand` and `softness`, once the bodies have predicted. */
+  formRow(seconds: number, islandMass: number): void {
+    const { compliance, damping } = this.#options;
+    this.from.weigh();
+    this.to.weigh();
+    this.#lendLength(seconds, islandMass);
+    this.#parting = this.#reelSpeed - this.#winchSpeed - this.from.approach() - this.to.approach();
+
+    // An implicit spring and damper: compliance · force = stretch + (h + lag) · parting speed.
+    // A link too stiff for the substep lags by one more, and so halves its error each time.
+    const mobility = Math.max(this.coupling(this), 1e-3 / islandMass);
+    const stiffShare = mobility / (mobility + compliance / (seconds * seconds));
+    const lag = 2 * damping * Math.sqrt(compliance / mobility) + seconds * stiffShare;
+    this.softness = (compliance + LEAST_STRETCH / islandMass) / (seconds * (seconds + lag));
+
+    // A slack link lets its ends part by just the slack, so a falling body is caught without overshoot.
+    this.demand = this.#parting + this.#stretch / (this.#stretch > 0 ? seconds + lag : seconds);
+  }
+
+  apply(impulse: number, seconds: number): void {
+    if (impulse > 0) {
+      this.from.pull(impulse);
+      this.to.pull(impulse);
+    }
+    this.force = impulse / seconds;
+    this.#timeInTick += seconds;
+    this.tension += (this.force - this.tension) * seconds / this.#timeInTick;
+
+    this.#length += this.#winchSpeed * seconds;
+    this.overreach = Math.max(0, this.overreach - this.#reelSpeed * seconds);
+    this.from.advance(seconds);
+    this.to.advance(seconds);
+    this.changed = false;
+  }
+
+  /** Splits the distance beyond the rest length into stretch, which pulls, and overreach. */
+  #lendLength(seconds: number, islandMass: number): void {
+    const { compliance, maxForce } = this.#options;
+    const beyond = this.#distance - this.#length;
+    const elastic = Math.min(
+      Math.max(
+        Math.min(compliance * islandMass * MOST_SNAP, this.#length * MOST_STRAIN),
+        compliance * this.force * 1.5,
+      ),
+      compliance > 0 ? compliance * maxForce : 0,
+    );
+
+    let error = MOST_ERROR;
+    if (this.changed) error = clamp(this.#stretch - elastic, 0, MOST_ERROR) + ERROR_FROM_CHANGE;
+    if (this.force >= maxForce * 0.999) error = ERROR_FROM_CHANGE;
+    this.overreach = Math.max(0, Math.min(this.overreach, beyond), beyond - elastic - error);
+    this.#stretch = beyond - this.overreach;
+
+    // Reeling waits for a load that is stuck.
+    const following = clamp(1 - (this.#stretch - elastic) / MOST_ERROR, 0, 1);
+    const braked = Math.sqrt(2 * REEL_BRAKING * this.overreach);
+    this.#reelSpeed = following * Math.min(REEL_SPEED, braked, this.overreach / seconds);
+  }
+}

@@ -1,0 +1,163 @@
+import { type BodyId, describe, RopekitError, rule } from "../../common/mod.ts";
+import type { PhysicsWorld } from "../../physics/mod.ts";
+import { findIslands, type Island } from "./island.ts";
+import { Link } from "./link.ts";
+import { isSameLink, type LinkOptions, readLink } from "./options.ts";
+import { sleepSettled } from "./settling.ts";
+import { type BodyLookup, TiedBody } from "./tied-body.ts";
+
+/** Substeps a second while a link pulls. What lies on a hung body sags it by the substep squared. */
+const SUBSTEP_RATE = 240;
+const MOST_SUBSTEPS = 16;
+/** In seconds. */
+const SLEEP_CHECK_INTERVAL = 0.25;
+
+const checkSeconds = /* @__PURE__ */ rule.number({ min: 1e-6, max: 1, unit: "s" });
+
+/**
+ * Pulls on the bodies that links tie. In each tick: `set` what changed, call `substepsWanted` once,
+ * then call `solve` before each step of the engine.
+ */
+export class LoadSolver<Key = number> {
+  readonly #physics: Pick<PhysicsWorld, "engine" | "gravity">;
+  readonly #lookup: BodyLookup;
+  readonly #links = new Map<Key, Link>();
+  readonly #bodies = new Map<BodyId, TiedBody>();
+
+  #islands: Island[] = [];
+  /** The kinematic bodies that live links hang from. */
+  #carriers: TiedBody[] = [];
+  #islandsAreStale = false;
+  #sinceSleepCheck = 0;
+
+  /** `lookup` is asked about each tied body once a tick. A link to an absent body does nothing. */
+  constructor(physics: Pick<PhysicsWorld, "engine" | "gravity">, lookup: BodyLookup) {
+    this.#physics = physics;
+    this.#lookup = lookup;
+  }
+
+  /** Adds or replaces a link, and wakes its bodies. Setting what it already is wakes nothing. */
+  set(key: Key, options: LinkOptions): void {
+    const checked = readLink(options);
+    const known = this.#links.get(key);
+    if (known && isSameLink(known.options, checked)) return;
+
+    const { from, to } = checked;
+    if (known && known.options.from.body === from.body && known.options.to.body === to.body) {
+      known.options = checked;
+      return;
+    }
+
+    this.remove(key);
+    const link = new Link(checked);
+    link.from.body = this.#tie(from.body);
+    link.to.body = this.#tie(to.body);
+    this.#links.set(key, link);
+    this.#islandsAreStale = true;
+  }
+
+  /** Removes a link, if there is one. Its bodies wake as the next tick starts. */
+  remove(key: Key): void {
+    const link = this.#links.get(key);
+    if (!link) return;
+    this.#links.delete(key);
+    this.#release(link);
+    this.#islandsAreStale = true;
+  }
+
+  /** Whether `key` names a link. */
+  has(key: Key): boolean {
+    return this.#links.has(key);
+  }
+
+  /** In newtons: the mean over the last tick in which the link was awake. */
+  tension(key: Key): number {
+    return this.#find(key).tension;
+  }
+
+  /** How many metres the link has slipped, or been outrun by its ends, and has yet to reel in. */
+  overreach(key: Key): number {
+    return this.#find(key).overreach;
+  }
+
+  /** Starts a tick of `seconds`, and says how many equal substeps it should be taken in. */
+  substepsWanted(seconds: number = 1 / 60): number {
+    checkSeconds(seconds, "seconds");
+    const { engine } = this.#physics;
+
+    for (const body of this.#bodies.values()) {
+      if (body.refresh(this.#lookup)) this.#islandsAreStale = true;
+    }
+    if (this.#islandsAreStale) this.#regroup();
+    for (const carrier of this.#carriers) carrier.watch();
+
+    let taut = false;
+    for (const island of this.#islands) {
+      const awake = island.rouse(engine);
+      for (const link of island.links) {
+        link.startTick(seconds);
+        taut ||= awake && link.mayPullWithin(seconds);
+      }
+    }
+    for (const carrier of this.#carriers) carrier.disturbed = false;
+
+    this.#sinceSleepCheck += seconds;
+    if (this.#sinceSleepCheck >= SLEEP_CHECK_INTERVAL) {
+      this.#sinceSleepCheck = 0;
+      sleepSettled(this.#islands, engine, this.#lookup);
+    }
+
+    return taut ? Math.min(Math.ceil(seconds * SUBSTEP_RATE - 1e-6), MOST_SUBSTEPS) : 1;
+  }
+
+  /** Gives tied bodies the motion that keeps their links through an engine step of `seconds`. */
+  solve(seconds: number): void {
+    checkSeconds(seconds, "seconds");
+    const { engine, gravity } = this.#physics;
+
+    if (this.#islandsAreStale) this.#regroup();
+    for (const carrier of this.#carriers) carrier.watch();
+    for (const island of this.#islands) {
+      if (island.rouse(engine)) island.solve(gravity, seconds);
+    }
+  }
+
+  #find(key: Key): Link {
+    const link = this.#links.get(key);
+    if (link) return link;
+    throw new RopekitError("stale-id", `There is no link ${describe(key)}.`);
+  }
+
+  #tie(id: BodyId | null): TiedBody | null {
+    if (id === null) return null;
+    if (!this.#bodies.has(id)) this.#bodies.set(id, new TiedBody(id, this.#physics.engine));
+    return this.#bodies.get(id)!;
+  }
+
+  #release(link: Link): void {
+    link.tension = link.force = link.overreach = 0;
+    link.changed = true;
+    if (link.from.load) link.from.load.disturbed = true;
+    if (link.to.load) link.to.load.disturbed = true;
+  }
+
+  #regroup(): void {
+    this.#islandsAreStale = false;
+    for (const body of this.#bodies.values()) body.refresh(this.#lookup);
+
+    const live: Link[] = [], tied = new Set<TiedBody | null>();
+    for (const link of this.#links.values()) {
+      tied.add(link.from.body).add(link.to.body);
+      if (link.isLive) live.push(link);
+      else if (link.force > 0 || !link.changed) this.#release(link);
+    }
+
+    for (const body of this.#bodies.values()) {
+      if (body.disturbed && body.mode === "dynamic") this.#physics.engine.setAwake(body.id, true);
+      if (!tied.has(body)) this.#bodies.delete(body.id);
+    }
+
+    this.#islands = findIslands(live);
+    this.#carriers = [...this.#bodies.values()].filter((body) => body.mode === "kinematic");
+  }
+}

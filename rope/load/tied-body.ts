@@ -1,0 +1,128 @@
+import { type BodyId, pose, vec, type Vec3 } from "../../common/mod.ts";
+import type { BodyMode, Engine, Motion } from "../../physics/mod.ts";
+import { addScaled, rotate, scale } from "./in-place.ts";
+
+/** Says how a body takes part now, and its mass in kg. `undefined` means that it is gone. */
+export type BodyLookup = (
+  body: BodyId,
+) => { readonly mode: BodyMode; readonly mass: number } | undefined;
+
+/** Below these speeds, in m/s and rad/s, a body counts as still. */
+const STILL_SPEED = 0.015;
+const STILL_SPIN = 0.04;
+
+/** A rope's inner friction, in m/s² and rad/s². Unlike drag, it ends a swing in a finite time. */
+const FRICTION = 0.02;
+const SPIN_FRICTION = 0.15;
+
+export function isStill({ linear, angular }: Motion): boolean {
+  return vec.length(linear) < STILL_SPEED && vec.length(angular) < STILL_SPIN;
+}
+
+/** The solver's copy of a body: read once in a substep, and written at most once. */
+export class TiedBody {
+  readonly pose = pose.identity();
+  /** After `predict`, the motion that it will have once the engine has added gravity. */
+  readonly motion: Motion = { linear: vec.of(), angular: vec.of() };
+  mode: BodyMode = "absent";
+  mass = 0;
+  inverseMass = 0;
+
+  /** Whether something changed that must wake it. */
+  disturbed = true;
+  /** In seconds. */
+  stillFor = 0;
+  /** Whether a link pulled on it in this substep. */
+  pulled = false;
+
+  /** How hard its taut links resist its moving across them, in N/m, and its turning, in N·m/rad. */
+  swayStiffness = 0;
+  turnStiffness = 0;
+  /** The greatest drag of its taut links, or -1 when none is taut. */
+  drag = -1;
+
+  readonly #ownInverseInertia = vec.of();
+  readonly #inverseInertia = vec.of();
+  readonly #earlier = pose.identity();
+
+  constructor(readonly id: BodyId, private readonly engine: Engine) {}
+
+  /** Takes in a change of mode or mass, and says whether there was one. */
+  refresh(lookup: BodyLookup): boolean {
+    const facts = lookup(this.id);
+    const mode = facts?.mode ?? "absent", mass = facts?.mass ?? 0;
+    if (mode === this.mode && mass === this.mass) return false;
+
+    this.mode = mode;
+    this.mass = mass;
+    this.inverseMass = 0;
+    this.disturbed = true;
+    if (mode === "dynamic") this.engine.inverseInertia(this.id, this.#ownInverseInertia);
+    return true;
+  }
+
+  read(): void {
+    this.engine.pose(this.id, this.pose);
+    this.engine.motion(this.id, this.motion);
+    this.swayStiffness = this.turnStiffness = 0;
+    this.drag = -1;
+    this.pulled = false;
+  }
+
+  /** Reads a kinematic body, which is disturbed if it is not where it was. */
+  watch(): void {
+    const { position, rotation } = pose.copy(this.pose, this.#earlier);
+    this.read();
+    const now = this.pose;
+    this.disturbed ||= !vec.equal(position, now.position) || !vec.equal(rotation, now.rotation);
+  }
+
+  /** Works out how the body would move in this substep if no link pulled. */
+  predict(gravity: Vec3, seconds: number): void {
+    const { linear, angular } = this.motion;
+    this.stillFor = isStill(this.motion) ? this.stillFor + seconds : 0;
+
+    if (this.drag >= 0) {
+      const slowing = this.drag + FRICTION / (vec.length(linear) + STILL_SPEED);
+      const spinSlowing = this.drag + SPIN_FRICTION / (vec.length(angular) + STILL_SPIN);
+      scale(linear, 1 / (1 + slowing * seconds));
+      scale(angular, 1 / (1 + spinSlowing * seconds));
+    }
+    addScaled(linear, gravity, seconds);
+
+    // A light body between taut links vibrates across them faster than a substep can follow, and
+    // would gain energy. Where h²k exceeds its inertia, the excess acts as an implicit damper.
+    const squared = seconds * seconds;
+    this.inverseMass = 1 / Math.max(this.mass, squared * this.swayStiffness);
+    scale(linear, this.mass * this.inverseMass);
+
+    const own = this.#ownInverseInertia, used = this.#inverseInertia;
+    const most = 1 / (squared * this.turnStiffness);
+    used.x = Math.min(own.x, most);
+    used.y = Math.min(own.y, most);
+    used.z = Math.min(own.z, most);
+    if (vec.equal(own, used)) return;
+
+    rotate(this.pose.rotation, -1, angular, angular);
+    if (own.x > most) angular.x *= most / own.x;
+    if (own.y > most) angular.y *= most / own.y;
+    if (own.z > most) angular.z *= most / own.z;
+    rotate(this.pose.rotation, 1, angular, angular);
+  }
+
+  /** The spin that an angular impulse gives it. */
+  spinFrom(impulse: Vec3, out: Vec3): void {
+    rotate(this.pose.rotation, -1, impulse, out);
+    out.x *= this.#inverseInertia.x;
+    out.y *= this.#inverseInertia.y;
+    out.z *= this.#inverseInertia.z;
+    rotate(this.pose.rotation, 1, out, out);
+  }
+
+  /** Hands the motion back, less the gravity that the engine is about to add. */
+  write(gravity: Vec3, seconds: number): void {
+    if (!this.pulled) return;
+    addScaled(this.motion.linear, gravity, -seconds);
+    this.engine.setMotion(this.id, this.motion);
+  }
+}

@@ -1,0 +1,15 @@
+/**
+ * The kit's link to three.js: a view that draws every rope, and level geometry built from a scene.
+ * Nothing else in the kit imports this, so a headless host never loads three.js.
+ *
+ * @module
+ */
+
+export {
+  addLevelGeometry,
+  type LevelGeometry,
+  type LevelGeometryOptions,
+} from "./level-geometry.ts";
+export type { RopeStyle, RopeViewOptions } from "./settings.ts";
+export type { RopeSource } from "./source.ts";
+export { createRopeView, type RopeView } from "./view.ts";
