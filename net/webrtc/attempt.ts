@@ -1,0 +1,131 @@
+import type { LinkAttempt } from "../transport/linker.ts";
+import type { Channel, Link } from "../transport/transport.ts";
+import type { Engine, Peer, PeerConfig, Signal } from "./engine.ts";
+import { DataChannelLink } from "./link.ts";
+import { findRoute } from "./route.ts";
+import { SignalReader, writeSignal } from "./signals.ts";
+
+/** Both sides make this channel themselves. The reliable one is announced, and gets id 0 or 1. */
+const UNRELIABLE: RTCDataChannelInit = {
+  negotiated: true,
+  id: 2,
+  ordered: false,
+  maxRetransmits: 0,
+};
+
+/**
+ * One side of a WebRTC link, from its first signal until both channels are open.
+ *
+ * No listener here may throw: under node-datachannel that would abort the process.
+ */
+export class WebrtcAttempt implements LinkAttempt {
+  readonly #link = new DataChannelLink(() => this.#peer?.destroy());
+  readonly #reader: SignalReader;
+  readonly #outgoing: string[] = [];
+  /** Signals that came while the engine was loading. The reader bounds their number. */
+  readonly #early: Signal[] = [];
+  #peer: Peer | undefined;
+  #ready = false;
+
+  constructor(engine: Promise<Engine>, side: "caller" | "answerer", config: PeerConfig) {
+    this.#reader = new SignalReader(side);
+
+    engine
+      .then((makePeer) => this.#link.closed || this.#start(makePeer(side, config)))
+      .catch(() => this.#link.drop());
+  }
+
+  get outcome(): Link | "failed" | undefined {
+    if (this.#ready) return this.#link;
+    return this.#link.closed ? "failed" : undefined;
+  }
+
+  takeSignal(): string | undefined {
+    return this.#outgoing.shift();
+  }
+
+  giveSignal(text: string): void {
+    if (this.#link.closed) return;
+
+    const signal = this.#reader.read(text);
+    if (signal === undefined) this.#link.drop();
+    else if (this.#peer === undefined) this.#early.push(signal);
+    else this.#guard(() => this.#peer?.signal(signal));
+  }
+
+  cancel(): void {
+    this.#link.close();
+  }
+
+  #start(peer: Peer): void {
+    this.#peer = peer;
+    peer.on("error", () => this.#link.drop());
+    peer.on("close", () => this.#link.drop());
+
+    // Without a connection simple-peer is about to report why.
+    const connection = peer._pc;
+    if (!connection) return;
+
+    peer.on("signal", (signal) => this.#guard(() => this.#signalOut(connection, signal)));
+    this.#awaitReliable(connection, peer._channel);
+    for (const signal of this.#early.splice(0)) peer.signal(signal);
+  }
+
+  #signalOut(connection: RTCPeerConnection, signal: Signal): void {
+    // Any sooner, node-datachannel would make an offer of its own on the answering side. Any later,
+    // the other side's first packets could find no channel.
+    if (signal.type === "offer" || signal.type === "answer") {
+      this.#attach(
+        connection,
+        "unreliable",
+        connection.createDataChannel("unreliable", UNRELIABLE),
+      );
+    }
+
+    const text = writeSignal(signal);
+    if (text !== undefined) this.#outgoing.push(text);
+  }
+
+  /** The caller has the reliable channel already, and the answerer is told of it. No more follow. */
+  #awaitReliable(connection: RTCPeerConnection, own: RTCDataChannel | null): void {
+    const tellPeer = connection.ondatachannel;
+    let awaited = own === null;
+    if (own) this.#attach(connection, "reliable", own);
+
+    connection.ondatachannel = (event) =>
+      this.#guard(() => {
+        if (!awaited || this.#link.closed) {
+          event.channel.close();
+          return this.#link.drop();
+        }
+
+        awaited = false;
+        tellPeer?.call(connection, event);
+        this.#attach(connection, "reliable", event.channel);
+      });
+  }
+
+  #attach(connection: RTCPeerConnection, channel: Channel, carrier: RTCDataChannel): void {
+    const check = () => {
+      if (this.#link.open) void this.#finish(connection);
+    };
+
+    this.#link.attach(channel, carrier);
+    carrier.addEventListener("open", check);
+    check();
+  }
+
+  async #finish(connection: RTCPeerConnection): Promise<void> {
+    // Statistics fail only on a connection that has just closed, and then the route is moot.
+    this.#link.route = await findRoute(connection).catch(() => this.#link.route);
+    this.#ready = true;
+  }
+
+  #guard(step: () => void): void {
+    try {
+      step();
+    } catch {
+      this.#link.drop();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import type { IceServer, Linker } from "../transport/linker.ts";
+import { WebrtcAttempt } from "./attempt.ts";
+import { type Engine, loadEngine } from "./engine.ts";
+
+/** How direct links are made. */
+export interface LinkerSettings {
+  /** Used beside those that the signalling server hands out. */
+  iceServers: readonly IceServer[];
+  iceTransportPolicy: "all" | "relay";
+  bindAddress: string | undefined;
+}
+
+/**
+ * Makes links over WebRTC, and starts loading what that takes. If it cannot be loaded,
+ * `onUnavailable` hears why, and every attempt fails.
+ */
+export function webrtcLinker(
+  settings: LinkerSettings,
+  onUnavailable: (error: unknown) => void,
+): Linker {
+  const { iceServers, iceTransportPolicy, bindAddress } = settings;
+  const engine: Promise<Engine> = loadEngine();
+  engine.catch(onUnavailable);
+
+  return {
+    begin: (side, handedOut) =>
+      new WebrtcAttempt(engine, side, {
+        // Always given, even when empty: simple-peer's default is public STUN servers.
+        iceServers: [...iceServers, ...handedOut],
+        iceTransportPolicy,
+        ...(bindAddress === undefined ? {} : { bindAddress }),
+      }),
+  };
+}

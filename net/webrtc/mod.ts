@@ -1,0 +1,47 @@
+/**
+ * The transport for real games: WebRTC data channels, found through the signalling server, which
+ * also relays where they cannot connect. It runs in browsers, in Deno and in Node. This folder owns
+ * all that touches the runtime: the connection, the timers and the tab's storage.
+ *
+ * @module
+ */
+
+import { Log } from "../../common/mod.ts";
+import { type Intent, openSession } from "../signalling/session.ts";
+import { connectWebSocket } from "../signalling/web-socket.ts";
+import type { Session, Transport } from "../transport/transport.ts";
+import { systemClock } from "./clock.ts";
+import { webrtcLinker } from "./linker.ts";
+import { tabMemory } from "./memory.ts";
+import { readWebrtcOptions, type WebrtcOptions } from "./options.ts";
+
+export type { WebrtcOptions };
+
+/**
+ * A transport over WebRTC, to pass to `hostRoom` or `joinRoom`. It opens and loads nothing until a
+ * room uses it. It never asks for the camera or the microphone.
+ */
+export function webrtc(options: WebrtcOptions): Transport {
+  const settings = readWebrtcOptions(options);
+  const { server, relay } = settings;
+  const clock = systemClock();
+  const log = new Log(settings.logger);
+
+  function warnUnavailable(error: unknown): void {
+    const reason = error instanceof Error ? error.message : String(error);
+    const result = relay === "never" ? "No link can be made." : "Links will use the relay.";
+    log.warn("webrtc-unavailable", `${reason} ${result}`);
+  }
+
+  function open(intent: Intent): Session {
+    const linker = relay === "always" ? undefined : webrtcLinker(settings, warnUnavailable);
+    return openSession({ connect: () => connectWebSocket(server), linker, clock, relay }, intent);
+  }
+
+  return {
+    clock,
+    memory: tabMemory(),
+    host: () => open({ kind: "host" }),
+    join: (code) => open({ kind: "join", code }),
+  };
+}

@@ -1,0 +1,122 @@
+/**
+ * `deno task test [paths and flags]`: runs `deno test` in a network of its own.
+ *
+ * Inside a network namespace nothing that a test or a browser sends can leave the machine, and
+ * browsers find an interface for WebRTC as they do at a player's home. So all that needs the
+ * registry happens first: dependencies are cached, and each `prepare.ts` beside a chosen test is
+ * run. It and the tests share the folder named by `ROPEKIT_TEST_SCRATCH`, which is removed after.
+ *
+ * Where no namespace can be made, or with `ROPEKIT_TEST_NETWORK=loopback`, tests use loopback.
+ *
+ * @module
+ */
+
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+
+const ADDRESS = "10.77.0.1";
+
+/** The default route leads to the pair's other end, where nobody listens. */
+const NETWORK_SETUP = [
+  "ip link set lo up",
+  "ip link add near type veth peer name far",
+  `ip address add ${ADDRESS}/24 dev near`,
+  "ip link set far addrgenmode none up",
+  "ip link set near addrgenmode none up",
+  "ip route add default via 10.77.0.2",
+].join(" && ");
+
+/** Flags whose value may follow as a word of its own, and could be mistaken for a path. */
+const FLAGS_WITH_VALUES = ["--filter", "--config", "-c", "--junit-path", "--reporter"];
+
+/** An ordinary user's PATH often lacks the folders that hold `ip`. */
+const PATH = [Deno.env.get("PATH"), "/usr/sbin", "/sbin"].join(delimiter);
+
+/** The command under way, which an interrupt is passed on to. */
+let running: Deno.ChildProcess | undefined;
+let interrupted = false;
+
+async function run([program, ...args]: string[], options?: Deno.CommandOptions): Promise<number> {
+  if (interrupted) return 130;
+
+  running = new Deno.Command(program, { args, ...options }).spawn();
+  const { code } = await running.status;
+  running = undefined;
+  return code;
+}
+
+function scriptsUnder(path: string): string[] {
+  if (!statSync(path).isDirectory()) return path.endsWith(".ts") ? [path] : [];
+
+  const names = readdirSync(path).filter((name) => name !== "node_modules");
+  return names.flatMap((name) => scriptsUnder(join(path, name)));
+}
+
+async function cacheDependencies(tests: string[], scratch: string): Promise<void> {
+  // Pages and child processes are not imported by their tests, so whole folders are cached.
+  const folders = new Set([...tests.map(dirname), "examples"]);
+  const scripts = new Set([...folders].flatMap(scriptsUnder));
+  if (await run([Deno.execPath(), "cache", "--quiet", "--no-check", ...scripts]) !== 0) {
+    console.warn("Not every dependency could be cached. Tests that need a missing one will fail.");
+  }
+
+  // The first `deno bundle` on a machine fetches esbuild.
+  const empty = join(scratch, "empty.js");
+  await Deno.writeTextFile(empty, "");
+  await run([Deno.execPath(), "bundle", "--quiet", empty], { stdout: "null" });
+}
+
+/** The words that run a command in a new namespace, if this machine and user may make one. */
+async function namespacePrefix(): Promise<string[] | undefined> {
+  if (Deno.build.os !== "linux") return undefined;
+  if (Deno.env.get("ROPEKIT_TEST_NETWORK") === "loopback") return undefined;
+
+  for (const flags of Deno.uid() === 0 ? ["-n", "-rn"] : ["-rn"]) {
+    const prefix = ["unshare", flags, "sh", "-c", `${NETWORK_SETUP} && exec "$@"`, "sh"];
+    const trial = run([...prefix, "true"], { env: { PATH }, stderr: "null" });
+    if (await trial.catch(() => 1) === 0) return prefix;
+  }
+  return undefined;
+}
+
+async function runTests(args: string[], scratch: string): Promise<number> {
+  const isPath = (word: string, index: number) =>
+    !FLAGS_WITH_VALUES.includes(args[index - 1]) && !word.startsWith("-");
+  const given = args.filter(isPath);
+  const everything = given.length === 0 ? ["tests/"] : [];
+
+  const chosen = [...given, ...everything].filter((path) => existsSync(path));
+  const tests = chosen.flatMap(scriptsUnder).filter((path) => path.endsWith(".test.ts"));
+  await cacheDependencies(tests, scratch);
+
+  const env: Record<string, string> = { PATH, ROPEKIT_TEST_SCRATCH: scratch };
+  for (const script of new Set(tests.map((test) => join(dirname(test), "prepare.ts")))) {
+    const code = existsSync(script)
+      ? await run([Deno.execPath(), "run", "-A", script], { env })
+      : 0;
+    if (code === 0) continue;
+    console.error(`${script} failed, so no tests were run.`);
+    return code;
+  }
+
+  const prefix = await namespacePrefix();
+  if (prefix) env.ROPEKIT_TEST_ADDRESS = ADDRESS;
+  else console.warn("The tests have no network namespace, and run on loopback.");
+
+  const test = [Deno.execPath(), "test", "-A", "--no-check", ...everything, ...args];
+  return await run([...prefix ?? [], ...test], { env });
+}
+
+for (const signal of ["SIGINT", "SIGTERM"] as const) {
+  Deno.addSignalListener(signal, () => {
+    interrupted = true;
+    running?.kill(signal);
+  });
+}
+
+const scratch = await Deno.makeTempDir({ prefix: "ropekit-tests-" });
+try {
+  Deno.exitCode = await runTests(Deno.args, scratch);
+} finally {
+  await Deno.remove(scratch, { recursive: true });
+}
