@@ -1,0 +1,144 @@
+import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
+import type { BodyDefinition, BodyMode, Motion } from "../world.ts";
+import type { Heap } from "./heap.ts";
+import { Activation, Flag, Member } from "./member.ts";
+import { Solid } from "./query/solid.ts";
+import { TunnelGuard } from "./tunnel_guard.ts";
+
+/** In m/s and rad/s. Bullet's own 0.8 and 1 would freeze a crate that is being dragged. */
+const SLEEP_SPEED = 0.06;
+const SLEEP_SPIN = 0.12;
+
+/** The share of its spin that a body loses each second. It stands in for rolling resistance. */
+const SPIN_DAMPING = 0.05;
+const ROLLING_SPIN_DAMPING = 0.4;
+
+const STILL: Motion = { linear: vec.ZERO, angular: vec.ZERO };
+
+/** One rigid body. */
+export class Body extends Member {
+  readonly id: BodyId;
+  readonly mask: number;
+  readonly guard: TunnelGuard;
+  /** Where the last step found it. */
+  readonly departure: Vec3 = vec.of();
+  /** Where a kinematic body is to be after the next step. */
+  target: Pose | null = null;
+
+  #mode: BodyMode = "absent";
+  #mass: number;
+  readonly #inertiaPerKilogram: Vec3;
+  readonly #poseAddress: number;
+  readonly #linearAddress: number;
+  readonly #angularAddress: number;
+
+  constructor(heap: Heap, id: BodyId, definition: BodyDefinition, at: Pose) {
+    const { shape, friction, layer, restitution } = definition;
+    const solid = new Solid({ body: id, static: null, shape, friction, layer, ...pose.copy(at) });
+    super(heap, solid, restitution, "another body");
+
+    const { ammo } = heap;
+    this.id = id;
+    this.mask = definition.mask;
+    this.guard = new TunnelGuard(shape);
+    this.#mass = definition.mass;
+    this.#poseAddress = ammo.getPointer(this.raw.getWorldTransform());
+    this.#linearAddress = ammo.getPointer(this.raw.getLinearVelocity());
+    this.#angularAddress = ammo.getPointer(this.raw.getAngularVelocity());
+
+    const inertia = heap.vector(vec.ZERO);
+    this.shape.root.calculateLocalInertia(1, inertia);
+    this.#inertiaPerKilogram = heap.readVector(ammo.getPointer(inertia), vec.of());
+
+    this.raw.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
+    this.raw.setDamping(0, "radius" in shape ? ROLLING_SPIN_DAMPING : SPIN_DAMPING);
+  }
+
+  get mode(): BodyMode {
+    return this.#mode;
+  }
+
+  get isAwake(): boolean {
+    return this.#mode === "dynamic" && this.raw.isActive();
+  }
+
+  /** The body must be out of Bullet's world, which sorts bodies by kind as they are added. */
+  setMode(mode: BodyMode): void {
+    this.#mode = mode;
+    this.target = null;
+    this.setMass(this.#mass);
+    this.setVelocity(STILL);
+    this.readMotion(this.approach);
+
+    // To Bullet a kinematic body is always asleep. Otherwise it would keep all that it touches
+    // awake, and have its velocity replaced by a coarse difference of 32-bit poses.
+    this.raw.forceActivationState(mode === "dynamic" ? Activation.awake : Activation.asleep);
+    this.wake();
+  }
+
+  setMass(mass: number): void {
+    const simulated = this.#mode === "dynamic" ? mass : 0;
+    this.#mass = mass;
+    this.raw.setMassProps(
+      simulated,
+      this.heap.vector(vec.scale(this.#inertiaPerKilogram, simulated)),
+    );
+    this.raw.updateInertiaTensor();
+    this.setFlags(this.#mode === "dynamic" ? 0 : Flag.kinematic);
+    // Bullet keeps gravity as a force, which it works out only when gravity is set.
+    this.raw.setGravity(this.raw.getGravity());
+  }
+
+  inverseInertia(out: Vec3): Vec3 {
+    const { x, y, z } = vec.scale(this.#inertiaPerKilogram, this.#mass);
+    return vec.copy(vec.of(1 / x, 1 / y, 1 / z), out);
+  }
+
+  place(at: Pose): void {
+    this.raw.setCenterOfMassTransform(this.heap.transform(at));
+    this.solid.place(at);
+  }
+
+  /** Shows queries where Bullet has moved it. */
+  readPose(): void {
+    this.solid.place(this.heap.readPose(this.#poseAddress, this.solid.collider));
+  }
+
+  readMotion(out: Motion): Motion {
+    this.heap.readVector(this.#linearAddress, out.linear);
+    this.heap.readVector(this.#angularAddress, out.angular);
+    return out;
+  }
+
+  setVelocity({ linear, angular }: Motion): void {
+    this.heap.writeVector(this.#linearAddress, linear);
+    this.heap.writeVector(this.#angularAddress, angular);
+  }
+
+  /** Gives a kinematic body the velocity that takes it to its target. Returns whether it moves. */
+  aim(seconds: number): boolean {
+    const motion = this.target ? motionBetween(this.solid.collider, this.target, seconds) : STILL;
+    this.setVelocity(motion);
+    this.readMotion(this.approach);
+    return vec.length(motion.linear) + vec.length(motion.angular) > 1e-9;
+  }
+
+  wake(): void {
+    if (this.#mode === "dynamic") this.raw.activate(true);
+  }
+
+  sleep(): void {
+    if (this.#mode !== "dynamic") return;
+    this.setVelocity(STILL);
+    this.raw.forceActivationState(Activation.asleep);
+  }
+}
+
+function motionBetween(from: Pose, to: Pose, seconds: number): Motion {
+  const turn = quat.multiply(to.rotation, quat.invert(from.rotation));
+  const angle = 2 * Math.atan2(vec.length(turn), Math.abs(turn.w));
+  return {
+    linear: vec.scale(vec.subtract(to.position, from.position), 1 / seconds),
+    angular: vec.scale(vec.normalize(turn), (turn.w < 0 ? -angle : angle) / seconds),
+  };
+}

@@ -1,0 +1,102 @@
+import { vec, type Vec3 } from "../../common/mod.ts";
+import type { ConvexShape, MeshShape, StaticShape } from "../shape.ts";
+import type { Heap } from "./heap.ts";
+import { inset, thickness } from "./inset.ts";
+import type { Ammo } from "./load.ts";
+import { partsOf, type Solid } from "./query/solid.ts";
+
+/** How much Bullet may round a shape's edges, in metres. It needs some to find contacts cheaply. */
+const MAX_MARGIN = 0.02;
+
+/** With room for the arrays to double as they grow, and for the tree. */
+const BYTES_PER_TRIANGLE = 256;
+
+/** A solid's shape in Bullet, and the owner of all the memory behind it. */
+export class BulletShape {
+  readonly root: Ammo.btCollisionShape;
+  /** How round each convex piece is, in metres, by its address. */
+  readonly rounding = new Map<number, number>();
+
+  readonly #heap: Heap;
+  readonly #owned: object[] = [];
+
+  constructor(heap: Heap, solid: Solid, purpose: string) {
+    const corners = solid.triangles?.corners ?? [];
+    heap.reserve(BYTES_PER_TRIANGLE * corners.length / 3, purpose);
+    this.#heap = heap;
+    this.root = this.#build(solid.collider.shape, corners);
+  }
+
+  destroy(): void {
+    for (const object of this.#owned.splice(0).reverse()) this.#heap.ammo.destroy(object);
+  }
+
+  #build(shape: StaticShape, corners: ArrayLike<number>): Ammo.btCollisionShape {
+    if (shape.kind === "mesh") return this.#mesh(shape, corners);
+    if (shape.kind !== "compound") return this.#piece(shape);
+
+    const compound = this.#own(new this.#heap.ammo.btCompoundShape(false));
+    for (const part of partsOf(shape)) {
+      const piece = this.#piece(part.shape);
+      compound.addChildShape(this.#heap.transform(part), piece);
+    }
+    return compound;
+  }
+
+  #piece(shape: ConvexShape): Ammo.btCollisionShape {
+    const margin = Math.min(MAX_MARGIN, thickness(shape) / 10);
+    const piece = this.#own(this.#convex(shape, margin));
+    const isRound = shape.kind === "sphere" || shape.kind === "capsule";
+    if (!isRound) piece.setMargin(margin);
+    this.rounding.set(this.#heap.ammo.getPointer(piece), isRound ? shape.radius : margin);
+    return piece;
+  }
+
+  #convex(shape: ConvexShape, margin: number): Ammo.btCollisionShape {
+    const heap = this.#heap, { ammo } = heap;
+    switch (shape.kind) {
+      case "box":
+        return new ammo.btBoxShape(heap.vector(vec.scale(shape.size, 0.5)));
+      case "sphere":
+        return new ammo.btSphereShape(shape.radius);
+      case "capsule":
+        return new ammo.btCapsuleShape(shape.radius, shape.height - 2 * shape.radius);
+      case "cylinder":
+        return new ammo.btCylinderShape(
+          heap.vector(vec.of(shape.radius, shape.height / 2, shape.radius)),
+        );
+      case "hull": {
+        // Only a hull wears its margin on the outside.
+        const hull = new ammo.btConvexHullShape();
+        hull.setMargin(margin);
+        for (const point of inset(shape, margin).points) hull.addPoint(heap.vector(point), true);
+        return hull;
+      }
+    }
+  }
+
+  #mesh({ positions }: MeshShape, corners: ArrayLike<number>): Ammo.btCollisionShape {
+    const heap = this.#heap, { ammo } = heap;
+    if (corners.length === 0) return this.#own(new ammo.btEmptyShape());
+
+    const mesh = this.#own(new ammo.btTriangleMesh(true, false));
+    const point = (corner: number): Vec3 => {
+      const at = 3 * corners[corner];
+      return vec.of(positions[at], positions[at + 1], positions[at + 2]);
+    };
+    for (let i = 0; i < corners.length; i += 3) {
+      mesh.addTriangle(
+        heap.vector(point(i), 0),
+        heap.vector(point(i + 1), 1),
+        heap.vector(point(i + 2), 2),
+        false,
+      );
+    }
+    return this.#own(new ammo.btBvhTriangleMeshShape(mesh, true, true));
+  }
+
+  #own<T extends object>(object: T): T {
+    this.#owned.push(object);
+    return object;
+  }
+}

@@ -1,0 +1,50 @@
+import type { Heap } from "./heap.ts";
+import type { Ammo } from "./load.ts";
+
+/** Bullet's pools hold 4096 contacts, over 3 MB a world. Past this it allocates as it goes. */
+const POOL_SIZE = 128;
+const DEFAULT_POOL_SIZE = 4096;
+
+/** Deeper overlaps, in metres, are undone without giving the bodies speed. */
+const GENTLE_DEPTH = 0.002;
+
+/** A Bullet world, and the way to be done with it. */
+export interface BulletWorld {
+  raw: Ammo.btDiscreteDynamicsWorld;
+  /** Whether it is the game's, and may hold objects that the kit knows nothing of. */
+  borrowed: boolean;
+  destroy(): void;
+}
+
+export function createBulletWorld(heap: Heap): BulletWorld {
+  const { ammo } = heap;
+  heap.reserve(0, "another physics world");
+
+  // The bindings have no setters for the pool sizes, which are among the first five words.
+  const info = new ammo.btDefaultCollisionConstructionInfo();
+  const first = ammo.getPointer(info) >>> 2;
+  for (let at = first; at < first + 5; at++) {
+    if (ammo.HEAP32[at] === DEFAULT_POOL_SIZE) ammo.HEAP32[at] = POOL_SIZE;
+  }
+  const configuration = new ammo.btDefaultCollisionConfiguration(info);
+  ammo.destroy(info);
+
+  const dispatcher = new ammo.btCollisionDispatcher(configuration);
+  const broadphase = new ammo.btDbvtBroadphase();
+  const solver = new ammo.btSequentialImpulseConstraintSolver();
+  const raw = new ammo.btDiscreteDynamicsWorld(dispatcher, broadphase, solver, configuration);
+  raw.getSolverInfo().set_m_splitImpulse(true);
+  raw.getSolverInfo().set_m_splitImpulsePenetrationThreshold(-GENTLE_DEPTH);
+
+  return {
+    raw,
+    borrowed: false,
+    destroy() {
+      for (const part of [raw, solver, broadphase, dispatcher, configuration]) ammo.destroy(part);
+    },
+  };
+}
+
+export function borrowBulletWorld(raw: Ammo.btDiscreteDynamicsWorld): BulletWorld {
+  return { raw, borrowed: true, destroy() {} };
+}

@@ -1,0 +1,127 @@
+// Mends contacts as Bullet makes them, before its solver sees them.
+
+import { pose, vec, type Vec3 } from "../../common/mod.ts";
+import type { Heap } from "./heap.ts";
+import { approachSpeed } from "./impacts.ts";
+import type { Member } from "./member.ts";
+import type { Scene } from "./query/scene.ts";
+import { surfaceBehindSeam } from "./seams.ts";
+
+/** Byte offsets in a `btManifoldPoint`. The bindings cannot write the last two. */
+const Point = {
+  localA: 0,
+  localB: 16,
+  onB: 32,
+  onA: 48,
+  normal: 64,
+  distance: 80,
+  restitution: 92,
+};
+
+/** Byte offsets in a `btCollisionObjectWrapper`. */
+const Wrapper = { shape: 4, object: 8 };
+
+/** Slower impacts, in m/s, do not bounce, or a bouncy body would never come to rest. */
+const BOUNCE_SPEED = 1;
+
+/** A world in the middle of a step. */
+export interface Stepping {
+  scene: Scene;
+  /** By address. */
+  members: ReadonlyMap<number, Member>;
+}
+
+const menders = new WeakMap<Heap, ContactMender>();
+
+/** Bullet has one contact callback for all of its worlds, so they share this. */
+export class ContactMender {
+  /** The world whose contacts are being made. */
+  stepping: Stepping | null = null;
+
+  readonly #heap: Heap;
+  #callback = 0;
+
+  static of(heap: Heap): ContactMender {
+    const mender = menders.get(heap) ?? new ContactMender(heap);
+    menders.set(heap, mender);
+    return mender;
+  }
+
+  private constructor(heap: Heap) {
+    this.#heap = heap;
+  }
+
+  /** The function pointer to give Bullet. */
+  get callback(): number {
+    // The package's types leave `addFunction` out.
+    return this.#callback ||= Reflect.get(this.#heap.ammo, "addFunction")(
+      (point: number, wrapperA: number, _part: number, _index: number, wrapperB: number) => {
+        this.#mend(point, wrapperA, wrapperB);
+        return 0;
+      },
+      "iiiiiiii",
+    );
+  }
+
+  #mend(point: number, wrapperA: number, wrapperB: number): void {
+    if (!this.stepping) return;
+    const { members, scene } = this.stepping;
+    const words = this.#heap.ammo.HEAPU32;
+    const a = members.get(words[(wrapperA + Wrapper.object) >>> 2]);
+    const b = members.get(words[(wrapperB + Wrapper.object) >>> 2]);
+    if (!a || !b) return;
+
+    // Bullet always puts a mesh second.
+    if (b.solid.triangles) {
+      const rounding = a.shape.rounding.get(words[(wrapperA + Wrapper.shape) >>> 2]) ?? 0;
+      this.#smoothSeam(point, a, b, rounding, scene);
+    }
+
+    // Bullet multiplies the two, so that no ball would bounce on an ordinary floor.
+    const restitution = Math.max(a.restitution, b.restitution);
+    if (restitution > 0) {
+      const speed = approachSpeed(
+        a,
+        b,
+        this.#read(point + Point.onB),
+        this.#read(point + Point.normal),
+      );
+      this.#heap.ammo.HEAPF32[(point + Point.restitution) >>> 2] = speed > BOUNCE_SPEED
+        ? restitution
+        : 0;
+    }
+  }
+
+  /** Turns a contact with an inner edge into one with the surface that the edge lies in. */
+  #smoothSeam(point: number, body: Member, mesh: Member, rounding: number, scene: Scene): void {
+    const heap = this.#heap;
+    const normal = this.#read(point + Point.normal);
+    const surface = surfaceBehindSeam(
+      scene,
+      this.#read(point + Point.onB),
+      normal,
+      body.solid.collider.position,
+    );
+    if (!surface) return;
+
+    // On a round body, another normal means another point.
+    const onA = vec.addScaled(
+      this.#read(point + Point.onA),
+      vec.subtract(normal, surface.normal),
+      rounding,
+    );
+    const distance = vec.dot(vec.subtract(onA, surface.point), surface.normal);
+    const onB = vec.addScaled(onA, surface.normal, -distance);
+
+    heap.writeVector(point + Point.normal, surface.normal);
+    heap.writeVector(point + Point.onA, onA);
+    heap.writeVector(point + Point.onB, onB);
+    heap.writeVector(point + Point.localA, pose.toLocal(body.solid.collider, onA));
+    heap.writeVector(point + Point.localB, pose.toLocal(mesh.solid.collider, onB));
+    heap.ammo.HEAPF32[(point + Point.distance) >>> 2] = distance;
+  }
+
+  #read(address: number): Vec3 {
+    return this.#heap.readVector(address, vec.of());
+  }
+}

@@ -1,0 +1,69 @@
+import type { Vec3 } from "../../../common/mod.ts";
+
+/** An axis-aligned box: the least x, y and z, then the greatest. */
+export type Bounds = Float64Array;
+
+export function emptyBounds(out: Bounds = new Float64Array(6)): Bounds {
+  out[0] = out[1] = out[2] = Infinity;
+  out[3] = out[4] = out[5] = -Infinity;
+  return out;
+}
+
+export function boundsBetween(min: Vec3, max: Vec3): Bounds {
+  return Float64Array.of(min.x, min.y, min.z, max.x, max.y, max.z);
+}
+
+/** Grows `bounds` to hold the box that starts at `boxes[at]`. */
+export function include(bounds: Bounds, boxes: Float64Array, at = 0): void {
+  for (let axis = 0; axis < 3; axis++) {
+    if (boxes[at + axis] < bounds[axis]) bounds[axis] = boxes[at + axis];
+    if (boxes[at + axis + 3] > bounds[axis + 3]) bounds[axis + 3] = boxes[at + axis + 3];
+  }
+}
+
+/** A box moving in a straight line: all that a query can reach. */
+export class Path {
+  /** The share of the way that still matters. A cast lowers it as it finds things. */
+  limit = 1;
+
+  readonly #start = emptyBounds();
+  readonly #whole = emptyBounds();
+  readonly #travel = new Float64Array(3);
+
+  /** The box is widened by `padding`, which also keeps rounding from hiding a touch. */
+  set(start: Bounds, travel: Vec3, padding = 1e-5): this {
+    this.limit = 1;
+    this.#travel[0] = travel.x;
+    this.#travel[1] = travel.y;
+    this.#travel[2] = travel.z;
+
+    for (let axis = 0; axis < 3; axis++) {
+      this.#start[axis] = start[axis] - padding;
+      this.#start[axis + 3] = start[axis + 3] + padding;
+      this.#whole[axis] = this.#start[axis] + Math.min(this.#travel[axis], 0);
+      this.#whole[axis + 3] = this.#start[axis + 3] + Math.max(this.#travel[axis], 0);
+    }
+    return this;
+  }
+
+  /** Whether it touches the box that starts at `boxes[at]`. */
+  meets(boxes: Float64Array, at = 0): boolean {
+    const whole = this.#whole;
+    if (
+      boxes[at] > whole[3] || boxes[at + 3] < whole[0] ||
+      boxes[at + 2] > whole[5] || boxes[at + 5] < whole[2] ||
+      boxes[at + 1] > whole[4] || boxes[at + 4] < whole[1]
+    ) return false;
+
+    let enter = 0, leave = this.limit;
+    for (let axis = 0; axis < 3; axis++) {
+      const travel = this.#travel[axis];
+      if (travel === 0) continue;
+      const low = (boxes[at + axis] - this.#start[axis + 3]) / travel;
+      const high = (boxes[at + axis + 3] - this.#start[axis]) / travel;
+      enter = Math.max(enter, travel > 0 ? low : high);
+      leave = Math.min(leave, travel > 0 ? high : low);
+    }
+    return enter <= leave;
+  }
+}

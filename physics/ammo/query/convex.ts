@@ -1,0 +1,109 @@
+import { type Quat, vec, type Vec3 } from "../../../common/mod.ts";
+import type { ConvexShape } from "../../shape.ts";
+import type { Bounds } from "./bounds.ts";
+
+const NO_POINTS: readonly Vec3[] = [];
+
+/**
+ * A convex shape at a pose, as a core grown by a radius. A sphere's core is a point and a capsule's
+ * is a segment: both are boxes with no width, and so is a ray's tip.
+ */
+export class Convex {
+  radius = 0;
+  readonly position: Vec3 = vec.of();
+
+  #core: "box" | "cylinder" | "points" = "box";
+  #points = NO_POINTS;
+  readonly #half = vec.of();
+  // The shape's own axes, in the world.
+  readonly #right = vec.of(1, 0, 0);
+  readonly #up = vec.of(0, 1, 0);
+  readonly #back = vec.of(0, 0, 1);
+
+  setShape(shape: ConvexShape): this {
+    switch (shape.kind) {
+      case "box":
+        return this.#setCore("box", shape.size.x / 2, shape.size.y / 2, shape.size.z / 2, 0);
+      case "sphere":
+        return this.#setCore("box", 0, 0, 0, shape.radius);
+      case "capsule":
+        return this.#setCore("box", 0, shape.height / 2 - shape.radius, 0, shape.radius);
+      case "cylinder":
+        return this.#setCore("cylinder", shape.radius, shape.height / 2, shape.radius, 0);
+      case "hull":
+        this.#points = shape.points;
+        return this.#setCore("points", 0, 0, 0, 0);
+    }
+  }
+
+  setPose(position: Vec3, { x, y, z, w }: Quat): this {
+    vec.copy(position, this.position);
+    assign(this.#right, 1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w));
+    assign(this.#up, 2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w));
+    assign(this.#back, 2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y));
+    return this;
+  }
+
+  /** The point of the core that lies furthest along a direction. */
+  support(dx: number, dy: number, dz: number, out: Vec3): Vec3 {
+    const right = this.#right, up = this.#up, back = this.#back, half = this.#half;
+    const alongX = dx * right.x + dy * right.y + dz * right.z;
+    const alongY = dx * up.x + dy * up.y + dz * up.z;
+    const alongZ = dx * back.x + dy * back.y + dz * back.z;
+
+    let x = 0, y = alongY < 0 ? -half.y : half.y, z = 0;
+    if (this.#core === "box") {
+      x = alongX < 0 ? -half.x : half.x;
+      z = alongZ < 0 ? -half.z : half.z;
+    } else if (this.#core === "cylinder") {
+      const across = Math.sqrt(alongX * alongX + alongZ * alongZ);
+      x = across > 0 ? half.x * alongX / across : half.x;
+      z = across > 0 ? half.x * alongZ / across : 0;
+    } else {
+      let furthest = -Infinity;
+      for (const point of this.#points) {
+        const along = point.x * alongX + point.y * alongY + point.z * alongZ;
+        if (along <= furthest) continue;
+        furthest = along;
+        ({ x, y, z } = point);
+      }
+    }
+
+    out.x = this.position.x + x * right.x + y * up.x + z * back.x;
+    out.y = this.position.y + x * right.y + y * up.y + z * back.y;
+    out.z = this.position.z + x * right.z + y * up.z + z * back.z;
+    return out;
+  }
+
+  bounds(out: Bounds): Bounds {
+    out[0] = this.support(-1, 0, 0, extreme).x - this.radius;
+    out[1] = this.support(0, -1, 0, extreme).y - this.radius;
+    out[2] = this.support(0, 0, -1, extreme).z - this.radius;
+    out[3] = this.support(1, 0, 0, extreme).x + this.radius;
+    out[4] = this.support(0, 1, 0, extreme).y + this.radius;
+    out[5] = this.support(0, 0, 1, extreme).z + this.radius;
+    return out;
+  }
+
+  #setCore(
+    core: "box" | "cylinder" | "points",
+    x: number,
+    y: number,
+    z: number,
+    radius: number,
+  ): this {
+    this.#core = core;
+    assign(this.#half, x, y, z);
+    this.radius = radius;
+    return this;
+  }
+}
+
+const extreme = /* @__PURE__ */ vec.of();
+
+export function assign(out: Vec3, x: number, y: number, z: number): Vec3 {
+  out.x = x;
+  out.y = y;
+  out.z = z;
+  return out;
+}

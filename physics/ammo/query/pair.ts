@@ -1,0 +1,80 @@
+// Casts and overlaps between two convex shapes.
+
+import { vec, type Vec3 } from "../../../common/mod.ts";
+import { assign, type Convex } from "./convex.ts";
+import { coreDistance } from "./distance.ts";
+import { corePenetration } from "./penetration.ts";
+
+/** A cast has arrived once the gap is this small, in metres. */
+const ARRIVED = 1e-6;
+/** An overlap shallower than this, in metres, is only a touch. */
+export const TOUCH_DEPTH = 1e-7;
+const MAX_ADVANCES = 32;
+
+/** A point on the second shape's surface, and the direction out of it there. */
+export interface Contact {
+  point: Vec3;
+  normal: Vec3;
+}
+
+const start = /* @__PURE__ */ vec.of();
+
+/** The gap between two shapes, negative when they overlap. */
+export function separation(a: Convex, b: Convex, contact: Contact): number {
+  const { normal, point } = contact;
+  let distance = coreDistance(a, b, normal, point);
+
+  if (distance === 0) {
+    distance = -corePenetration(a, b, normal);
+
+    // Drawn just apart, the cores have a nearest point.
+    const inside = vec.copy(a.position);
+    vec.copy(inside, point);
+    advance(a.position, inside, normal, 1e-4 - distance);
+    coreDistance(a, b, vec.of(), point);
+    vec.copy(inside, a.position);
+  }
+
+  advance(point, point, normal, b.radius);
+  return distance - a.radius - b.radius;
+}
+
+/**
+ * The share of `travel` after which `a` meets `b`, or `Infinity` if that is beyond `limit`. Shapes
+ * that overlap at the start meet at 0, unless `a` is on its way out or `skipOverlap` is set.
+ *
+ * It is conservative advancement: `a` can safely go as far as the plane that separates the two.
+ */
+export function cast(
+  a: Convex,
+  travel: Vec3,
+  b: Convex,
+  limit: number,
+  skipOverlap: boolean,
+  contact: Contact,
+): number {
+  let gap = separation(a, b, contact);
+  if (skipOverlap && gap < TOUCH_DEPTH) return Infinity;
+
+  const parallel = 1e-9 * vec.length(travel);
+  let reached = 0, fraction = Infinity;
+  vec.copy(a.position, start);
+
+  for (let round = 0; round < MAX_ADVANCES; round++) {
+    const closing = -vec.dot(travel, contact.normal);
+    fraction = closing > parallel ? reached + Math.max(gap, 0) / closing : Infinity;
+    if (fraction > limit || gap <= ARRIVED) break;
+
+    // Stopping just short keeps the cores apart, so that there is still a normal to find.
+    reached += (gap - ARRIVED / 2) / closing;
+    advance(a.position, start, travel, reached);
+    gap = separation(a, b, contact);
+  }
+
+  vec.copy(start, a.position);
+  return fraction > limit ? Infinity : fraction;
+}
+
+function advance(out: Vec3, from: Vec3, along: Vec3, by: number): void {
+  assign(out, from.x + along.x * by, from.y + along.y * by, from.z + along.z * by);
+}
