@@ -45,3 +45,8 @@ export function readRelayFrame(bytes: Uint8Array): RelayFrame | undefined {
   const link = new DataView(bytes.buffer, bytes.byteOffset).getUint32(LINK_OFFSET);
   return { channel, link, peer, payload: bytes.subarray(HEADER_BYTES) };
 }
+
+/** Whether a well-formed frame is on the unreliable channel. */
+export function isUnreliable(bytes: Uint8Array): boolean {
+  return CHANNELS[bytes[0]] === "unreliable";
+}

@@ -1,0 +1,253 @@
+import type { PeerId } from "../transport/transport.ts";
+import { Allowance } from "./allowance.ts";
+import type { LocalRoom, Occupant } from "./local-room.ts";
+import {
+  type CallMessage,
+  type ClientMessage,
+  type Greeting,
+  readClientMessage,
+  type Refusal,
+  refusal,
+  type ServerMessage,
+  SIGNALLING_VERSION,
+} from "./messages.ts";
+import type { Office } from "./office.ts";
+import { BACKED_UP_BYTES, isUnreliable, readRelayFrame, writeRelayFrame } from "./relay-frame.ts";
+import type { Entry } from "./room-rules.ts";
+import { type Frame, frameSize, type Socket } from "./socket.ts";
+
+// All in milliseconds.
+
+/** Three missed heartbeats. It is below the 3 s after which members report a silent host. */
+const QUIET_AFTER = 2500;
+const GREETING_LIMIT = 5000;
+const SILENCE_LIMIT = 30_000;
+const ICE_INTERVAL = 120_000;
+
+/** Each rate may be exceeded by this many seconds' worth at once. */
+const BURST_SECONDS = 8;
+
+/** Charged for each forwarded frame, so that the byte rates also bound the number of frames. */
+const FRAME_COST_BYTES = 64;
+
+/** A message that changes the room reaches all its sockets, so it counts as this many. */
+const ROOM_MESSAGE_COST = 10;
+
+/** Each dial costs the host a peer connection. */
+const DIALS_PER_SECOND = 2;
+
+/** The server's end of a socket. */
+export type Outlet = Pick<Socket, "send" | "close" | "buffered">;
+
+/** What a connection needs from its switchboard. */
+export interface Reception {
+  /** Counts one try at entering a room from this address, and says whether it is allowed. */
+  mayTry(): boolean;
+  room(code: string): LocalRoom;
+  closed(): void;
+}
+
+/** One socket on the server: it checks and meters all that arrives, and passes it to the room. */
+export class Connection implements Occupant {
+  readonly connection: string;
+  peer: PeerId = "";
+
+  readonly #office: Office;
+  readonly #outlet: Outlet;
+  readonly #reception: Reception;
+  readonly #allowances: Record<"messages" | "dials" | "hostBytes" | "clientBytes", Allowance>;
+  readonly #openedAt: number;
+  #stage: "new" | "entering" | "seated" | "closed" = "new";
+  #room: LocalRoom | undefined;
+  #secret = "";
+  #heardAt: number;
+  #iceSentAt = 0;
+  #isQuiet = false;
+
+  constructor(office: Office, outlet: Outlet, reception: Reception) {
+    const { limits } = office;
+    this.connection = office.notary.token();
+    this.#office = office;
+    this.#outlet = outlet;
+    this.#reception = reception;
+    this.#openedAt = this.#heardAt = office.now();
+    this.#allowances = {
+      messages: new Allowance(limits.messagesPerSecond, BURST_SECONDS),
+      dials: new Allowance(DIALS_PER_SECOND, BURST_SECONDS),
+      hostBytes: new Allowance(limits.hostBytesPerSecond, BURST_SECONDS),
+      clientBytes: new Allowance(limits.clientBytesPerSecond, BURST_SECONDS),
+    };
+  }
+
+  /** Takes in one untrusted frame. */
+  receive(frame: Frame): void {
+    if (this.#stage === "closed") return;
+    if (frameSize(frame) > this.#office.limits.messageBytes) return this.#cutOff("messageBytes");
+
+    this.#heardAt = this.#office.now();
+    this.#setQuiet(false);
+    if (typeof frame === "string") this.#receiveText(frame);
+    else this.#relay(frame);
+  }
+
+  /** Does what is due by now. */
+  tick(now: number): void {
+    if (this.#outlet.buffered > this.#office.limits.backlogBytes) this.#cutOff("backlogBytes");
+    else if (now - this.#heardAt > SILENCE_LIMIT) this.dismiss();
+    else if (this.#stage !== "seated" && now - this.#openedAt > GREETING_LIMIT) this.dismiss();
+    if (this.#stage !== "seated") return;
+
+    if (now - this.#heardAt > QUIET_AFTER) this.#setQuiet(true);
+    if (now - this.#iceSentAt > ICE_INTERVAL) this.#sendIceServers();
+  }
+
+  show(view: ServerMessage & { type: "room" }): void {
+    if (this.#stage === "entering" && this.#room) {
+      this.#stage = "seated";
+      this.#office.log("entered", { room: this.#room.code, peer: this.peer, host: view.host });
+      this.#send({ type: "welcome", code: this.#room.code, self: this.peer, secret: this.#secret });
+      this.#sendIceServers();
+    }
+    this.#send(view);
+  }
+
+  deliver(frame: Frame): void {
+    const isDroppable = typeof frame !== "string" && isUnreliable(frame);
+    if (isDroppable && this.#outlet.buffered > BACKED_UP_BYTES) return;
+    if (this.#stage !== "closed") this.#outlet.send(frame);
+  }
+
+  dismiss(refusal?: Refusal): void {
+    if (refusal && this.#stage === "entering") {
+      this.#office.log("refused", { cause: refusal.cause });
+    }
+    if (refusal) this.#send(refusal);
+    this.#close("disconnect");
+  }
+
+  #receiveText(text: string): void {
+    const message = readClientMessage(text);
+    if (message === undefined) return this.#cutOff("malformed");
+    if (message === "other-version") {
+      const why = `The server speaks version ${SIGNALLING_VERSION} of the signalling protocol, ` +
+        "and this game speaks another.";
+      return this.dismiss(refusal("version-mismatch", why));
+    }
+
+    const cost = "epoch" in message ? ROOM_MESSAGE_COST : 1;
+    if (this.#allowances.messages.spend(cost, this.#heardAt)) this.#obey(message);
+    else this.#cutOff("messagesPerSecond");
+  }
+
+  #obey(message: ClientMessage): void {
+    if (message.type === "ping") return this.#send({ type: "pong" });
+    if (message.type === "leave") return this.#close("leave");
+
+    const isGreeting = "version" in message;
+    if (isGreeting && this.#stage === "new") return this.#greet(message);
+    if (isGreeting || this.#stage !== "seated" || !this.#room) return this.#cutOff("out of turn");
+
+    if ("epoch" in message) this.#room.act(this, message);
+    else this.#forward(this.#room, message);
+  }
+
+  #greet(greeting: Greeting): void {
+    const { notary, log } = this.#office;
+    if (!this.#reception.mayTry()) {
+      log("limit", { limit: "joinsPerMinute" });
+      // A game in progress must not end because its neighbours are guessing codes.
+      if (greeting.type === "resume") return this.dismiss();
+      return this.dismiss(refusal("refused", "Too many tries from this address. Wait a minute."));
+    }
+
+    this.#secret = greeting.type === "resume" ? greeting.secret : notary.token();
+    this.peer = notary.peerOf(this.#secret);
+
+    const { code, entry } = this.#entryFor(greeting);
+    this.#stage = "entering";
+    this.#room = this.#reception.room(code);
+    this.#room.enter(this, entry);
+  }
+
+  #entryFor(greeting: Greeting): { code: string; entry: Entry } {
+    const { notary } = this.#office;
+    if (greeting.type === "host") {
+      const key = notary.token();
+      return { code: notary.codeOf(key), entry: { type: "open", key } };
+    }
+
+    const { code } = greeting;
+    if (greeting.type === "join") return { code, entry: { type: "join" } };
+
+    const { ticket } = greeting;
+    const isValid = ticket && notary.isGenuine(ticket, code);
+    return { code, entry: { type: "resume", ticket: isValid ? ticket : undefined } };
+  }
+
+  #forward(room: LocalRoom, message: CallMessage): void {
+    const { peer, link } = message;
+    if (message.type === "dial" && !this.#allowances.dials.spend(1, this.#heardAt)) {
+      return this.#send({ type: "hang-up", peer, link });
+    }
+
+    const text = JSON.stringify({ ...message, peer: this.peer });
+    if (!this.#spendBytes(text, 0)) return this.#cutOff(this.#byteLimit);
+    if (!room.forward(peer, text) && message.type === "dial") this.#send({ type: "away", peer });
+  }
+
+  #relay(bytes: Uint8Array): void {
+    const frame = readRelayFrame(bytes);
+    if (!frame) return this.#cutOff("malformed");
+    if (this.#stage !== "seated") return this.#cutOff("out of turn");
+
+    // Motion stops at half the allowance, so that it never costs a link its reliable channel.
+    if (this.#spendBytes(bytes, frame.channel === "unreliable" ? 0.5 : 0)) {
+      this.#room?.forward(frame.peer, writeRelayFrame({ ...frame, peer: this.peer }));
+    } else if (frame.channel === "reliable") {
+      this.#cutOff(this.#byteLimit);
+    }
+  }
+
+  get #byteLimit(): string {
+    return this.#room?.host === this.peer ? "hostBytesPerSecond" : "clientBytesPerSecond";
+  }
+
+  #spendBytes(frame: Frame, reserve: number): boolean {
+    const { hostBytes, clientBytes } = this.#allowances;
+    const allowance = this.#room?.host === this.peer ? hostBytes : clientBytes;
+    return allowance.spend(frameSize(frame) + FRAME_COST_BYTES, this.#heardAt, reserve);
+  }
+
+  #setQuiet(quiet: boolean): void {
+    if (quiet === this.#isQuiet) return;
+    this.#isQuiet = quiet;
+    this.#room?.act(this, { type: "quiet", quiet });
+  }
+
+  #sendIceServers(): void {
+    this.#iceSentAt = this.#office.now();
+    this.#send({ type: "ice", servers: this.#office.iceServers(this.peer) });
+  }
+
+  #send(message: ServerMessage): void {
+    this.deliver(JSON.stringify(message));
+  }
+
+  #cutOff(limit: string): void {
+    this.#office.log("limit", { limit, peer: this.peer });
+    this.dismiss();
+  }
+
+  #close(how: "leave" | "disconnect"): void {
+    if (this.#stage === "closed") return;
+    if (this.#stage === "seated" && this.#room) {
+      const event = how === "leave" ? "left" : "disconnected";
+      this.#office.log(event, { room: this.#room.code, peer: this.peer });
+    }
+
+    this.#stage = "closed";
+    this.#outlet.close();
+    this.#room?.remove(this, how);
+    this.#reception.closed();
+  }
+}

@@ -1,0 +1,61 @@
+import { hmac } from "npm:@noble/hashes@2.4.0/hmac.js";
+import { sha256 } from "npm:@noble/hashes@2.4.0/sha2.js";
+import type { PeerId } from "../transport/transport.ts";
+import { codeFromDigest } from "./codes.ts";
+import type { Ticket } from "./messages.ts";
+
+const TOKEN_BYTES = 18;
+const PEER_BYTES = 12;
+
+/**
+ * Makes and checks secrets. Every public name is derived from a secret, so a server that has lost
+ * its memory can still tell an owner from a stranger.
+ */
+export class Notary {
+  readonly #secret: Uint8Array;
+  readonly #randomBytes: (count: number) => Uint8Array;
+
+  /** `secret` is the server's own, and may be empty. */
+  constructor(secret: string, randomBytes: (count: number) => Uint8Array) {
+    this.#secret = new TextEncoder().encode(secret);
+    this.#randomBytes = randomBytes;
+  }
+
+  /** 144 random bits, as text. */
+  token(): string {
+    return base64url(this.#randomBytes(TOKEN_BYTES));
+  }
+
+  /** The peer that a session's secret stands for. It does not depend on the server's secret. */
+  peerOf(secret: string): PeerId {
+    return base64url(sha256(new TextEncoder().encode(secret)).subarray(0, PEER_BYTES));
+  }
+
+  /** The code that a room's key stands for. */
+  codeOf(key: string): string {
+    return codeFromDigest(this.#sign(`code ${key}`));
+  }
+
+  /** A ticket for a room as it is now. */
+  ticket({ key, epoch, host, members }: Omit<Ticket, "seal">): Ticket {
+    const digest = this.#sign(`ticket ${key} ${epoch} ${host} ${members.join()}`);
+    return { key, epoch, host, members, seal: base64url(digest.subarray(0, TOKEN_BYTES)) };
+  }
+
+  /** Whether a server with this secret issued the ticket, for the room with this code. */
+  isGenuine(ticket: Ticket, code: string): boolean {
+    // Comparing digests of the two seals keeps the time taken from telling how much was right.
+    const given = base64url(this.#sign(ticket.seal));
+    const expected = base64url(this.#sign(this.ticket(ticket).seal));
+    return given === expected && this.codeOf(ticket.key) === code;
+  }
+
+  #sign(text: string): Uint8Array {
+    return hmac(sha256, this.#secret, new TextEncoder().encode(text));
+  }
+}
+
+/** For a whole number of three-byte groups, which needs no padding. */
+function base64url(bytes: Uint8Array): string {
+  return btoa(String.fromCharCode(...bytes)).replaceAll("+", "-").replaceAll("/", "_");
+}

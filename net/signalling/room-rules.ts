@@ -1,0 +1,244 @@
+// Who is in a room and who hosts it. Pure: a room is plain data, and the caller passes the time.
+
+import type { PeerId } from "../transport/transport.ts";
+import { type Refusal, refusal, type Ticket } from "./messages.ts";
+
+// All in milliseconds.
+
+/** A seat that its server instance has not renewed for this long is empty: the instance is dead. */
+const SEAT_LEASE = 15_000;
+/** After a rebuild, those who have not come back yet are presumed to be playing happily. */
+const RETURN_GRACE = 8000;
+/** After a rebuild, a ticket from a later epoch overrules the one that the room was built from. */
+const REBUILD_WINDOW = 30_000;
+/** How long the only member has to mend its link, before it unseats a host that is still heard. */
+const LONE_REPORT_WAIT = 3000;
+/** How long a room outlives its last socket, and an ended one turns away its old tickets. */
+const ROOM_LIFETIME = 60_000;
+
+/** One session's open socket. */
+export interface Seat {
+  peer: PeerId;
+  /** Tells this socket from the same peer's earlier and later ones. */
+  connection: string;
+  /** Whether its heartbeat has stopped. A quiet peer does not count as connected. */
+  quiet: boolean;
+  renewedAt: number;
+  /** Since when it has reported the host of the present epoch lost. */
+  reportedAt?: number;
+}
+
+/** All that the server knows of a room. It survives JSON. */
+export interface Room {
+  /** The secret that the code is derived from. */
+  key: string;
+  epoch: number;
+  host: PeerId;
+  /** Best successor first. Never the host. */
+  members: PeerId[];
+  seats: Seat[];
+  state: "hosted" | "resigned" | "ended";
+  /** When it was rebuilt from a ticket, if it was. */
+  rebuiltAt?: number;
+}
+
+/** A socket's request for a seat. A ticket here has had its seal checked. */
+export type Entry =
+  | { type: "open"; key: string }
+  | { type: "join" }
+  | { type: "resume"; ticket: Ticket | undefined };
+
+/** What a seated socket can say or do. */
+export type Act =
+  | { type: "members"; epoch: number; members: PeerId[] }
+  | { type: "report"; epoch: number; lost: boolean }
+  | { type: "resign"; epoch: number }
+  | { type: "quiet"; quiet: boolean }
+  | { type: "leave" }
+  | { type: "disconnect" };
+
+/** The room as it now is, a final no, or `"later"`: close the socket, and the session will retry. */
+export type Verdict = Room | Refusal | "later";
+
+/** What a rule may know besides the room. */
+export interface Circumstances {
+  now: number;
+  /** Whether the server may hold one more room. */
+  hasSpace: boolean;
+  seatLimit: number;
+}
+
+/** What a peer is told of a room that is over. */
+export const ROOM_ENDED: Refusal = refusal("no-such-room", "The room has ended.");
+
+const NO_SUCH_ROOM = refusal("no-such-room", "No room has this code. Check it with the host.");
+
+/** Seats a socket, opening or rebuilding the room if that is what it asks. */
+export function enter(
+  found: Room | undefined,
+  sitter: Pick<Seat, "peer" | "connection">,
+  entry: Entry,
+  circumstances: Circumstances,
+): Verdict {
+  const { now, seatLimit } = circumstances;
+  const room = roomFor(found && withLiveSeats(found, now), sitter.peer, entry, circumstances);
+  if (!isRoom(room)) return room;
+
+  const others = room.seats.filter((seat) => seat.peer !== sitter.peer);
+  if (others.length >= seatLimit && !belongs(room, sitter.peer)) {
+    return entry.type === "resume" ? "later" : refusal("room-full", "The room is full.");
+  }
+  return settle({ ...room, seats: [...others, { ...sitter, quiet: false, renewedAt: now }] }, now);
+}
+
+/** Applies what the socket `connection` did. */
+export function act(room: Room | undefined, connection: string, what: Act, now: number): Verdict {
+  const seat = room?.seats.find((seat) => seat.connection === connection);
+  if (!room || !seat || room.state === "ended") return "later";
+
+  const isStale = "epoch" in what && what.epoch !== room.epoch;
+  return settle(isStale ? room : applied(room, seat, what, now), now);
+}
+
+/** Renews the seats of one server instance, and makes the decisions that were waiting for time. */
+export function renew(room: Room | undefined, connections: Set<string>, now: number): Verdict {
+  if (!room || room.state === "ended") return "later";
+  const seats = room.seats.map((seat) =>
+    connections.has(seat.connection) ? { ...seat, renewedAt: now } : seat
+  );
+  return settle({ ...room, seats }, now);
+}
+
+/** Whether time alone could change the room's host, so that it should be renewed often. */
+export function isContested(room: Room): boolean {
+  return room.seats.some((seat) => seat.reportedAt !== undefined && belongs(room, seat.peer));
+}
+
+/** Milliseconds for which a room must be kept after a change. */
+export function lifetime(room: Room): number {
+  return room.state === "ended" && room.members.length === 0 ? 0 : ROOM_LIFETIME;
+}
+
+/** Whether a peer is the host or a member, and so may hold the room's ticket. */
+export function belongs(room: Pick<Room, "host" | "members">, peer: PeerId): boolean {
+  return room.host === peer || room.members.includes(peer);
+}
+
+/** Whether a verdict is a room. */
+export function isRoom(verdict: Verdict): verdict is Room {
+  return verdict !== "later" && "seats" in verdict;
+}
+
+function roomFor(
+  room: Room | undefined,
+  peer: PeerId,
+  entry: Entry,
+  { now, hasSpace }: Circumstances,
+): Verdict {
+  if (entry.type === "open") {
+    if (room) return "later";
+    if (!hasSpace) return refusal("refused", "The server has no space for another room.");
+    return { key: entry.key, epoch: 0, host: peer, members: [], seats: [], state: "hosted" };
+  }
+
+  if (entry.type === "join") {
+    const isAttended = room?.seats.some((seat) => belongs(room, seat.peer));
+    return room && room.state !== "ended" && isAttended ? room : NO_SUCH_ROOM;
+  }
+
+  const { ticket } = entry;
+  if (!room) {
+    if (!ticket || !hasSpace) return "later";
+    const { key, epoch, host, members } = ticket;
+    return { key, epoch, host, members, seats: [], state: "hosted", rebuiltAt: now };
+  }
+
+  // Another room has the code. It must neither gain this peer nor be able to end its game.
+  if (ticket && ticket.key !== room.key) return "later";
+  if (room.state === "ended") return ROOM_ENDED;
+  return ticket ? reconciled(room, ticket, now) : room;
+}
+
+/** The first to return after a restart may have missed an epoch. Those who follow put that right. */
+function reconciled(room: Room, ticket: Ticket, now: number): Verdict {
+  const isAhead = ticket.epoch > room.epoch;
+  const isRival = ticket.epoch === room.epoch && ticket.host !== room.host;
+  if (!isAhead && !isRival) return room;
+
+  if (now >= (room.rebuiltAt ?? -Infinity) + REBUILD_WINDOW) {
+    return refusal("no-such-room", "The room went on with another host.");
+  }
+  // One epoch was granted on each side of the restart. A fresh one makes everybody look again.
+  if (isRival) return withEpoch(room, room.epoch + 1, room.host, room.members);
+  return withEpoch(room, ticket.epoch, ticket.host, ticket.members);
+}
+
+function applied(room: Room, seat: Seat, what: Act, now: number): Room {
+  const isHosting = seat.peer === room.host && room.state === "hosted";
+  const others = room.seats.filter((other) => other !== seat);
+
+  switch (what.type) {
+    case "members": {
+      if (seat.peer !== room.host) return room;
+      return { ...room, members: [...new Set(what.members)].filter((peer) => peer !== room.host) };
+    }
+    case "report": {
+      const reportedAt = what.lost ? seat.reportedAt ?? now : undefined;
+      return { ...room, seats: [...others, { ...seat, reportedAt }] };
+    }
+    case "resign":
+      return isHosting ? { ...room, state: "resigned" } : room;
+    case "quiet":
+      return { ...room, seats: [...others, { ...seat, quiet: what.quiet }] };
+    case "leave": {
+      const members = room.members.filter((peer) => peer !== seat.peer);
+      return { ...room, members, seats: others, state: isHosting ? "ended" : room.state };
+    }
+    case "disconnect":
+      return { ...room, seats: others };
+  }
+}
+
+/** Grants the next epoch, or ends the room, if either is due. */
+function settle(unsettled: Room, now: number): Room {
+  const room = withLiveSeats(unsettled, now);
+  if (room.state === "ended") return room;
+  if (room.state === "resigned" && room.members.length === 0) return { ...room, state: "ended" };
+  if (room.state === "hosted" && !isHostVotedOut(room, now)) return room;
+
+  const successor = room.members.find((peer) => connectedSeat(room, peer));
+  return successor ? withEpoch(room, room.epoch + 1, successor, room.members) : room;
+}
+
+function isHostVotedOut(room: Room, now: number): boolean {
+  const connected = room.members.flatMap((peer) => connectedSeat(room, peer) ?? []);
+  const reports = connected.flatMap((seat) => seat.reportedAt ?? []);
+
+  const isInGrace = now < (room.rebuiltAt ?? -Infinity) + RETURN_GRACE;
+  const voters = isInGrace ? room.members.length : connected.length;
+  if (2 * reports.length <= voters) return false;
+
+  // One voice against a host that the server still hears is most likely the one at fault.
+  const isHostHeard = isInGrace || connectedSeat(room, room.host) !== undefined;
+  if (reports.length > 1 || !isHostHeard) return true;
+  return room.members.length === 1 && now - reports[0] >= LONE_REPORT_WAIT;
+}
+
+function withEpoch(room: Room, epoch: number, host: PeerId, members: PeerId[]): Room {
+  return {
+    ...room,
+    epoch,
+    host,
+    members: members.filter((peer) => peer !== host),
+    seats: room.seats.map((seat) => ({ ...seat, reportedAt: undefined })),
+    state: "hosted",
+  };
+}
+
+function withLiveSeats(room: Room, now: number): Room {
+  return { ...room, seats: room.seats.filter((seat) => now - seat.renewedAt < SEAT_LEASE) };
+}
+
+function connectedSeat(room: Room, peer: PeerId): Seat | undefined {
+  return room.seats.find((seat) => seat.peer === peer && !seat.quiet);
+}

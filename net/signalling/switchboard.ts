@@ -1,0 +1,85 @@
+import { Allowance } from "./allowance.ts";
+import { Connection, type Outlet } from "./connection.ts";
+import { LocalRoom } from "./local-room.ts";
+import type { Office } from "./office.ts";
+
+/** Addresses remembered at once. Past this the oldest idle ones get a fresh allowance. */
+const MAX_IDLE_ADDRESSES = 100_000;
+
+interface Caller {
+  connections: number;
+  tries: Allowance;
+}
+
+/**
+ * A signalling server without its I/O: the real one and the test network both feed it sockets and
+ * call `tick`.
+ */
+export class Switchboard {
+  readonly #office: Office;
+  readonly #connections = new Set<Connection>();
+  readonly #rooms = new Map<string, LocalRoom>();
+  readonly #callers = new Map<string, Caller>();
+
+  constructor(office: Office) {
+    this.#office = office;
+  }
+
+  /** How many sockets this instance has, and how many rooms they are in. */
+  get load(): { rooms: number; connections: number } {
+    return { rooms: this.#rooms.size, connections: this.#connections.size };
+  }
+
+  /** The limit that one more socket from this address would break, if any. */
+  limitReached(address: string): "connections" | "connectionsPerAddress" | undefined {
+    const { limits } = this.#office;
+    if (this.#connections.size >= limits.connections) return "connections";
+
+    const open = this.#callers.get(address)?.connections ?? 0;
+    return open >= limits.connectionsPerAddress ? "connectionsPerAddress" : undefined;
+  }
+
+  /** Takes on a socket. Pass its frames to `receive`, and call `dismiss` when it closes. */
+  accept(address: string, outlet: Outlet): Pick<Connection, "receive" | "dismiss"> {
+    const { limits, now } = this.#office;
+    const caller = this.#callers.get(address) ??
+      { connections: 0, tries: new Allowance(limits.joinsPerMinute / 60, 60) };
+    this.#callers.set(address, caller);
+    caller.connections++;
+
+    const connection: Connection = new Connection(this.#office, outlet, {
+      mayTry: () => caller.tries.spend(1, now()),
+      room: (code) => this.#room(code),
+      closed: () => {
+        caller.connections--;
+        this.#connections.delete(connection);
+      },
+    });
+    this.#connections.add(connection);
+    return connection;
+  }
+
+  /** Does what is due. Call it at least four times a second. */
+  tick(): void {
+    const now = this.#office.now();
+    for (const connection of this.#connections) connection.tick(now);
+    for (const room of this.#rooms.values()) room.tick(now);
+
+    for (const [address, { connections, tries }] of this.#callers) {
+      const isCrowded = this.#callers.size > this.#connections.size + MAX_IDLE_ADDRESSES;
+      if (connections === 0 && (isCrowded || tries.isFull(now))) this.#callers.delete(address);
+    }
+  }
+
+  /** Closes every socket. Rooms do not end: their sessions look for a server again. */
+  close(): void {
+    for (const connection of this.#connections) connection.dismiss();
+  }
+
+  #room(code: string): LocalRoom {
+    const room = this.#rooms.get(code) ??
+      new LocalRoom(this.#office, code, () => this.#rooms.delete(code));
+    this.#rooms.set(code, room);
+    return room;
+  }
+}

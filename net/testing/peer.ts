@@ -1,0 +1,240 @@
+import { readOptions, rule } from "../../common/mod.ts";
+import { type Intent, openSession } from "../signalling/session.ts";
+import type { Socket } from "../signalling/socket.ts";
+import type { Channel, Clock, Link, Memory, Session, Transport } from "../transport/transport.ts";
+import { type LinkConditions, readConditions } from "./conditions.ts";
+import { type Ether, Machine } from "./machine.ts";
+import type { VirtualLinkers } from "./virtual-linker.ts";
+import type { VirtualServer } from "./virtual-server.ts";
+import { wrapLinks } from "./wrap-links.ts";
+
+/** How one peer is connected to a test network. */
+export interface TestPeerOptions {
+  /**
+   * Its own conditions, on top of the network's. Between two peers that both have their own, the
+   * worse of each figure holds.
+   */
+  link?: LinkConditions;
+  /** Bytes a second that it can send over all its links together. Default `Infinity`; at least 1. */
+  uplink?: number;
+  /** Whether direct links to it can be made. If not, attempts hang. Default `true`. */
+  direct?: boolean;
+  /** When it uses the server's relay. Default `"fallback"`. */
+  relay?: "fallback" | "always" | "never";
+}
+
+/** Messages and their payload bytes, by channel. Headers and retransmissions are not counted. */
+export type Traffic = Record<Channel, { bytes: number; packets: number }>;
+
+/** One page on a test network: a transport, and the faults that can befall it. */
+export interface TestPeer extends Transport {
+  /** What it has sent on its links, lost or not. */
+  readonly sent: Traffic;
+  /** What it has taken from its links. */
+  readonly received: Traffic;
+  /** Gives it these conditions from now on. What they leave out is as for the whole network. */
+  setLink(conditions: LinkConditions): void;
+  /** Holds all packets to and from it for 0 to 3,600 seconds, and then lets them through. */
+  stall(seconds: number): void;
+  /** Takes its whole network away. It goes on running. Its links close after 15 s of this. */
+  disconnect(): void;
+  /** Gives it its network back. */
+  reconnect(): void;
+  /** Kills it silently: no more pulses, and no more bytes. */
+  crash(): void;
+  /** Tells it that it is about to be frozen, as a phone does. It does not stop it. */
+  suspend(): void;
+  /** Unloads it as a page is unloaded, and returns a fresh peer with the same memory and link. */
+  reload(): TestPeer;
+  /** Sends raw bytes on each of its open links. */
+  inject(channel: Channel, bytes: Uint8Array): void;
+  /**
+   * Passes a copy of each message that it sends through `change`, which returns what to send
+   * instead, or `undefined` to send nothing. Without an argument it stops.
+   */
+  corrupt(change?: (bytes: Uint8Array, channel: Channel) => Uint8Array | undefined): void;
+}
+
+type ClockHandlers = Parameters<Clock["start"]>[0];
+
+/** What a peer needs from its network. */
+export interface Surroundings {
+  ether: Ether;
+  server: VirtualServer;
+  linkers: VirtualLinkers;
+  /** Every peer that is still running, oldest first. */
+  running: Set<VirtualPeer>;
+  newAddress(): string;
+}
+
+/** The test network's {@link TestPeer}. */
+export class VirtualPeer implements TestPeer {
+  readonly sent: Traffic = noTraffic();
+  readonly received: Traffic = noTraffic();
+  readonly clock: Clock;
+  readonly memory: Memory;
+
+  readonly #surroundings: Surroundings;
+  readonly #options: Required<Omit<TestPeerOptions, "link">>;
+  readonly #machine: Machine;
+  readonly #address: string;
+  readonly #handlers = new Set<ClockHandlers>();
+  #links: Link[] = [];
+  #sockets: Socket[] = [];
+  #change: Parameters<TestPeer["corrupt"]>[0];
+
+  constructor(surroundings: Surroundings, given: TestPeerOptions | undefined, memory?: Memory) {
+    const { ether } = surroundings;
+    const { link, ...options } = readOptions("peer", {
+      link: rule.optional((value, key) => readConditions(key, value, ether.conditions)),
+      uplink: rule.number({ min: 1, max: Infinity, unit: "bytes a second", default: Infinity }),
+      direct: rule.boolean(true),
+      relay: rule.choice(["fallback", "always", "never"], "fallback"),
+    }, given);
+
+    this.#surroundings = surroundings;
+    this.#options = options;
+    this.#machine = new Machine(ether, link, options.uplink);
+    this.#address = surroundings.newAddress();
+    this.memory = memory ?? freshMemory();
+    this.clock = {
+      now: () => ether.now,
+      start: (given) => {
+        const handlers = { pulse: () => given.pulse(), suspend: () => given.suspend() };
+        this.#handlers.add(handlers);
+        return () => void this.#handlers.delete(handlers);
+      },
+    };
+    surroundings.running.add(this);
+  }
+
+  host(): Session {
+    return this.#open({ kind: "host" });
+  }
+
+  join(code: string): Session {
+    return this.#open({ kind: "join", code });
+  }
+
+  setLink(conditions: LinkConditions): void {
+    const base = this.#surroundings.ether.conditions;
+    this.#machine.conditions = readConditions("setLink", conditions, base);
+  }
+
+  stall(seconds: number): void {
+    rule.number({ min: 0, max: 3600, unit: "seconds" })(seconds, "stall's seconds");
+    const until = this.clock.now() + 1000 * seconds;
+    this.#machine.stalledUntil = Math.max(this.#machine.stalledUntil, until);
+  }
+
+  disconnect(): void {
+    this.#machine.online = false;
+  }
+
+  reconnect(): void {
+    if (this.#isRunning) this.#machine.online = true;
+  }
+
+  crash(): void {
+    this.disconnect();
+    this.#surroundings.running.delete(this);
+  }
+
+  suspend(): void {
+    if (this.#isRunning) { for (const handlers of [...this.#handlers]) handlers.suspend(); }
+  }
+
+  reload(): TestPeer {
+    this.suspend();
+    this.#surroundings.running.delete(this);
+
+    // The browser closes what the page left open. No code of the page runs, so no goodbye is said.
+    for (const socket of this.#sockets) socket.close();
+    for (const link of this.#links) link.close();
+
+    const options = { ...this.#options, link: this.#machine.conditions };
+    return new VirtualPeer(this.#surroundings, options, this.memory);
+  }
+
+  inject(channel: Channel, bytes: Uint8Array): void {
+    for (const link of this.#links) this.#send(link, channel, bytes.slice());
+  }
+
+  corrupt(change?: (bytes: Uint8Array, channel: Channel) => Uint8Array | undefined): void {
+    this.#change = change;
+  }
+
+  /** Pulses every clock that was started and not stopped. */
+  pulse(): void {
+    for (const handlers of this.#handlers) if (this.#isRunning) handlers.pulse();
+  }
+
+  get #isRunning(): boolean {
+    return this.#surroundings.running.has(this);
+  }
+
+  #open(intent: Intent): Session {
+    const { ether, linkers } = this.#surroundings;
+    const session = openSession({
+      connect: () => this.#connect(),
+      linker: linkers.for(this.#machine, this.#options.direct),
+      clock: this.clock,
+      relay: this.#options.relay,
+      random: ether.newRandom(),
+    }, intent);
+
+    // A test may go on updating a dead page's room. It must not come back to life.
+    const wrapped = wrapLinks(session, (link) => this.#meter(link));
+    return { ...wrapped, poll: () => this.#isRunning ? wrapped.poll() : undefined };
+  }
+
+  #connect(): Socket {
+    const socket = this.#surroundings.server.connect(this.#machine, this.#address);
+    this.#sockets = [...this.#sockets.filter(({ state }) => state !== "closed"), socket];
+    return socket;
+  }
+
+  #meter(link: Link): Link {
+    this.#links = [...this.#links.filter(({ closed }) => !closed), link];
+    return {
+      route: link.route,
+      get closed() {
+        return link.closed;
+      },
+      send: (channel, bytes) => {
+        const changed = this.#change ? this.#change(bytes.slice(), channel) : bytes;
+        if (changed) this.#send(link, channel, changed);
+      },
+      receive: (channel) => {
+        const bytes = link.receive(channel);
+        if (bytes) count(this.received, channel, bytes);
+        return bytes;
+      },
+      buffered: (channel) => link.buffered(channel),
+      close: () => link.close(),
+    };
+  }
+
+  #send(link: Link, channel: Channel, bytes: Uint8Array): void {
+    if (link.closed || !this.#isRunning) return;
+    link.send(channel, bytes);
+    count(this.sent, channel, bytes);
+  }
+}
+
+function noTraffic(): Traffic {
+  return { unreliable: { bytes: 0, packets: 0 }, reliable: { bytes: 0, packets: 0 } };
+}
+
+function count(traffic: Traffic, channel: Channel, bytes: Uint8Array): void {
+  traffic[channel].bytes += bytes.length;
+  traffic[channel].packets++;
+}
+
+function freshMemory(): Memory {
+  const kept = new Map<string, string>();
+  return {
+    get: (key) => kept.get(key),
+    set: (key, value) => void (value === undefined ? kept.delete(key) : kept.set(key, value)),
+  };
+}

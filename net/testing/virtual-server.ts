@@ -1,0 +1,148 @@
+import { readOptions } from "../../common/mod.ts";
+import { LIMIT_RULES } from "../signalling/limits.ts";
+import { Notary } from "../signalling/notary.ts";
+import { MemoryStore } from "../signalling/room-store.ts";
+import { type Frame, frameSize, type Socket } from "../signalling/socket.ts";
+import { Switchboard } from "../signalling/switchboard.ts";
+import type { Carrier, Ether, Machine } from "./machine.ts";
+import { Wire } from "./wire.ts";
+
+/** The signalling server of a test network. It runs the same rules as the real one. */
+export interface TestServer {
+  /** Closes every socket, forgets every room, and refuses new sockets. */
+  stop(): void;
+  /** Starts it again, with no memory of any room. */
+  start(): void;
+}
+
+const OPEN = Symbol("open");
+const CLOSE = Symbol("close");
+
+type Segment = Frame | typeof OPEN | typeof CLOSE;
+
+/** Milliseconds for which a closed socket goes on trying to deliver what it holds. */
+const LINGER = 30_000;
+
+/** The real switchboard, behind sockets that cross the test network. */
+export class VirtualServer implements TestServer {
+  readonly #ether: Ether;
+  readonly #notary: Notary;
+  #switchboard: Switchboard | undefined;
+
+  constructor(ether: Ether) {
+    const random = ether.newRandom();
+    const randomBytes = (length: number) => Uint8Array.from({ length }, () => 256 * random());
+    this.#ether = ether;
+    this.#notary = new Notary("test network", randomBytes);
+    this.start();
+  }
+
+  start(): void {
+    const now = () => this.#ether.now;
+    const limits = readOptions("limits", LIMIT_RULES);
+    this.#switchboard ??= new Switchboard({
+      store: new MemoryStore(limits.rooms, now),
+      notary: this.#notary,
+      limits,
+      now,
+      iceServers: () => [],
+      log: () => {},
+    });
+  }
+
+  stop(): void {
+    this.#switchboard?.close();
+    this.#switchboard = undefined;
+  }
+
+  tick(): void {
+    this.#switchboard?.tick();
+  }
+
+  /** Opens a socket from a machine. */
+  connect(machine: Machine, address: string): Socket {
+    const socket = new VirtualSocket(this.#ether, machine, address, () => this.#switchboard);
+    this.#ether.carriers.add(socket);
+    return socket;
+  }
+}
+
+class VirtualSocket implements Socket, Carrier {
+  state: Socket["state"] = "connecting";
+
+  readonly #ether: Ether;
+  readonly #address: string;
+  readonly #switchboard: () => Switchboard | undefined;
+  readonly #up: Wire<Segment>;
+  readonly #down: Wire<Segment>;
+  readonly #arrived: Frame[] = [];
+  #connection: ReturnType<Switchboard["accept"]> | undefined;
+  #closedAt = Infinity;
+
+  constructor(
+    ether: Ether,
+    machine: Machine,
+    address: string,
+    switchboard: () => Switchboard | undefined,
+  ) {
+    this.#ether = ether;
+    this.#address = address;
+    this.#switchboard = switchboard;
+    this.#up = new Wire(machine.serverPath("up"));
+    this.#down = new Wire(machine.serverPath("down"));
+    this.#up.send("reliable", OPEN, 0);
+  }
+
+  get buffered(): number {
+    return this.#up.buffered("reliable");
+  }
+
+  send(frame: Frame): void {
+    if (this.state === "open") this.#up.send("reliable", frame, frameSize(frame));
+  }
+
+  receive(): Frame | undefined {
+    return this.#arrived.shift();
+  }
+
+  close(): void {
+    if (this.state === "closed") return;
+    this.state = "closed";
+    this.#closedAt = this.#ether.now;
+    this.#up.send("reliable", CLOSE, 0);
+  }
+
+  advance(): boolean {
+    this.#up.deliver((_, segment) => {
+      if (segment === OPEN) this.#accept();
+      else if (segment === CLOSE) this.#connection?.dismiss();
+      else this.#connection?.receive(segment);
+    });
+
+    this.#down.deliver((_, segment) => {
+      if (this.state === "closed") return;
+      if (segment === OPEN) this.state = "open";
+      else if (segment === CLOSE) this.close();
+      else this.#arrived.push(segment);
+    });
+
+    return this.state !== "closed" || (!this.#up.idle && this.#ether.now < this.#closedAt + LINGER);
+  }
+
+  #accept(): void {
+    const down = this.#down;
+    const switchboard = this.#switchboard();
+    if (!switchboard || switchboard.limitReached(this.#address)) {
+      return down.send("reliable", CLOSE, 0);
+    }
+
+    down.send("reliable", OPEN, 0);
+    this.#connection = switchboard.accept(this.#address, {
+      send: (frame) => down.send("reliable", frame, frameSize(frame)),
+      close: () => down.send("reliable", CLOSE, 0),
+      get buffered() {
+        return down.buffered("reliable");
+      },
+    });
+  }
+}

@@ -1,0 +1,16 @@
+import type { Link, Session } from "../transport/transport.ts";
+
+/** The same session, with each link that it reports passed through `wrap`. */
+export function wrapLinks(session: Session, wrap: (link: Link) => Link): Session {
+  return {
+    poll() {
+      const event = session.poll();
+      return event?.kind === "link" ? { ...event, link: wrap(event.link) } : event;
+    },
+    dial: () => session.dial(),
+    setMembers: (peers) => session.setMembers(peers),
+    reportHost: (lost) => session.reportHost(lost),
+    resign: () => session.resign(),
+    close: () => session.close(),
+  };
+}
