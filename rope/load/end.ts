@@ -21,6 +21,13 @@ export class End {
   readonly #spin = vec.of();
   #span = 0;
 
+  /** For an end that no pull moves: how it goes on through the tick, in m/s. */
+  readonly #velocity = vec.of();
+  #timeInTick = 0;
+  /** For an end on a kinematic body: where the last tick found it, and how far it had come. */
+  #lastSeen: Vec3 | null = null;
+  #lastTravel = 0;
+
   constructor(public options: CheckedEnd) {}
 
   /** Its body, if a pull can move that. */
@@ -28,12 +35,34 @@ export class End {
     return this.body?.mode === "dynamic" ? this.body : null;
   }
 
+  /** Says whether the end is being moved by something other than the solver. */
+  startTick(seconds: number): boolean {
+    this.#timeInTick = 0;
+    if (this.body?.mode !== "kinematic") {
+      this.#lastSeen = null;
+      vec.copy(this.body ? vec.ZERO : this.options.velocity, this.#velocity);
+      return !vec.equal(this.#velocity, vec.ZERO);
+    }
+
+    // The engine's velocity for a kinematic body depends on how and when in the tick it is moved, so
+    // the end's own path is used. The lesser of two ticks' travel leaves out a teleport.
+    this.locate();
+    const seen = this.#lastSeen ??= vec.copy(this.position);
+    const travel = vec.distance(this.position, seen), before = this.#lastTravel;
+    addScaled(vec.copy(this.position, this.#velocity), seen, -1);
+    scale(this.#velocity, travel > 0 ? Math.min(1, before / travel) / seconds : 0);
+    vec.copy(this.position, seen);
+    this.#lastTravel = travel;
+    return travel > 0;
+  }
+
   locate(): void {
-    const { body, options } = this;
-    if (!body) return void vec.copy(options.point, this.position);
+    const { body, options, position } = this;
+    if (!body) return void vec.copy(options.point, position);
 
     rotate(body.pose.rotation, 1, options.point, this.#arm);
-    addScaled(vec.copy(body.pose.position, this.position), this.#arm, 1);
+    addScaled(vec.copy(body.pose.position, position), this.#arm, 1);
+    addScaled(position, this.#velocity, this.#timeInTick);
   }
 
   /** Points the rope at `target`, and returns the distance to it. */
@@ -64,8 +93,9 @@ export class End {
 
   /** How fast it moves the way the rope pulls, in m/s. */
   approach(): number {
-    if (!this.body) return vec.dot(this.#direction, this.options.velocity);
-    const { linear, angular } = this.body.motion;
+    const body = this.load;
+    if (!body) return vec.dot(this.#direction, this.#velocity);
+    const { linear, angular } = body.motion;
     return vec.dot(this.#direction, linear) + vec.dot(this.#lever, angular);
   }
 
@@ -85,14 +115,8 @@ export class End {
     body.pulled = true;
   }
 
-  /** Carries a world point along. */
   advance(seconds: number): void {
-    if (!this.body) addScaled(this.options.point, this.options.velocity, seconds);
-  }
-
-  /** Whether it moves of its own accord. */
-  isDriven(): boolean {
-    if (!this.body) return !vec.equal(this.options.velocity, vec.ZERO);
-    return this.body.mode === "kinematic" && this.body.disturbed;
+    this.#timeInTick += seconds;
+    if (!this.body) addScaled(this.options.point, this.#velocity, seconds);
   }
 }

@@ -30,9 +30,7 @@ export class Island {
   /** Wakes all of its bodies if any has reason to be awake, and says whether they are. */
   rouse(engine: Engine): boolean {
     let disturbed = false, awake = 0;
-    for (const link of this.links) {
-      disturbed ||= link.changed || link.from.isDriven() || link.to.isDriven();
-    }
+    for (const link of this.links) disturbed ||= link.changed;
     for (const body of this.bodies) {
       disturbed ||= body.disturbed;
       if (engine.isAwake(body.id)) awake++;

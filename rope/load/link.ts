@@ -12,13 +12,16 @@ const LEAST_STRETCH = 1e-5;
 const MOST_ERROR = 0.05;
 /** The error, in metres, that a change to a link may add. */
 const ERROR_FROM_CHANGE = 0.0002;
-/** A cord that is tied already stretched pulls at once, up to this many m/s² and lengths. */
-const MOST_SNAP = 300;
-const MOST_STRAIN = 4;
+/** A cord that is suddenly stretched pulls at once, with at most the energy for this many m/s. */
+const MOST_SNAP = 10;
 
 /** Overreach is reeled in at up to this, in m/s, braking more gently than gravity so as not to toss. */
 const REEL_SPEED = 4;
 const REEL_BRAKING = 3;
+/** Drag meanwhile, per second, or a swing would speed up as its rope shortens. */
+const REEL_DRAG = 3;
+/** Reeling stalls at this tension, in newtons for each kg of the island. */
+const REEL_STRENGTH = 300;
 
 /** A link this near to taut, in metres, counts as taut. */
 const NEARLY_TAUT = 0.02;
@@ -34,7 +37,7 @@ export class Link {
   force = 0;
   /** In metres: length lent to a link whose ends are too far apart, so that nothing is flung. */
   overreach = 0;
-  /** Whether it was set to something else since it was last solved. */
+  /** Whether it was set to something else, or an anchor moved, since it was last solved. */
   changed = true;
 
   /** The row: an impulse λ must leave `demand − (Aλ) − softness · λ` at or below zero. */
@@ -81,6 +84,8 @@ export class Link {
 
   startTick(seconds: number): void {
     this.#timeInTick = 0;
+    if (this.from.startTick(seconds)) this.changed = true;
+    if (this.to.startTick(seconds)) this.changed = true;
 
     // Shortening that goes on from tick to tick is a winch, and the load takes on its speed. A
     // sudden cut in length is not: as a speed it would be a catapult. So trust the lesser of two.
@@ -103,7 +108,7 @@ export class Link {
   /** Finds the ends, and tells their bodies of the last tension. */
   measure(): void {
     const { from, to } = this;
-    const { wrapped, drag } = this.#options;
+    const { wrapped, maxForce } = this.#options;
     from.locate();
     to.locate();
 
@@ -116,6 +121,8 @@ export class Link {
     }
 
     if (this.force === 0) return;
+    const isOutrun = this.overreach > MOST_ERROR && maxForce === Infinity;
+    const drag = Math.max(this.#options.drag, isOutrun ? REEL_DRAG : 0);
     from.brace(this.force, drag);
     to.brace(this.force, drag);
   }
@@ -132,12 +139,12 @@ export class Link {
     const { compliance, damping } = this.#options;
     this.from.weigh();
     this.to.weigh();
-    this.#lendLength(seconds, islandMass);
+    const mobility = Math.max(this.coupling(this), 1e-3 / islandMass);
+    this.#lendLength(seconds, islandMass, mobility);
     this.#parting = this.#reelSpeed - this.#winchSpeed - this.from.approach() - this.to.approach();
 
     // An implicit spring and damper: compliance · force = stretch + (h + lag) · parting speed.
     // A link too stiff for the substep lags by one more, and so halves its error each time.
-    const mobility = Math.max(this.coupling(this), 1e-3 / islandMass);
     const stiffShare = mobility / (mobility + compliance / (seconds * seconds));
     const lag = 2 * damping * Math.sqrt(compliance / mobility) + seconds * stiffShare;
     this.softness = (compliance + LEAST_STRETCH / islandMass) / (seconds * (seconds + lag));
@@ -163,12 +170,12 @@ export class Link {
   }
 
   /** Splits the distance beyond the rest length into stretch, which pulls, and overreach. */
-  #lendLength(seconds: number, islandMass: number): void {
+  #lendLength(seconds: number, islandMass: number, mobility: number): void {
     const { compliance, maxForce } = this.#options;
     const beyond = this.#distance - this.#length;
     const elastic = Math.min(
       Math.max(
-        Math.min(compliance * islandMass * MOST_SNAP, this.#length * MOST_STRAIN),
+        MOST_SNAP * Math.sqrt(compliance / mobility),
         compliance * this.force * 1.5,
       ),
       compliance > 0 ? compliance * maxForce : 0,
@@ -181,7 +188,8 @@ export class Link {
     this.#stretch = beyond - this.overreach;
 
     // Reeling waits for a load that is stuck.
-    const following = clamp(1 - (this.#stretch - elastic) / MOST_ERROR, 0, 1);
+    const strain = this.force / (islandMass * REEL_STRENGTH);
+    const following = clamp(1 - Math.max(strain, (this.#stretch - elastic) / MOST_ERROR), 0, 1);
     const braked = Math.sqrt(2 * REEL_BRAKING * this.overreach);
     this.#reelSpeed = following * Math.min(REEL_SPEED, braked, this.overreach / seconds);
   }

@@ -1,60 +1,69 @@
 import { type BodyId, vec } from "../../common/mod.ts";
 import type { Engine, Motion } from "../../physics/mod.ts";
 import type { Island } from "./island.ts";
+import { findNeighbours } from "./neighbours.ts";
 import { type BodyLookup, isStill } from "./tied-body.ts";
 
 /** In seconds: longer than any visible swing lingers at its turning point. */
 const STILL_BEFORE_SLEEP = 0.75;
+/** In seconds. */
+const CHECK_INTERVAL = 0.25;
 
 /**
  * Puts settled islands to sleep. The engine never would, since each pull wakes them. Whatever lies on
  * an island must sleep with it, or would wake it again at once.
  */
-export function sleepSettled(islands: readonly Island[], engine: Engine, lookup: BodyLookup): void {
-  const settled = islands.filter(isSettled);
-  if (settled.length === 0) return;
+export class Settling {
+  readonly #motion: Motion = { linear: vec.of(), angular: vec.of() };
+  #sinceCheck = 0;
+  /** Untied bodies seen still at the last check. One look would freeze a toss at its top. */
+  #wereStill = new Set<BodyId>();
 
-  const touching = findTouching(engine, lookup);
-  const islandOf = new Map<BodyId, Island>();
-  for (const island of islands) for (const { id } of island.bodies) islandOf.set(id, island);
+  constructor(private readonly engine: Engine, private readonly lookup: BodyLookup) {}
 
-  const motion: Motion = { linear: vec.of(), angular: vec.of() };
-  const maySleep = (id: BodyId) => {
-    const island = islandOf.get(id);
-    return !engine.isAwake(id) ||
-      (!island || isSettled(island)) && isStill(engine.motion(id, motion));
-  };
+  tick(islands: readonly Island[], seconds: number): void {
+    this.#sinceCheck += seconds;
+    if (this.#sinceCheck < CHECK_INTERVAL) return;
+    this.#sinceCheck = 0;
 
-  for (const island of settled) {
-    const group = new Set([island.bodies[0].id]);
-    for (const id of group) {
-      for (const other of touching.get(id) ?? []) group.add(other);
-      for (const other of islandOf.get(id)?.bodies ?? []) group.add(other.id);
+    const wereStill = this.#wereStill;
+    if (wereStill.size > 0) this.#wereStill = new Set();
+    if (!islands.some(isSettled)) return;
+
+    const islandOf = new Map<BodyId, Island>();
+    for (const island of islands) for (const { id } of island.bodies) islandOf.set(id, island);
+
+    for (const island of islands) {
+      const group = isSettled(island) && this.#findStillGroup(island, islandOf);
+      if (!group) continue;
+
+      const untied = group.filter((id) => !islandOf.has(id));
+      for (const id of untied) this.#wereStill.add(id);
+      if (!untied.every((id) => wereStill.has(id))) continue;
+
+      for (const id of group) this.engine.setAwake(id, false);
+      for (const id of group) for (const body of islandOf.get(id)?.bodies ?? []) body.stillFor = 0;
     }
-    if (![...group].every(maySleep)) continue;
+  }
+
+  /** The awake bodies that an island is linked to or may touch, or `null` if one of them moves. */
+  #findStillGroup(start: Island, islandOf: ReadonlyMap<BodyId, Island>): BodyId[] | null {
+    const { engine } = this;
+    const group = new Set([start.bodies[0].id]);
 
     for (const id of group) {
-      engine.setAwake(id, false);
-      for (const body of islandOf.get(id)?.bodies ?? []) body.stillFor = 0;
+      const island = islandOf.get(id);
+      if (island && !isSettled(island) || !isStill(engine.motion(id, this.#motion))) return null;
+
+      for (const body of island?.bodies ?? []) group.add(body.id);
+      for (const other of findNeighbours(engine, id)) {
+        if (this.lookup(other)?.mode === "dynamic" && engine.isAwake(other)) group.add(other);
+      }
     }
+    return [...group];
   }
 }
 
 function isSettled(island: Island): boolean {
   return island.bodies.every((body) => body.stillFor >= STILL_BEFORE_SLEEP);
-}
-
-/** For each dynamic body, the others that it pressed on in the last step. */
-function findTouching(engine: Engine, lookup: BodyLookup): Map<BodyId, BodyId[]> {
-  const touching = new Map<BodyId, BodyId[]>();
-  const note = (one: BodyId, other: BodyId) => {
-    if (!touching.get(one)?.push(other)) touching.set(one, [other]);
-  };
-
-  for (const { subject, body } of engine.impacts(0)) {
-    if (body === null || lookup(body)?.mode !== "dynamic") continue;
-    note(subject, body);
-    note(body, subject);
-  }
-  return touching;
 }

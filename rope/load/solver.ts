@@ -3,14 +3,12 @@ import type { PhysicsWorld } from "../../physics/mod.ts";
 import { findIslands, type Island } from "./island.ts";
 import { Link } from "./link.ts";
 import { isSameLink, type LinkOptions, readLink } from "./options.ts";
-import { sleepSettled } from "./settling.ts";
+import { Settling } from "./settling.ts";
 import { type BodyLookup, TiedBody } from "./tied-body.ts";
 
 /** Substeps a second while a link pulls. What lies on a hung body sags it by the substep squared. */
 const SUBSTEP_RATE = 240;
 const MOST_SUBSTEPS = 16;
-/** In seconds. */
-const SLEEP_CHECK_INTERVAL = 0.25;
 
 const checkSeconds = /* @__PURE__ */ rule.number({ min: 1e-6, max: 1, unit: "s" });
 
@@ -21,19 +19,18 @@ const checkSeconds = /* @__PURE__ */ rule.number({ min: 1e-6, max: 1, unit: "s" 
 export class LoadSolver<Key = number> {
   readonly #physics: Pick<PhysicsWorld, "engine" | "gravity">;
   readonly #lookup: BodyLookup;
+  readonly #settling: Settling;
   readonly #links = new Map<Key, Link>();
   readonly #bodies = new Map<BodyId, TiedBody>();
 
   #islands: Island[] = [];
-  /** The kinematic bodies that live links hang from. */
-  #carriers: TiedBody[] = [];
   #islandsAreStale = false;
-  #sinceSleepCheck = 0;
 
   /** `lookup` is asked about each tied body once a tick. A link to an absent body does nothing. */
   constructor(physics: Pick<PhysicsWorld, "engine" | "gravity">, lookup: BodyLookup) {
     this.#physics = physics;
     this.#lookup = lookup;
+    this.#settling = new Settling(physics.engine, lookup);
   }
 
   /** Adds or replaces a link, and wakes its bodies. Setting what it already is wakes nothing. */
@@ -89,23 +86,14 @@ export class LoadSolver<Key = number> {
       if (body.refresh(this.#lookup)) this.#islandsAreStale = true;
     }
     if (this.#islandsAreStale) this.#regroup();
-    for (const carrier of this.#carriers) carrier.watch();
 
     let taut = false;
     for (const island of this.#islands) {
-      const awake = island.rouse(engine);
-      for (const link of island.links) {
-        link.startTick(seconds);
-        taut ||= awake && link.mayPullWithin(seconds);
-      }
+      for (const link of island.links) link.startTick(seconds);
+      if (!island.rouse(engine)) continue;
+      for (const link of island.links) taut ||= link.mayPullWithin(seconds);
     }
-    for (const carrier of this.#carriers) carrier.disturbed = false;
-
-    this.#sinceSleepCheck += seconds;
-    if (this.#sinceSleepCheck >= SLEEP_CHECK_INTERVAL) {
-      this.#sinceSleepCheck = 0;
-      sleepSettled(this.#islands, engine, this.#lookup);
-    }
+    this.#settling.tick(this.#islands, seconds);
 
     return taut ? Math.min(Math.ceil(seconds * SUBSTEP_RATE - 1e-6), MOST_SUBSTEPS) : 1;
   }
@@ -116,7 +104,6 @@ export class LoadSolver<Key = number> {
     const { engine, gravity } = this.#physics;
 
     if (this.#islandsAreStale) this.#regroup();
-    for (const carrier of this.#carriers) carrier.watch();
     for (const island of this.#islands) {
       if (island.rouse(engine)) island.solve(gravity, seconds);
     }
@@ -158,6 +145,5 @@ export class LoadSolver<Key = number> {
     }
 
     this.#islands = findIslands(live);
-    this.#carriers = [...this.#bodies.values()].filter((body) => body.mode === "kinematic");
   }
 }

@@ -43,14 +43,14 @@ export class TiedBody {
 
   readonly #ownInverseInertia = vec.of();
   readonly #inverseInertia = vec.of();
-  readonly #earlier = pose.identity();
 
   constructor(readonly id: BodyId, private readonly engine: Engine) {}
 
-  /** Takes in a change of mode or mass, and says whether there was one. */
+  /** Takes in a kinematic pose, and any change of mode or mass. Says whether there was a change. */
   refresh(lookup: BodyLookup): boolean {
     const facts = lookup(this.id);
     const mode = facts?.mode ?? "absent", mass = facts?.mass ?? 0;
+    if (mode === "kinematic") this.engine.pose(this.id, this.pose);
     if (mode === this.mode && mass === this.mass) return false;
 
     this.mode = mode;
@@ -67,14 +67,6 @@ export class TiedBody {
     this.swayStiffness = this.turnStiffness = 0;
     this.drag = -1;
     this.pulled = false;
-  }
-
-  /** Reads a kinematic body, which is disturbed if it is not where it was. */
-  watch(): void {
-    const { position, rotation } = pose.copy(this.pose, this.#earlier);
-    this.read();
-    const now = this.pose;
-    this.disturbed ||= !vec.equal(position, now.position) || !vec.equal(rotation, now.rotation);
   }
 
   /** Works out how the body would move in this substep if no link pulled. */

@@ -98,8 +98,13 @@ function checkNotAborted(signal: AbortSignal | undefined): void {
   throw new RopekitError("aborted", "Building the level was aborted.", { cause: signal.reason });
 }
 
-/** Waits by a message, since a hidden tab holds timers back to one a second or one a minute. */
+/**
+ * A page waits by a message, since a hidden tab holds timers back to one a second or one a minute.
+ * Elsewhere timers run on time, and in Deno a chain of messages would starve them.
+ */
 function nextTask(): Promise<void> {
+  if (typeof document === "undefined") return new Promise((resolve) => setTimeout(resolve));
+
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
