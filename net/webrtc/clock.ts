@@ -1,10 +1,17 @@
 import type { Clock } from "../transport/transport.ts";
-import { type Alarm, type AlarmKind, atomicsAlarm, timerAlarm, workerAlarm } from "./alarms.ts";
+import {
+  type Alarm,
+  type AlarmKind,
+  atomicsAlarm,
+  busyAlarm,
+  timerAlarm,
+  workerAlarm,
+} from "./alarms.ts";
 
 const PULSE_MS = 1000 / 60;
 
 /** What keeps a hidden tab going, best first. The last is always allowed. */
-const HIDDEN_ALARMS: readonly AlarmKind[] = [workerAlarm, atomicsAlarm, timerAlarm];
+const HIDDEN_ALARMS: readonly AlarmKind[] = [workerAlarm, atomicsAlarm, busyAlarm];
 
 /** Real time, with pulses that keep their rate in a hidden tab. */
 export function systemClock(): Clock {

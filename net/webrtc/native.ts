@@ -5,29 +5,28 @@ import type {} from "npm:node-datachannel@0.33.4/polyfill";
 import { RopekitError } from "../../common/mod.ts";
 import type { EngineParts, WebrtcClasses } from "./engine.ts";
 
-/** simple-peer's main entry, since its browser bundle complains of Deno's missing `__proto__`. */
-const SPECIFIERS = {
-  deno: ["npm:simple-peer@9.11.1", "npm:node-datachannel@0.33.4/polyfill"],
-  node: ["simple-peer", "node-datachannel/polyfill"],
-};
-
 /** Loads the native library. Rejects with `unavailable`, saying what would let it load. */
 export async function loadNativeParts(): Promise<EngineParts> {
-  const runtime = "Deno" in globalThis ? "deno" : "node";
+  // Inside an npm package even Deno takes only bare names.
+  const inDeno = "Deno" in globalThis;
+  const byUrl = inDeno && !import.meta.url.includes("/node_modules/");
 
-  // The specifiers are computed so that no bundler follows them into native code.
-  const load = (specifier: string) =>
-    import(/* @vite-ignore */ /* webpackIgnore: true */ specifier);
+  // The specifier is computed so that no bundler follows it into native code.
+  function load(name: string, version: string, path = "") {
+    const specifier = byUrl ? `npm:${name}@${version}${path}` : name + path;
+    return import(/* @vite-ignore */ /* webpackIgnore: true */ specifier);
+  }
 
   try {
-    const [peer, native] = await Promise.all(SPECIFIERS[runtime].map(load));
+    // The main entry, since the browser bundle complains of Deno's missing `__proto__`.
+    const peer = await load("simple-peer", "9.11.1");
+    const native = await load("node-datachannel", "0.33.4", "/polyfill");
     return { SimplePeer: peer.default, wrtc: mend(native) };
   } catch (cause) {
-    const remedy = runtime === "deno"
-      ? "Run with --allow-ffi, --allow-read, --allow-env and --allow-sys."
-      : "Install it with `npm install node-datachannel`.";
-    const message = "WebRTC outside a browser needs node-datachannel, which did not load.";
-    throw new RopekitError("unavailable", `${message} ${remedy}`, { cause });
+    const advice = ["WebRTC outside a browser needs node-datachannel, which did not load."];
+    if (!byUrl) advice.push("Install it with `npm install node-datachannel`.");
+    if (inDeno) advice.push("Run with --allow-ffi, --allow-read, --allow-env and --allow-sys.");
+    throw new RopekitError("unavailable", advice.join(" "), { cause });
   }
 }
 
