@@ -107,6 +107,11 @@ export class End {
       vec.dot(this.#lever, other.#spin);
   }
 
+  wouldWhip(impulse: number, seconds: number): boolean {
+    const reach = impulse * seconds * (this.load?.inverseMass ?? 0);
+    return reach > 1.5 * Math.max(this.#span, SHORTEST_SPAN);
+  }
+
   pull(impulse: number): void {
     const body = this.load;
     if (!body) return;

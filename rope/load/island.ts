@@ -4,12 +4,19 @@ import type { Link } from "./link.ts";
 import { PullEquations } from "./pull-equations.ts";
 import type { TiedBody } from "./tied-body.ts";
 
+/** Substeps a second while a link pulls. */
+const USUAL_RATE = 240, HIGHEST_RATE = 960;
+/** The sags, in metres, at which the rate doubles and, after `RATE_HOLD` seconds, halves. */
+const TOO_MUCH_SAG = 0.008, LITTLE_SAG = 0.001, RATE_HOLD = 0.5;
+
 /** Dynamic bodies that are linked to each other. They are solved, woken and put to sleep together. */
 export class Island {
   readonly #mass: number;
   /** For each link, the first one that shares a body with it. */
   readonly #first: number[];
   readonly #equations: PullEquations;
+  #rate = USUAL_RATE;
+  #firmFor = 0;
 
   constructor(readonly bodies: readonly TiedBody[], readonly links: readonly Link[]) {
     this.#mass = bodies.reduce((sum, body) => sum + body.mass, 0);
@@ -45,7 +52,47 @@ export class Island {
     return true;
   }
 
+  /**
+   * The substeps a second that it needs for the coming tick, or 0 if no link will pull. What lies on a
+   * hung body is unknown to the links, and sags them by its share of the mass times g · h².
+   */
+  rateWanted(seconds: number): number {
+    let taut = false, sag = 0;
+    for (const link of this.links) {
+      taut ||= link.mayPullWithin(seconds);
+      if (link.force > 0) sag = Math.max(sag, link.sag);
+    }
+
+    this.#firmFor = sag < LITTLE_SAG ? this.#firmFor + seconds : 0;
+    if (sag > TOO_MUCH_SAG && this.#rate < HIGHEST_RATE) {
+      this.#rate *= 2;
+      for (const link of this.links) link.halveSubstep();
+    }
+    if (this.#firmFor > RATE_HOLD) {
+      this.#rate = Math.max(this.#rate / 2, USUAL_RATE);
+      this.#firmFor = 0;
+    }
+    return taut ? this.#rate : 0;
+  }
+
   solve(gravity: Vec3, seconds: number): void {
+    const { bodies, links } = this;
+    const { impulse } = this.#equations;
+    this.#findImpulses(gravity, seconds);
+
+    // Bodies are braced for the last substep's tensions. After a jolt, brace them for the new ones.
+    let whips = false;
+    for (let i = 0; i < links.length; i++) whips ||= links[i].wouldWhip(impulse[i], seconds);
+    if (whips) {
+      for (let i = 0; i < links.length; i++) links[i].force = impulse[i] / seconds;
+      this.#findImpulses(gravity, seconds);
+    }
+
+    for (let i = 0; i < links.length; i++) links[i].apply(impulse[i], seconds);
+    for (const body of bodies) body.write(gravity, seconds);
+  }
+
+  #findImpulses(gravity: Vec3, seconds: number): void {
     const { bodies, links } = this;
     const equations = this.#equations;
 
@@ -63,9 +110,6 @@ export class Island {
       equations.impulse[i] = link.force * seconds;
     }
     equations.solve();
-
-    for (let i = 0; i < links.length; i++) links[i].apply(equations.impulse[i], seconds);
-    for (const body of bodies) body.write(gravity, seconds);
   }
 }
 

@@ -37,6 +37,8 @@ export class Link {
   force = 0;
   /** In metres: length lent to a link whose ends are too far apart, so that nothing is flung. */
   overreach = 0;
+  /** In metres: stretch that its compliance does not account for. */
+  sag = 0;
   /** Whether it was set to something else, or an anchor moved, since it was last solved. */
   changed = true;
 
@@ -103,6 +105,18 @@ export class Link {
   mayPullWithin(seconds: number): boolean {
     return this.changed || this.force > 0 ||
       this.#stretch + Math.max(0, this.#parting) * seconds > -NEARLY_TAUT;
+  }
+
+  /** Keeps its pull the same when substeps halve, as a sag then pulls four times as hard. */
+  halveSubstep(): void {
+    if (this.force === 0 || this.sag <= 0) return;
+    this.#stretch -= this.sag * 0.75;
+    this.changed = true;
+  }
+
+  /** Whether this pull would swing one of its bodies past the line of the rope within a substep. */
+  wouldWhip(impulse: number, seconds: number): boolean {
+    return this.from.wouldWhip(impulse, seconds) || this.to.wouldWhip(impulse, seconds);
   }
 
   /** Finds the ends, and tells their bodies of the last tension. */
@@ -186,6 +200,8 @@ export class Link {
     if (this.force >= maxForce * 0.999) error = ERROR_FROM_CHANGE;
     this.overreach = Math.max(0, Math.min(this.overreach, beyond), beyond - elastic - error);
     this.#stretch = beyond - this.overreach;
+
+    this.sag = this.#stretch - (compliance + LEAST_STRETCH / islandMass) * this.force;
 
     // Reeling waits for a load that is stuck.
     const strain = this.force / (islandMass * REEL_STRENGTH);

@@ -1,4 +1,4 @@
-import { type BodyId, describe, RopekitError, rule } from "../../common/mod.ts";
+import { type BodyId, clamp, describe, RopekitError, rule } from "../../common/mod.ts";
 import type { PhysicsWorld } from "../../physics/mod.ts";
 import { findIslands, type Island } from "./island.ts";
 import { Link } from "./link.ts";
@@ -6,8 +6,6 @@ import { isSameLink, type LinkOptions, readLink } from "./options.ts";
 import { Settling } from "./settling.ts";
 import { type BodyLookup, TiedBody } from "./tied-body.ts";
 
-/** Substeps a second while a link pulls. What lies on a hung body sags it by the substep squared. */
-const SUBSTEP_RATE = 240;
 const MOST_SUBSTEPS = 16;
 
 const checkSeconds = /* @__PURE__ */ rule.number({ min: 1e-6, max: 1, unit: "s" });
@@ -87,15 +85,14 @@ export class LoadSolver<Key = number> {
     }
     if (this.#islandsAreStale) this.#regroup();
 
-    let taut = false;
+    let rate = 0;
     for (const island of this.#islands) {
       for (const link of island.links) link.startTick(seconds);
-      if (!island.rouse(engine)) continue;
-      for (const link of island.links) taut ||= link.mayPullWithin(seconds);
+      if (island.rouse(engine)) rate = Math.max(rate, island.rateWanted(seconds));
     }
     this.#settling.tick(this.#islands, seconds);
 
-    return taut ? Math.min(Math.ceil(seconds * SUBSTEP_RATE - 1e-6), MOST_SUBSTEPS) : 1;
+    return clamp(Math.ceil(seconds * rate - 1e-6), 1, MOST_SUBSTEPS);
   }
 
   /** Gives tied bodies the motion that keeps their links through an engine step of `seconds`. */
