@@ -44,8 +44,8 @@ export class End {
       return !vec.equal(this.#velocity, vec.ZERO);
     }
 
-    // The engine's velocity for a kinematic body depends on how and when in the tick it is moved, so
-    // the end's own path is used. The lesser of two ticks' travel leaves out a teleport.
+    // The engine's velocity for a kinematic body depends on how and when in the tick it is moved,
+    // so the end's own path is used. The lesser of two ticks' travel leaves out a teleport.
     this.locate();
     const seen = this.#lastSeen ??= vec.copy(this.position);
     const travel = vec.distance(this.position, seen), before = this.#lastTravel;

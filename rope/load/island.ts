@@ -9,7 +9,9 @@ const USUAL_RATE = 240, HIGHEST_RATE = 960;
 /** The sags, in metres, at which the rate doubles and, after `RATE_HOLD` seconds, halves. */
 const TOO_MUCH_SAG = 0.008, LITTLE_SAG = 0.001, RATE_HOLD = 0.5;
 
-/** Dynamic bodies that are linked to each other. They are solved, woken and put to sleep together. */
+/**
+ * Dynamic bodies that are linked to each other. They are solved, woken and put to sleep together.
+ */
 export class Island {
   readonly #mass: number;
   /** For each link, the first one that shares a body with it. */
@@ -53,8 +55,8 @@ export class Island {
   }
 
   /**
-   * The substeps a second that it needs for the coming tick, or 0 if no link will pull. What lies on a
-   * hung body is unknown to the links, and sags them by its share of the mass times g · h².
+   * The substeps a second that it needs for the coming tick, or 0 if no link will pull. What lies
+   * on a hung body is unknown to the links, and sags them by its share of the mass times g · h².
    */
   rateWanted(seconds: number): number {
     let taut = false, sag = 0;

@@ -3,8 +3,8 @@ import { End } from "./end.ts";
 import type { CheckedLink } from "./options.ts";
 
 /**
- * Even steel stretches, by this many metres for each m/s² on its island's whole mass: 0.1 mm at rest.
- * That shares a load evenly among ropes when fewer would do, as under a plank's four corners.
+ * Even steel stretches, by this many metres for each m/s² on its island's whole mass: 0.1 mm at
+ * rest. That shares a load evenly among ropes when fewer would do, as under a plank's four corners.
  */
 const LEAST_STRETCH = 1e-5;
 
@@ -15,7 +15,9 @@ const ERROR_FROM_CHANGE = 0.0002;
 /** A cord that is suddenly stretched pulls at once, with at most the energy for this many m/s. */
 const MOST_SNAP = 10;
 
-/** Overreach is reeled in at up to this, in m/s, braking more gently than gravity so as not to toss. */
+/**
+ * Overreach is reeled in at up to this, in m/s, braking more gently than gravity so as not to toss.
+ */
 const REEL_SPEED = 4;
 const REEL_BRAKING = 3;
 /** Drag meanwhile, per second, or a swing would speed up as its rope shortens. */
@@ -163,7 +165,8 @@ export class Link {
     const lag = 2 * damping * Math.sqrt(compliance / mobility) + seconds * stiffShare;
     this.softness = (compliance + LEAST_STRETCH / islandMass) / (seconds * (seconds + lag));
 
-    // A slack link lets its ends part by just the slack, so a falling body is caught without overshoot.
+    // A slack link lets its ends part by just the slack, so a falling body is caught without
+    // overshoot.
     this.demand = this.#parting + this.#stretch / (this.#stretch > 0 ? seconds + lag : seconds);
   }
 

@@ -1,7 +1,7 @@
 /**
  * Bears the bodies that are tied to ropes. Each rope is one link here, a one-sided limit on the
- * distance between its ends, and links that share bodies are solved together and exactly before each
- * rigid substep. The rope's own particles never carry the load, so its mass does not matter.
+ * distance between its ends, and links that share bodies are solved together and exactly before
+ * each rigid substep. The rope's own particles never carry the load, so its mass does not matter.
  *
  * @module
  */

@@ -10,8 +10,8 @@ const STILL_BEFORE_SLEEP = 0.75;
 const CHECK_INTERVAL = 0.25;
 
 /**
- * Puts settled islands to sleep. The engine never would, since each pull wakes them. Whatever lies on
- * an island must sleep with it, or would wake it again at once.
+ * Puts settled islands to sleep. The engine never would, since each pull wakes them. Whatever lies
+ * on an island must sleep with it, or would wake it again at once.
  */
 export class Settling {
   readonly #motion: Motion = { linear: vec.of(), angular: vec.of() };

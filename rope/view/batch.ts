@@ -112,7 +112,9 @@ export class Batch {
     upload(this.#indexBuffer, slot.indexRange, start, count);
   }
 
-  /** Moves the slots in use, side by side, into new buffers with room for `extra` vertices and more. */
+  /**
+   * Moves the slots in use, side by side, into new buffers with room for `extra` vertices and more.
+   */
   #repack(extra: number): void {
     const capacity = Math.max(FIRST_CAPACITY, 2 * (this.#end - this.#wasted + extra));
     const old = this.#vertices;

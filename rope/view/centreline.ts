@@ -19,9 +19,9 @@ const SAME_POINT = 1e-6;
 const MOST_SPLIT_POINTS = 130;
 
 /**
- * The rings of one tube, on a smooth curve through a rope's points. Each piece starts and ends with a
- * cap, a ring of no radius, whose `CAP` is -1 or 1. The triangles from one cap to the next have no
- * area, so a rope with gaps is still one strip.
+ * The rings of one tube, on a smooth curve through a rope's points. Each piece starts and ends with
+ * a cap, a ring of no radius, whose `CAP` is -1 or 1. The triangles from one cap to the next have
+ * no area, so a rope with gaps is still one strip.
  */
 export class Centreline {
   /** A gap after every other point makes the most rings. */

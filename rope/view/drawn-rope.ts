@@ -9,7 +9,9 @@ const HIGH: Detail = { sides: 8, stride: 1, splits: 2 };
 const MEDIUM: Detail = { sides: 5, stride: 1, splits: 1 };
 const LOW: Detail = { sides: 3, stride: 2, splits: 1 };
 
-/** Detail returns only this much nearer than it was lost, so that it does not flicker at the edge. */
+/**
+ * Detail returns only this much nearer than it was lost, so that it does not flicker at the edge.
+ */
 const RETURN_SHARE = 0.9;
 
 /** What the view remembers of one rope. */

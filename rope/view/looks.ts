@@ -9,7 +9,9 @@ export interface Look {
   strands: number;
   /** The length in which a strand goes once round the rope, in diameters. */
   lay: number;
-  /** Threads crossed in going once round the rope, and once along a lay. Whole, so that it tiles. */
+  /**
+   * Threads crossed in going once round the rope, and once along a lay. Whole, so that it tiles.
+   */
   threadsRound: number;
   threadsAlong: number;
   /** How uneven the shade is, from 0 to 1. */

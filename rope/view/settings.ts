@@ -9,7 +9,9 @@ export interface RopeStyle {
   color?: ColorRepresentation;
   /** The drawn radius, as a multiple of the rope's. 0.01 to 100. Default 1. */
   thickness?: number;
-  /** Replaces the look. It shows `color` if it has `vertexColors`. The view never disposes of it. */
+  /**
+   * Replaces the look. It shows `color` if it has `vertexColors`. The view never disposes of it.
+   */
   material?: Material;
 }
 
@@ -21,7 +23,9 @@ export interface RopeViewOptions {
   style?: RopeStyle;
   /** Styles by preset name. */
   presets?: Record<string, RopeStyle>;
-  /** From the camera to a rope's bounds. Each is 0 m to `Infinity`, and no less than the one before. */
+  /**
+   * From the camera to a rope's bounds. Each is 0 m to `Infinity`, and no less than the one before.
+   */
   distances?: {
     /** Beyond this a rope has less detail. Default 15 m. */
     medium?: number;

@@ -17,7 +17,9 @@ import type { Camera, Group, Material, Matrix4, MeshStandardMaterial } from "./t
 export interface RopeView {
   /** Add this to the scene. */
   readonly object: Group;
-  /** Brings the tubes up to date. Call it each frame, after the room's update and before drawing. */
+  /**
+   * Brings the tubes up to date. Call it each frame, after the room's update and before drawing.
+   */
   update(camera: Camera): void;
   /** Stops drawing one rope from the next update on, so that the game can draw it itself. */
   hide(id: RopeId): void;

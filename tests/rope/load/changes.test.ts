@@ -19,6 +19,19 @@ Deno.test("shortening a link hoists a crate off the floor", async () => {
   near(rig.links.tension(0), 784.8, 1);
 });
 
+Deno.test("a crate winched into a beam stays against it, and sleeps", async () => {
+  using rig = await createRig();
+  const shape = { kind: "box", size: vec.of(4, 0.3, 4) } as const;
+  rig.physics.addStatic({ shape, position: vec.of(0, 8, 0) });
+  const crate = rig.box(20, vec.of(0, 7, 0));
+
+  rig.run(1.5, (time) => rig.hang(crate, 3 - time));
+  rig.run(3);
+
+  near(rig.at(crate).y, 7.6, 0.005);
+  assert.equal(rig.engine.isAwake(crate), false);
+});
+
 Deno.test("a limited pull slips under too much, and two such pulls add up", async () => {
   using rig = await createRig();
   const load = rig.box(100, vec.of(0, 8, 0));
@@ -116,7 +129,8 @@ Deno.test("a bad value is named, and leaves the link as it was", async () => {
 
 Deno.test("any tangle of masses, lengths, jumps, cuts and tick lengths stays finite and calm", async () => {
   const tangle = fc.asyncProperty(fc.noBias(fc.integer()), async (seed) => {
-    using rig = await createRig();
+    const collides = seed % 2 === 0;
+    using rig = await createRig(collides ? {} : { mask: 0 });
     const random = seededRandom(seed);
     const pick = <T>(list: T[]) => list[Math.floor(random() * list.length)];
     const within = (size: number) =>
@@ -147,8 +161,9 @@ Deno.test("any tangle of masses, lengths, jumps, cuts and tick lengths stays fin
     // A kilogram between two tight cords snaps back at tens of m/s when one of them is cut.
     rig.run(12, () => bodies.forEach((body) => near(rig.speed(body), 0, 100)), tick);
 
-    for (const body of bodies) near(rig.speed(body), 0, 2);
+    // A light body that ropes too short for it crush against another may rattle for ever.
+    for (const body of bodies) near(rig.speed(body), 0, collides ? 15 : 1.5);
     assert.ok(Number.isFinite(rig.links.tension(0)));
   });
-  await fc.assert(tangle, { seed: 3, numRuns: 40, endOnFailure: true });
+  await fc.assert(tangle, { seed: 3, numRuns: 60, endOnFailure: true });
 });

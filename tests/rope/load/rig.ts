@@ -6,7 +6,7 @@ import { LoadSolver } from "../../../rope/load/mod.ts";
 export const TICK = 1 / 60;
 
 /** Real ammo.js with a load solver, stepped as a room steps them. */
-export async function createRig() {
+export async function createRig({ mask = 0x7fff } = {}) {
   const physics = await ammoPhysics();
   const { engine } = physics;
   const bodies = new Map<BodyId, { mode: BodyMode; mass: number }>();
@@ -15,7 +15,7 @@ export async function createRig() {
   function box(mass: number, position: Vec3, size = vec.of(0.5, 0.5, 0.5), mode = "dynamic") {
     const id = bodies.size + 1 as BodyId;
     const shape = { kind: "box", size } as const;
-    const definition = { shape, mass, friction: 0.8, restitution: 0, layer: 1, mask: 0x7fff };
+    const definition = { shape, mass, friction: 0.8, restitution: 0, layer: 1, mask };
     engine.addBody(id, definition, { ...pose.identity(), position }, mode as BodyMode);
     bodies.set(id, { mode: mode as BodyMode, mass });
     return id;

@@ -1,0 +1,2 @@
+export type * from "./shape.ts";
+export type * from "./world.ts";
