@@ -102,7 +102,7 @@ export class Heap {
       );
     }
     // This build exports no `free`. Destroying an untyped pointer does the same.
-    this.ammo.destroy(this.ammo.wrapPointer(block, this.ammo.VoidPtr));
+    this.ammo.destroy(this.ammo.wrapPointer(block, Reflect.get(this.ammo, "VoidPtr")));
   }
 
   /** Walks dlmalloc's blocks. Each follows a word that holds its size and two in-use bits. */
