@@ -10,10 +10,11 @@ const NO_POINTS: readonly Vec3[] = [];
  */
 export class Convex {
   radius = 0;
+  /** The corners of a hull or a triangle, in its own frame. */
+  points: readonly Vec3[] = NO_POINTS;
   readonly position: Vec3 = vec.of();
 
   #core: "box" | "cylinder" | "points" = "box";
-  #points = NO_POINTS;
   readonly #half = vec.of();
   // The shape's own axes, in the world.
   readonly #right = vec.of(1, 0, 0);
@@ -31,7 +32,7 @@ export class Convex {
       case "cylinder":
         return this.#setCore("cylinder", shape.radius, shape.height / 2, shape.radius, 0);
       case "hull":
-        this.#points = shape.points;
+        this.points = shape.points;
         return this.#setCore("points", 0, 0, 0, 0);
     }
   }
@@ -61,7 +62,7 @@ export class Convex {
       z = across > 0 ? half.x * alongZ / across : 0;
     } else {
       let furthest = -Infinity;
-      for (const point of this.#points) {
+      for (const point of this.points) {
         const along = point.x * alongX + point.y * alongY + point.z * alongZ;
         if (along <= furthest) continue;
         furthest = along;

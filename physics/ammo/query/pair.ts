@@ -75,6 +75,20 @@ export function cast(
   return fraction > limit ? Infinity : fraction;
 }
 
+/**
+ * How far `a` must move to leave a triangle by the side that its centre is on. For a shape that is
+ * run through, the shortest way out is often sideways, which in a mesh leads into the next triangle.
+ */
+export function depthThroughFace(a: Convex, triangle: Convex, contact: Contact): number {
+  const [first, second, third] = triangle.points;
+  const face = vec.normalize(vec.cross(vec.subtract(second, first), vec.subtract(third, first)));
+  const side = vec.dot(vec.subtract(a.position, first), face) < 0 ? -1 : 1;
+  const normal = vec.copy(vec.scale(face, side), contact.normal);
+
+  const lowest = a.support(-normal.x, -normal.y, -normal.z, vec.of());
+  return a.radius - vec.dot(vec.subtract(lowest, first), normal);
+}
+
 function advance(out: Vec3, from: Vec3, along: Vec3, by: number): void {
   assign(out, from.x + along.x * by, from.y + along.y * by, from.z + along.z * by);
 }

@@ -3,7 +3,7 @@ import type { Hit, Overlap, QueryFilter, Touch } from "../../world.ts";
 import { type Bounds, emptyBounds, Path } from "./bounds.ts";
 import { BoundsTree } from "./bounds_tree.ts";
 import type { Convex } from "./convex.ts";
-import { cast, type Contact, separation, TOUCH_DEPTH } from "./pair.ts";
+import { cast, type Contact, depthThroughFace, separation, TOUCH_DEPTH } from "./pair.ts";
 import type { Solid } from "./solid.ts";
 
 /**
@@ -87,7 +87,10 @@ export class Scene {
     for (const solid of solids) {
       const slot = found.length;
       solid.search(path, (piece) => {
-        const depth = -separation(shape, piece, this.#contact);
+        let depth = -separation(shape, piece, this.#contact);
+        if (solid.triangles && shape.radius > 0 && depth >= shape.radius) {
+          depth = depthThroughFace(shape, piece, this.#contact);
+        }
         if (depth <= TOUCH_DEPTH) return;
         const overlap = { ...this.#touch(solid), depth };
         if (slot === found.length || compareOverlaps(overlap, found[slot]) < 0) {
