@@ -180,7 +180,7 @@ export class Connection implements Occupant {
     if (greeting.type === "join") return { code, entry: { type: "join" } };
 
     const { ticket } = greeting;
-    const isValid = ticket && notary.isGenuine(ticket, code);
+    const isValid = ticket && notary.honours(ticket, code, this.#heardAt);
     return { code, entry: { type: "resume", ticket: isValid ? ticket : undefined } };
   }
 

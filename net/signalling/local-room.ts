@@ -20,6 +20,9 @@ import type { Frame } from "./socket.ts";
 const RENEW_INTERVAL = 4000;
 const CONTESTED_RENEW_INTERVAL = 250;
 
+/** Milliseconds after which a room that has not changed gets a fresh ticket. */
+const TICKET_INTERVAL = 300_000;
+
 /** A socket that has a seat in a room, or has asked for one. */
 export interface Occupant {
   readonly connection: string;
@@ -125,8 +128,10 @@ export class LocalRoom implements RoomWatcher {
 
     const connections = new Set(room.seats.map((seat) => seat.connection));
     const departed = before?.seats.filter((seat) => !connections.has(seat.connection)) ?? [];
-    const isNews = !before || summary(before) !== summary(room);
-    if (isNews) this.#ticket = this.#office.notary.ticket(room);
+    const now = this.#office.now();
+    const isNews = !this.#ticket || summary(this.#ticket) !== summary(room) ||
+      now - this.#ticket.issuedAt > TICKET_INTERVAL;
+    if (isNews) this.#ticket = this.#office.notary.ticket(room, now);
     if (before && room.epoch > before.epoch) {
       this.#office.log("host changed", { room: this.code, epoch: room.epoch, host: room.host });
     }
@@ -166,6 +171,6 @@ export class LocalRoom implements RoomWatcher {
 }
 
 /** What sessions are told of a room. */
-function summary({ key, epoch, host, members }: Room): string {
+function summary({ key, epoch, host, members }: Room | Ticket): string {
   return [key, epoch, host, ...members].join();
 }

@@ -27,6 +27,8 @@ export interface Ticket {
   epoch: number;
   host: PeerId;
   members: PeerId[];
+  /** Milliseconds on the server's clock. */
+  issuedAt: number;
   seal: string;
 }
 
@@ -93,12 +95,13 @@ function fields<T>(rules: Rules<T>): Rule<T> {
 }
 
 const counter = rule.number({ min: 0, max: 2 ** 32 - 1, integer: true });
+const time = rule.number({ min: 0, max: Number.MAX_SAFE_INTEGER });
 const peer = matching(PEER_PATTERN);
 const code = matching(CODE_PATTERN);
 const token = matching(/^[\w-]{24}$/);
 const members = rule.list(peer, { max: MAX_MEMBERS });
 const ticket = rule.optional(
-  fields<Ticket>({ key: token, epoch: counter, host: peer, members, seal: token }),
+  fields<Ticket>({ key: token, epoch: counter, host: peer, members, issuedAt: time, seal: token }),
 );
 
 const iceText = rule.text({ max: 512 });

@@ -4,6 +4,9 @@ import type { PeerId } from "../transport/transport.ts";
 import { codeFromDigest } from "./codes.ts";
 import type { Ticket } from "./messages.ts";
 
+/** Milliseconds. It keeps anyone from hoarding tickets for codes that other rooms will get later. */
+const TICKET_LIFETIME = 3_600_000;
+
 const TOKEN_BYTES = 18;
 const PEER_BYTES = 12;
 
@@ -37,16 +40,20 @@ export class Notary {
   }
 
   /** A ticket for a room as it is now. */
-  ticket({ key, epoch, host, members }: Omit<Ticket, "seal">): Ticket {
-    const digest = this.#sign(`ticket ${key} ${epoch} ${host} ${members.join()}`);
-    return { key, epoch, host, members, seal: base64url(digest.subarray(0, TOKEN_BYTES)) };
+  ticket({ key, epoch, host, members }: Omit<Ticket, "issuedAt" | "seal">, now: number): Ticket {
+    const issuedAt = Math.floor(now);
+    const digest = this.#sign(`ticket ${key} ${epoch} ${host} ${members.join()} ${issuedAt}`);
+    const seal = base64url(digest.subarray(0, TOKEN_BYTES));
+    return { key, epoch, host, members, issuedAt, seal };
   }
 
-  /** Whether a server with this secret issued the ticket, for the room with this code. */
-  isGenuine(ticket: Ticket, code: string): boolean {
+  /** Whether a server with this secret issued the ticket lately, for the room with this code. */
+  honours(ticket: Ticket, code: string, now: number): boolean {
+    if (now - ticket.issuedAt > TICKET_LIFETIME) return false;
+
     // Comparing digests of the two seals keeps the time taken from telling how much was right.
     const given = base64url(this.#sign(ticket.seal));
-    const expected = base64url(this.#sign(this.ticket(ticket).seal));
+    const expected = base64url(this.#sign(this.ticket(ticket, ticket.issuedAt).seal));
     return given === expected && this.codeOf(ticket.key) === code;
   }
 

@@ -155,7 +155,10 @@ function roomFor(
 
   // Another room has the code. It must neither gain this peer nor be able to end its game.
   if (ticket && ticket.key !== room.key) return "later";
-  if (room.state === "ended") return ROOM_ENDED;
+
+  // A host that had missed its own replacement cannot have ended the room for good.
+  const isOvertaken = ticket && ticket.epoch > room.epoch;
+  if (room.state === "ended" && !isOvertaken) return ROOM_ENDED;
   return ticket ? reconciled(room, ticket, now) : room;
 }
 
@@ -217,10 +220,10 @@ function isHostVotedOut(room: Room, now: number): boolean {
   const isInGrace = now < (room.rebuiltAt ?? -Infinity) + RETURN_GRACE;
   const voters = isInGrace ? room.members.length : connected.length;
   if (2 * reports.length <= voters) return false;
+  if (reports.length > 1) return true;
 
   // One voice against a host that the server still hears is most likely the one at fault.
-  const isHostHeard = isInGrace || connectedSeat(room, room.host) !== undefined;
-  if (reports.length > 1 || !isHostHeard) return true;
+  if (!connectedSeat(room, room.host)) return !isInGrace;
   return room.members.length === 1 && now - reports[0] >= LONE_REPORT_WAIT;
 }
 

@@ -1,0 +1,67 @@
+import { waitAtMost } from "./deadline.ts";
+import { type Invocation, readFlags, usage } from "./flags.ts";
+import { journal } from "./journal.ts";
+import { readSettings } from "./options.ts";
+import { createSignallingServer } from "./server.ts";
+
+/** Milliseconds that requests under way get to finish at shutdown. */
+const SHUTDOWN_LIMIT = 2000;
+
+/** Runs the server until it is told to stop. Returns the exit code: 2 for a bad flag, 1 for a fault. */
+export async function runCommand(args: string[]): Promise<number> {
+  let invocation;
+  try {
+    invocation = readFlags(args, (name) => Deno.env.get(name) || undefined);
+  } catch (error) {
+    console.error(`${messageOf(error)}\nRun it with --help to see the flags.`);
+    return 2;
+  }
+
+  try {
+    if (invocation === "help") console.log(usage());
+    else await serve(invocation);
+    return 0;
+  } catch (error) {
+    const isBusy = error instanceof Deno.errors.AddrInUse;
+    console.error(
+      isBusy
+        ? "The port is in use. Choose another with --port N."
+        : `The server could not start. ${messageOf(error)}`,
+    );
+    return 1;
+  }
+}
+
+async function serve({ port, hostname, quiet, options }: Invocation): Promise<void> {
+  const write = quiet ? () => {} : (line: string) => console.log(line);
+  const log = journal(write);
+
+  const stopped = new Promise<void>((resolve) => {
+    Deno.addSignalListener("SIGINT", resolve);
+    if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
+  });
+
+  await using signalling = await createSignallingServer({ ...options, log: write });
+  const listener = Deno.serve(
+    { port, hostname, onListen() {} },
+    async (request, info) =>
+      await signalling.handle(request, info) ?? new Response("Not found.", { status: 404 }),
+  );
+
+  const host = hostname.includes(":") ? `[${hostname}]` : hostname;
+  log("listening", { url: `http://${host}:${listener.addr.port}${readSettings(options).path}` });
+  if (options.secret === undefined) {
+    log("warning", {
+      message: "Without --secret or ROPEKIT_SECRET, a room's code can be squatted after a restart.",
+    });
+  }
+
+  await stopped;
+  await signalling.close();
+  await waitAtMost(SHUTDOWN_LIMIT, listener.shutdown());
+  log("stopped", {});
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,92 @@
+import type { Office } from "../signalling/office.ts";
+import type { Switchboard } from "../signalling/switchboard.ts";
+import type { Settings } from "./options.ts";
+
+/** What the routes work with. */
+export interface Desk {
+  settings: Settings;
+  switchboard: Switchboard;
+  log: Office["log"];
+  /** Whether rooms can be entered now. */
+  isAvailable(): boolean;
+  /** Turns a request into a socket of the switchboard. */
+  upgrade(request: Request, address: string): Response;
+}
+
+/** One request on its way through oak. */
+interface Visit {
+  address: string;
+  upgraded?: Response;
+}
+
+/** Builds the server's routes, and returns the function that answers a request with them. */
+export async function createRoutes(
+  desk: Desk,
+): Promise<(request: Request, address: string) => Promise<Response>> {
+  // On demand, because oak prints a line as it loads.
+  const { Application, Router } = await import("npm:@oakserver/oak@14.1.0");
+  const visits = new WeakMap<object, Visit>();
+  const router = new Router({ prefix: desk.settings.path });
+
+  router.get("/health", ({ response }) => {
+    const isAvailable = desk.isAvailable();
+    response.status = isAvailable ? 200 : 503;
+    response.headers.set("cache-control", "no-store");
+    response.body = { status: isAvailable ? "ok" : "unavailable", ...desk.switchboard.load };
+  });
+
+  router.get("/socket", ({ request: { source }, response }) => {
+    const visit = source && visits.get(source);
+    if (!visit || !(source instanceof Request)) return;
+
+    const obstacle = obstacleTo(source, visit.address, desk);
+    if (obstacle) return void Object.assign(response, obstacle);
+    try {
+      visit.upgraded = desk.upgrade(source, visit.address);
+    } catch {
+      Object.assign(response, { status: 400, body: "The WebSocket handshake is incomplete." });
+    }
+  });
+
+  const application = new Application({ logErrors: false });
+  application.use(router.routes(), router.allowedMethods());
+
+  return async (request, address) => {
+    const visit: Visit = { address };
+    visits.set(request, visit);
+
+    // oak's npm build is typed for Node's fetch classes. It reads Deno's Request well, but can
+    // neither upgrade it nor make a Response that Deno accepts.
+    const answer = await application.handle(request as never);
+    if (visit.upgraded) return visit.upgraded;
+    if (!answer) return new Response(null, { status: 404 });
+    return new Response(await answer.text(), {
+      status: answer.status,
+      headers: [...answer.headers],
+    });
+  };
+}
+
+function obstacleTo(
+  request: Request,
+  address: string,
+  { settings, switchboard, log, isAvailable }: Desk,
+): { status: number; body: string } | undefined {
+  if (request.method !== "GET" || request.headers.get("upgrade")?.toLowerCase() !== "websocket") {
+    return { status: 426, body: "This route takes a WebSocket." };
+  }
+
+  // Only browsers send an origin, and only they can be held to it.
+  const origin = request.headers.get("origin");
+  if (origin !== null && settings.origins && !settings.origins.includes(origin)) {
+    log("origin refused", { origin, address });
+    return { status: 403, body: "This origin is not on the server's list." };
+  }
+
+  if (!isAvailable()) return { status: 503, body: "The server is not available." };
+
+  const limit = switchboard.limitReached(address);
+  if (!limit) return undefined;
+  log("limit", { limit, address });
+  return { status: limit === "connections" ? 503 : 429, body: "There are too many connections." };
+}
