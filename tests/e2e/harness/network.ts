@@ -1,0 +1,24 @@
+/** Set by `tests/run.ts` when it has made a network namespace. */
+const namespaceAddress = Deno.env.get("ROPEKIT_TEST_ADDRESS");
+
+/** Whether the tests have a network of their own, in which browsers need no special flags. */
+export const HAS_OWN_NETWORK: boolean = namespaceAddress !== undefined;
+
+/** Where WebRTC and TURN should bind: the namespace's own interface, or else loopback. */
+export const TEST_ADDRESS: string = namespaceAddress ?? "127.0.0.1";
+
+/** A TCP port that was free a moment ago, for a program that cannot choose its own. */
+export function freePort(): number {
+  using listener = Deno.listen({ hostname: TEST_ADDRESS, port: 0 });
+  return listener.addr.port;
+}
+
+/** Whether something accepts TCP connections on a port of the test address. */
+export async function isListening(port: number): Promise<boolean> {
+  try {
+    (await Deno.connect({ hostname: TEST_ADDRESS, port })).close();
+    return true;
+  } catch {
+    return false;
+  }
+}
