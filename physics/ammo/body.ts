@@ -1,6 +1,7 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { BodyDefinition, BodyMode, Motion } from "../world.ts";
 import type { Heap } from "./heap.ts";
+import { inertiaPerKilogram } from "./inertia.ts";
 import { Activation, Flag, Member } from "./member.ts";
 import { Solid } from "./query/solid.ts";
 import { TunnelGuard } from "./tunnel_guard.ts";
@@ -8,6 +9,12 @@ import { TunnelGuard } from "./tunnel_guard.ts";
 /** In m/s and rad/s. Bullet's own 0.8 and 1 would freeze a crate that is being dragged. */
 const SLEEP_SPEED = 0.06;
 const SLEEP_SPIN = 0.12;
+
+/**
+ * A body that stays within this many metres and radians for this many seconds is only trembling on
+ * its contacts. It may then sleep at speeds this many times as high.
+ */
+const TREMBLE = { distance: 0.01, angle: 0.04, seconds: 0.5, allowance: 10 };
 
 /** The share of its spin that a body loses each second. It stands in for rolling resistance. */
 const SPIN_DAMPING = 0.05;
@@ -27,6 +34,8 @@ export class Body extends Member {
 
   #mode: BodyMode = "absent";
   #mass: number;
+  readonly #restingPlace = pose.identity();
+  #secondsInPlace = 0;
   readonly #inertiaPerKilogram: Vec3;
   readonly #poseAddress: number;
   readonly #linearAddress: number;
@@ -42,13 +51,10 @@ export class Body extends Member {
     this.mask = definition.mask;
     this.guard = new TunnelGuard(shape);
     this.#mass = definition.mass;
+    this.#inertiaPerKilogram = inertiaPerKilogram(shape);
     this.#poseAddress = ammo.getPointer(this.raw.getWorldTransform());
     this.#linearAddress = ammo.getPointer(this.raw.getLinearVelocity());
     this.#angularAddress = ammo.getPointer(this.raw.getAngularVelocity());
-
-    const inertia = heap.vector(vec.ZERO);
-    this.shape.root.calculateLocalInertia(1, inertia);
-    this.#inertiaPerKilogram = heap.readVector(ammo.getPointer(inertia), vec.of());
 
     this.raw.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
     this.raw.setDamping(0, "radius" in shape ? ROLLING_SPIN_DAMPING : SPIN_DAMPING);
@@ -102,6 +108,24 @@ export class Body extends Member {
   /** Shows queries where Bullet has moved it. */
   readPose(): void {
     this.solid.place(this.heap.readPose(this.#poseAddress, this.solid.collider));
+  }
+
+  /** Called after each step that it was awake for. */
+  watchForRest(seconds: number): void {
+    const { collider } = this.solid;
+    const wasTrembling = this.#secondsInPlace >= TREMBLE.seconds;
+    const isInPlace =
+      vec.distance(collider.position, this.#restingPlace.position) < TREMBLE.distance &&
+      Math.abs(quat.dot(collider.rotation, this.#restingPlace.rotation)) >
+        Math.cos(TREMBLE.angle / 2);
+
+    this.#secondsInPlace = isInPlace ? this.#secondsInPlace + seconds : 0;
+    if (!isInPlace) pose.copy(collider, this.#restingPlace);
+
+    const isTrembling = this.#secondsInPlace >= TREMBLE.seconds;
+    if (isTrembling === wasTrembling) return;
+    const allowance = isTrembling ? TREMBLE.allowance : 1;
+    this.raw.setSleepingThresholds(SLEEP_SPEED * allowance, SLEEP_SPIN * allowance);
   }
 
   readMotion(out: Motion): Motion {

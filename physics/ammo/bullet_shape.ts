@@ -1,7 +1,9 @@
-import { vec, type Vec3 } from "../../common/mod.ts";
-import type { ConvexShape, MeshShape, StaticShape } from "../shape.ts";
+import { quat, vec, type Vec3 } from "../../common/mod.ts";
+import type { ConvexShape, MeshShape } from "../shape.ts";
+import type { Collider } from "../world.ts";
 import type { Heap } from "./heap.ts";
 import { inset, thickness } from "./inset.ts";
+import { isLargeBox, tilesOf } from "./large_box.ts";
 import type { Ammo } from "./load.ts";
 import { partsOf, type Solid } from "./query/solid.ts";
 
@@ -24,18 +26,21 @@ export class BulletShape {
     const corners = solid.triangles?.corners ?? [];
     heap.reserve(BYTES_PER_TRIANGLE * corners.length / 3, purpose);
     this.#heap = heap;
-    this.root = this.#build(solid.collider.shape, corners);
+    this.root = this.#build(solid.collider, corners);
   }
 
   destroy(): void {
     for (const object of this.#owned.splice(0).reverse()) this.#heap.ammo.destroy(object);
   }
 
-  #build(shape: StaticShape, corners: ArrayLike<number>): Ammo.btCollisionShape {
+  #build(collider: Collider, corners: ArrayLike<number>): Ammo.btCollisionShape {
+    const { shape } = collider;
+    if (shape.kind === "box" && isLargeBox(collider)) return this.#tiled(shape.size);
     if (shape.kind === "mesh") return this.#mesh(shape, corners);
     if (shape.kind !== "compound") return this.#piece(shape);
 
-    const compound = this.#own(new this.#heap.ammo.btCompoundShape(false));
+    // Without its tree, a compound passes through every other compound.
+    const compound = this.#own(new this.#heap.ammo.btCompoundShape(true));
     for (const part of partsOf(shape)) {
       const piece = this.#piece(part.shape);
       compound.addChildShape(this.#heap.transform(part), piece);
@@ -43,12 +48,22 @@ export class BulletShape {
     return compound;
   }
 
+  #tiled(box: Vec3): Ammo.btCollisionShape {
+    const { size, centres } = tilesOf(box);
+    const tile = this.#piece({ kind: "box", size });
+    const compound = this.#own(new this.#heap.ammo.btCompoundShape(true));
+    for (const position of centres) {
+      compound.addChildShape(this.#heap.transform({ position, rotation: quat.IDENTITY }), tile);
+    }
+    return compound;
+  }
+
   #piece(shape: ConvexShape): Ammo.btCollisionShape {
-    const margin = Math.min(MAX_MARGIN, thickness(shape) / 10);
-    const piece = this.#own(this.#convex(shape, margin));
     const isRound = shape.kind === "sphere" || shape.kind === "capsule";
-    if (!isRound) piece.setMargin(margin);
-    this.rounding.set(this.#heap.ammo.getPointer(piece), isRound ? shape.radius : margin);
+    const margin = isRound ? shape.radius : Math.min(MAX_MARGIN, thickness(shape) / 10);
+    const piece = this.#own(this.#convex(shape, margin));
+    piece.setMargin(margin);
+    this.rounding.set(this.#heap.ammo.getPointer(piece), margin);
     return piece;
   }
 
@@ -59,20 +74,26 @@ export class BulletShape {
         return new ammo.btBoxShape(heap.vector(vec.scale(shape.size, 0.5)));
       case "sphere":
         return new ammo.btSphereShape(shape.radius);
-      case "capsule":
-        return new ammo.btCapsuleShape(shape.radius, shape.height - 2 * shape.radius);
+      case "capsule": {
+        // A segment with a wide margin is exact, where Bullet's own capsule is found by iteration.
+        const end = shape.height / 2 - shape.radius;
+        return this.#hull([vec.of(0, -end, 0), vec.of(0, end, 0)], margin);
+      }
       case "cylinder":
         return new ammo.btCylinderShape(
           heap.vector(vec.of(shape.radius, shape.height / 2, shape.radius)),
         );
-      case "hull": {
+      case "hull":
         // Only a hull wears its margin on the outside.
-        const hull = new ammo.btConvexHullShape();
-        hull.setMargin(margin);
-        for (const point of inset(shape, margin).points) hull.addPoint(heap.vector(point), true);
-        return hull;
-      }
+        return this.#hull(inset(shape, margin).points, margin);
     }
+  }
+
+  #hull(points: readonly Vec3[], margin: number): Ammo.btCollisionShape {
+    const hull = new this.#heap.ammo.btConvexHullShape();
+    hull.setMargin(margin);
+    for (const point of points) hull.addPoint(this.#heap.vector(point), true);
+    return hull;
   }
 
   #mesh({ positions }: MeshShape, corners: ArrayLike<number>): Ammo.btCollisionShape {

@@ -1,6 +1,7 @@
 // Mends contacts as Bullet makes them, before its solver sees them.
 
 import { pose, vec, type Vec3 } from "../../common/mod.ts";
+import { faceOfBox } from "./large_box.ts";
 import type { Heap } from "./heap.ts";
 import { approachSpeed } from "./impacts.ts";
 import type { Member } from "./member.ts";
@@ -17,6 +18,23 @@ const Point = {
   distance: 80,
   restitution: 92,
 };
+
+/** Where a contact keeps things when the body is its first object, and when it is its second. */
+const A = {
+  sign: 1,
+  onBody: Point.onA,
+  inBody: Point.localA,
+  onLevel: Point.onB,
+  inLevel: Point.localB,
+};
+const B = {
+  sign: -1,
+  onBody: Point.onB,
+  inBody: Point.localB,
+  onLevel: Point.onA,
+  inLevel: Point.localA,
+};
+type Side = typeof A;
 
 /** Byte offsets in a `btCollisionObjectWrapper`. */
 const Wrapper = { shape: 4, object: 8 };
@@ -71,11 +89,8 @@ export class ContactMender {
     const b = members.get(words[(wrapperB + Wrapper.object) >>> 2]);
     if (!a || !b) return;
 
-    // Bullet always puts a mesh second.
-    if (b.solid.triangles) {
-      const rounding = a.shape.rounding.get(words[(wrapperA + Wrapper.shape) >>> 2]) ?? 0;
-      this.#smoothSeam(point, a, b, rounding, scene);
-    }
+    if (b.hasRoughContacts) this.#smooth(point, A, a, wrapperA, b, scene);
+    else if (a.hasRoughContacts) this.#smooth(point, B, b, wrapperB, a, scene);
 
     // Bullet multiplies the two, so that no ball would bounce on an ordinary floor.
     const restitution = Math.max(a.restitution, b.restitution);
@@ -92,32 +107,39 @@ export class ContactMender {
     }
   }
 
-  /** Turns a contact with an inner edge into one with the surface that the edge lies in. */
-  #smoothSeam(point: number, body: Member, mesh: Member, rounding: number, scene: Scene): void {
+  /** Makes a contact with the level anew, against the plane of the surface that is really there. */
+  #smooth(
+    point: number,
+    side: Side,
+    body: Member,
+    wrapper: number,
+    level: Member,
+    scene: Scene,
+  ): void {
     const heap = this.#heap;
-    const normal = this.#read(point + Point.normal);
-    const surface = surfaceBehindSeam(
-      scene,
-      this.#read(point + Point.onB),
-      normal,
-      body.solid.collider.position,
-    );
+    const normal = vec.scale(this.#read(point + Point.normal), side.sign);
+    const touched = this.#read(point + side.onLevel);
+    const surface = level.solid.triangles
+      ? surfaceBehindSeam(scene, touched, normal, body.solid.collider.position)
+      : faceOfBox(level.solid.collider, touched, body.solid.collider.position);
     if (!surface) return;
 
     // On a round body, another normal means another point.
-    const onA = vec.addScaled(
-      this.#read(point + Point.onA),
+    const piece = heap.ammo.HEAPU32[(wrapper + Wrapper.shape) >>> 2];
+    const rounding = body.shape.rounding.get(piece) ?? 0;
+    const onBody = vec.addScaled(
+      this.#read(point + side.onBody),
       vec.subtract(normal, surface.normal),
       rounding,
     );
-    const distance = vec.dot(vec.subtract(onA, surface.point), surface.normal);
-    const onB = vec.addScaled(onA, surface.normal, -distance);
+    const distance = vec.dot(vec.subtract(onBody, surface.point), surface.normal);
+    const onLevel = vec.addScaled(onBody, surface.normal, -distance);
 
-    heap.writeVector(point + Point.normal, surface.normal);
-    heap.writeVector(point + Point.onA, onA);
-    heap.writeVector(point + Point.onB, onB);
-    heap.writeVector(point + Point.localA, pose.toLocal(body.solid.collider, onA));
-    heap.writeVector(point + Point.localB, pose.toLocal(mesh.solid.collider, onB));
+    heap.writeVector(point + Point.normal, vec.scale(surface.normal, side.sign));
+    heap.writeVector(point + side.onBody, onBody);
+    heap.writeVector(point + side.onLevel, onLevel);
+    heap.writeVector(point + side.inBody, pose.toLocal(body.solid.collider, onBody));
+    heap.writeVector(point + side.inLevel, pose.toLocal(level.solid.collider, onLevel));
     heap.ammo.HEAPF32[(point + Point.distance) >>> 2] = distance;
   }
 

@@ -215,7 +215,7 @@ export class AmmoEngine implements Engine {
       if (body.target) body.place(body.target);
       body.target = null;
     }
-    this.#followDynamicBodies();
+    this.#followDynamicBodies(seconds);
   }
 
   impacts(minImpulse: number): Impact[] {
@@ -270,13 +270,14 @@ export class AmmoEngine implements Engine {
   }
 
   /** Brings the scene up to date with Bullet, and takes back any move through a wall. */
-  #followDynamicBodies(): void {
+  #followDynamicBodies(seconds: number): void {
     const fast = new Set<BodyId>();
     for (const body of this.#dynamic) {
       if (!body.isAwake) continue;
       const { position } = body.solid.collider;
       vec.copy(position, body.departure);
       body.readPose();
+      body.watchForRest(seconds);
       if (vec.distance(position, body.departure) > body.guard.safeTravel) fast.add(body.id);
     }
 

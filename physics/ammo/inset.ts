@@ -40,7 +40,8 @@ export function inset<T extends ConvexShape>(shape: T, depth: number): T {
   }
 }
 
-function extentOf(points: readonly Vec3[]): { centre: Vec3; size: Vec3 } {
+/** The box around some points. */
+export function extentOf(points: readonly Vec3[]): { centre: Vec3; size: Vec3 } {
   const centre = vec.of(), size = vec.of();
   for (const axis of ["x", "y", "z"] as const) {
     const along = points.map((point) => point[axis]);

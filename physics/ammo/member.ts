@@ -2,6 +2,7 @@ import { vec } from "../../common/mod.ts";
 import type { Motion } from "../world.ts";
 import { BulletShape } from "./bullet_shape.ts";
 import type { Heap } from "./heap.ts";
+import { isLargeBox } from "./large_box.ts";
 import type { Ammo } from "./load.ts";
 import type { Solid } from "./query/solid.ts";
 
@@ -18,6 +19,8 @@ export class Member {
   readonly raw: Ammo.btRigidBody;
   readonly address: number;
   readonly restitution: number;
+  /** Whether it is level geometry that Bullet's own contacts would make bodies hop on. */
+  readonly hasRoughContacts: boolean;
   /** Its velocity as the last step began. */
   readonly approach: Motion = { linear: vec.of(), angular: vec.of() };
 
@@ -28,6 +31,7 @@ export class Member {
     this.heap = heap;
     this.solid = solid;
     this.restitution = restitution;
+    this.hasRoughContacts = solid.triangles !== null || isLargeBox(solid.collider);
     this.shape = new BulletShape(heap, solid, purpose);
 
     const noMotionState = ammo.wrapPointer(0, ammo.btMotionState);
@@ -49,7 +53,7 @@ export class Member {
 
   /** Whether Bullet's contacts with it need mending. */
   get needsMending(): boolean {
-    return this.solid.triangles !== null || this.restitution > 0;
+    return this.hasRoughContacts || this.restitution > 0;
   }
 
   destroy(): void {

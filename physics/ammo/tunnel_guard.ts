@@ -18,7 +18,7 @@ export class TunnelGuard {
   /** How far the body can go in one step and still be pushed back out the way it came, in metres. */
   readonly safeTravel: number;
 
-  readonly #probes: { part: Part; convex: Convex }[] = [];
+  readonly #probes: { part: Part; shell: Convex; core: Convex }[] = [];
 
   constructor(shape: Shape) {
     const parts = partsOf(shape);
@@ -26,10 +26,12 @@ export class TunnelGuard {
 
     for (const part of parts) {
       const size = thickness(part.shape);
-      // The second, smaller probe still works when the first begins inside the wall.
-      for (const depth of [Math.min(MAX_BITE, size / 10), size * 0.35]) {
-        this.#probes.push({ part, convex: new Convex().setShape(inset(part.shape, depth)) });
-      }
+      const probe = (depth: number) => new Convex().setShape(inset(part.shape, depth));
+      this.#probes.push({
+        part,
+        shell: probe(Math.min(MAX_BITE, size / 10)),
+        core: probe(size * 0.35),
+      });
     }
   }
 
@@ -39,9 +41,12 @@ export class TunnelGuard {
     const start = { position: from, rotation: to.rotation };
     let fraction = 1;
 
-    for (const { part, convex } of this.#probes) {
-      const hit = scene.cast(placePart(convex, part, start), travel, filter, true);
-      if (hit) fraction = Math.min(fraction, hit.fraction);
+    // The shell may begin inside a surface that the body slides or tumbles on, and then lets that
+    // surface be. The core never goes deeper into anything.
+    for (const { part, shell, core } of this.#probes) {
+      const outer = scene.cast(placePart(shell, part, start), travel, filter, true);
+      const inner = scene.cast(placePart(core, part, start), travel, filter, false);
+      fraction = Math.min(fraction, outer?.fraction ?? 1, inner?.fraction ?? 1);
     }
     return fraction < 1 ? vec.addScaled(from, travel, fraction) : null;
   }

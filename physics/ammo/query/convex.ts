@@ -21,6 +21,10 @@ export class Convex {
   readonly #up = vec.of(0, 1, 0);
   readonly #back = vec.of(0, 0, 1);
 
+  get isPoint(): boolean {
+    return this.#core === "box" && this.radius === 0 && this.#half.y === 0;
+  }
+
   setShape(shape: ConvexShape): this {
     switch (shape.kind) {
       case "box":

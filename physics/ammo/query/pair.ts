@@ -80,13 +80,16 @@ export function cast(
  * run through, the shortest way out is often sideways, which in a mesh leads into the next triangle.
  */
 export function depthThroughFace(a: Convex, triangle: Convex, contact: Contact): number {
+  const normal = faceToward(triangle, a.position, contact.normal);
+  const lowest = a.support(-normal.x, -normal.y, -normal.z, vec.of());
+  return a.radius - vec.dot(vec.subtract(lowest, triangle.points[0]), normal);
+}
+
+/** A triangle's normal, on the side that `viewer` is on. */
+export function faceToward(triangle: Convex, viewer: Vec3, out: Vec3): Vec3 {
   const [first, second, third] = triangle.points;
   const face = vec.normalize(vec.cross(vec.subtract(second, first), vec.subtract(third, first)));
-  const side = vec.dot(vec.subtract(a.position, first), face) < 0 ? -1 : 1;
-  const normal = vec.copy(vec.scale(face, side), contact.normal);
-
-  const lowest = a.support(-normal.x, -normal.y, -normal.z, vec.of());
-  return a.radius - vec.dot(vec.subtract(lowest, first), normal);
+  return vec.copy(vec.scale(face, vec.dot(vec.subtract(viewer, first), face) < 0 ? -1 : 1), out);
 }
 
 function advance(out: Vec3, from: Vec3, along: Vec3, by: number): void {

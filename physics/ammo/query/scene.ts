@@ -3,7 +3,14 @@ import type { Hit, Overlap, QueryFilter, Touch } from "../../world.ts";
 import { type Bounds, emptyBounds, Path } from "./bounds.ts";
 import { BoundsTree } from "./bounds_tree.ts";
 import type { Convex } from "./convex.ts";
-import { cast, type Contact, depthThroughFace, separation, TOUCH_DEPTH } from "./pair.ts";
+import {
+  cast,
+  type Contact,
+  depthThroughFace,
+  faceToward,
+  separation,
+  TOUCH_DEPTH,
+} from "./pair.ts";
 import type { Solid } from "./solid.ts";
 
 /**
@@ -66,6 +73,10 @@ export class Scene {
       solid.search(path, (piece) => {
         const fraction = cast(moving, travel, piece, path.limit, skipOverlap, this.#contact);
         if (fraction === Infinity) return;
+        // A ray that lands on a seam has still met a face.
+        if (solid.triangles && moving.isPoint) {
+          faceToward(piece, moving.position, this.#contact.normal);
+        }
 
         const { body, static: level, point, normal } = this.#touch(solid);
         const hit = { body, static: level, point, normal, fraction };
