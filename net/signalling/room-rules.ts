@@ -23,6 +23,8 @@ export interface Seat {
   connection: string;
   /** Whether its heartbeat has stopped. A quiet peer does not count as connected. */
   quiet: boolean;
+  /** When it was seated, or last went quiet or stopped being so. */
+  since: number;
   renewedAt: number;
   /** Since when it has reported the host of the present epoch lost. */
   reportedAt?: number;
@@ -88,7 +90,9 @@ export function enter(
   if (others.length >= seatLimit && !belongs(room, sitter.peer)) {
     return entry.type === "resume" ? "later" : refusal("room-full", "The room is full.");
   }
-  return settle({ ...room, seats: [...others, { ...sitter, quiet: false, renewedAt: now }] }, now);
+
+  const seat = { ...sitter, quiet: false, since: now, renewedAt: now };
+  return settle({ ...room, seats: [...others, seat] }, now);
 }
 
 /** Applies what the socket `connection` did. */
@@ -192,7 +196,7 @@ function applied(room: Room, seat: Seat, what: Act, now: number): Room {
     case "resign":
       return isHosting ? { ...room, state: "resigned" } : room;
     case "quiet":
-      return { ...room, seats: [...others, { ...seat, quiet: what.quiet }] };
+      return { ...room, seats: [...others, { ...seat, quiet: what.quiet, since: now }] };
     case "leave": {
       const members = room.members.filter((peer) => peer !== seat.peer);
       return { ...room, members, seats: others, state: isHosting ? "ended" : room.state };
@@ -223,8 +227,9 @@ function isHostVotedOut(room: Room, now: number): boolean {
   if (reports.length > 1) return true;
 
   // One voice against a host that the server still hears is most likely the one at fault.
-  if (!connectedSeat(room, room.host)) return !isInGrace;
-  return room.members.length === 1 && now - reports[0] >= LONE_REPORT_WAIT;
+  const host = connectedSeat(room, room.host);
+  if (!host) return !isInGrace;
+  return room.members.length === 1 && now - Math.max(reports[0], host.since) >= LONE_REPORT_WAIT;
 }
 
 function withEpoch(room: Room, epoch: number, host: PeerId, members: PeerId[]): Room {

@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import { bareSocket, seatedSocket, SECRET, serve } from "./loopback.ts";
+
+const ENTRY = fileURLToPath(new URL("../../../net/server/mod.ts", import.meta.url));
+
+function command(flags: string[], env = {}): Deno.Command {
+  const args = ["run", "-A", "--quiet", ENTRY, ...flags];
+  return new Deno.Command(Deno.execPath(), { args, env, stdout: "piped", stderr: "piped" });
+}
+
+async function run(...flags: string[]) {
+  const { code, stdout, stderr } = await command(flags).output();
+  return { code, text: new TextDecoder().decode(code === 0 ? stdout : stderr) };
+}
+
+Deno.test("--help lists the flags, and each limit with its default", async () => {
+  const { code, text } = await run("--help");
+
+  assert.equal(code, 0);
+  assert.match(text, /--redis URL/);
+  assert.match(text, /--max-connections-per-address N +sockets from one address \(128\)/);
+});
+
+Deno.test("a bad flag is named, and the exit code is 2", async () => {
+  const faults = [
+    [["--prot", "1"], /Unknown option '--prot'/],
+    [["--port", "eighty"], /^--port must be a whole number; got "eighty"/],
+    [["--port", "70000"], /^--port must be a whole number from 0 to 65535/],
+    [["--max-peers-per-room", "0"], /^--max-peers-per-room must be a whole number from 1 to 256/],
+    [["--origin", "example.com"], /^--origin must be an origin/],
+    [["--turn", "turn:127.0.0.1"], /^--turn-secret must be/],
+  ];
+  for (const [flags, message] of faults) {
+    const { code, text } = await run(...flags);
+    assert.match(text, message);
+    assert.equal(code, 2);
+  }
+});
+
+Deno.test("a port that is in use is said to be", async () => {
+  await using squatter = await serve();
+
+  const { code, text } = await run("--port", String(squatter.port));
+
+  assert.match(text, /The port is in use/);
+  assert.equal(code, 1);
+});
+
+Deno.test("the command serves, logs no secret, and stops cleanly on SIGTERM", async () => {
+  const flags = ["--port", "0", "--origin", "https://game.example"];
+  await using child = command(flags, { ROPEKIT_SECRET: SECRET }).spawn();
+  const output = child.stdout.pipeThrough(new TextDecoderStream()).values();
+  let log = "";
+  while (!log.endsWith("\n")) log += (await output.next()).value ?? assert.fail("it did not start");
+  const { url } = JSON.parse(log);
+
+  using host = await seatedSocket(url);
+  using foreign = await bareSocket(url, { origin: "https://other.example" });
+  assert.equal(foreign.isOpen(), false);
+  child.kill("SIGTERM");
+  await host.closed();
+  for await (const text of output) log += text;
+  await child.stderr.cancel();
+
+  assert.equal((await child.status).code, 0);
+  assert.deepEqual(
+    log.trim().split("\n").map((line) => JSON.parse(line).event),
+    ["listening", "entered", "origin refused", "disconnected", "stopped"],
+  );
+  assert.ok(!log.includes(SECRET) && !log.includes(host.secret));
+});
