@@ -127,12 +127,16 @@ export class ContactMender {
     // On a round body, another normal means another point.
     const piece = heap.ammo.HEAPU32[(wrapper + Wrapper.shape) >>> 2];
     const rounding = body.shape.rounding.get(piece) ?? 0;
-    const onBody = vec.addScaled(
+    const found = vec.addScaled(
       this.#read(point + side.onBody),
       vec.subtract(normal, surface.normal),
       rounding,
     );
-    const distance = vec.dot(vec.subtract(onBody, surface.point), surface.normal);
+
+    // Now and then Bullet's point lies outside the body, and would jolt it up off the surface.
+    const height = vec.dot(vec.subtract(found, surface.point), surface.normal);
+    const distance = Math.max(height, body.solid.heightAbove(surface));
+    const onBody = vec.addScaled(found, surface.normal, distance - height);
     const onLevel = vec.addScaled(onBody, surface.normal, -distance);
 
     heap.writeVector(point + Point.normal, vec.scale(surface.normal, side.sign));

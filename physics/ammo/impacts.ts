@@ -36,7 +36,7 @@ export function readImpacts(
 
     const a = members.get(ammo.getPointer(manifold.getBody0()));
     const b = members.get(ammo.getPointer(manifold.getBody1()));
-    if (!a || !b) continue;
+    if (!a || !b || topSpeed(a) + topSpeed(b) < STRIKE_SPEED) continue;
     const subject = strikerOf(a, b);
     if (!subject) continue;
     const struck = subject === a ? b : a;
@@ -72,6 +72,20 @@ export function readImpacts(
   return [...pairs.values()].map(({ impact }) => impact).filter(({ impulse }) =>
     impulse >= minImpulse
   );
+}
+
+/** No point of it was moving faster than this as the step began. */
+function topSpeed({ approach, solid }: Member): number {
+  const spin = vec.length(approach.angular);
+  if (spin === 0) return vec.length(approach.linear);
+
+  const { bounds, collider: { position: { x, y, z } } } = solid;
+  const corner = vec.of(
+    Math.max(x - bounds[0], bounds[3] - x),
+    Math.max(y - bounds[1], bounds[4] - y),
+    Math.max(z - bounds[2], bounds[5] - z),
+  );
+  return vec.length(approach.linear) + spin * vec.length(corner);
 }
 
 /** The faster of the pair's moving bodies. A sleeping pair's contacts are left from long ago. */

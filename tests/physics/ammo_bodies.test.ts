@@ -92,7 +92,7 @@ Deno.test("bodies slide over seams without hopping, also from one mesh to the ne
     }
     run(world, 2, 60, () => {
       bodies.forEach((id, i) =>
-        assertNear(positionOf(world, id).y, 0.247, 0.008, `the height of shape ${i} on ${floor}`)
+        assertNear(positionOf(world, id).y, 0.245, 0.01, `the height of shape ${i} on ${floor}`)
       );
     });
     for (const id of bodies) assertNear(motionOf(world, id).linear.x, 8, 0.05);

@@ -3,6 +3,7 @@ import type { ConvexShape, Shape } from "../../shape.ts";
 import type { Collider } from "../../world.ts";
 import { type Bounds, emptyBounds, include, type Path } from "./bounds.ts";
 import { Convex } from "./convex.ts";
+import type { Contact } from "./pair.ts";
 import { emptyTriangle, Triangles } from "./triangles.ts";
 
 /** One convex piece of a shape, in the shape's own frame. */
@@ -54,6 +55,17 @@ export class Solid {
     if (this.#stale) this.#refresh();
     this.triangles?.search(path, triangle, () => visit(triangleConvex));
     for (const convex of this.#convexes) visit(convex);
+  }
+
+  /** How far its lowest point is above a plane. Not for a mesh. */
+  heightAbove({ point, normal }: Contact): number {
+    if (this.#stale) this.#refresh();
+    let height = Infinity;
+    for (const convex of this.#convexes) {
+      const lowest = convex.support(-normal.x, -normal.y, -normal.z, vec.of());
+      height = Math.min(height, vec.dot(vec.subtract(lowest, point), normal) - convex.radius);
+    }
+    return height;
   }
 
   #refresh(): void {
