@@ -4,9 +4,11 @@
  * @module
  */
 
-import { RopekitError } from "../../common/mod.ts";
+import { readWorldOptions } from "./checks.ts";
 import type { RopeWorldOptions } from "./definitions.ts";
+import { loadEngine } from "./engine.ts";
 import type { RopeWorld } from "./rope_world.ts";
+import { World } from "./world.ts";
 
 export {
   type ColliderDefinition,
@@ -31,6 +33,7 @@ export type {
 } from "./rope_world.ts";
 
 /** Makes an empty world of ropes. */
-export function createRopeWorld(_options?: RopeWorldOptions): Promise<RopeWorld> {
-  return Promise.reject(new RopekitError("unavailable", "The rope solver is not built yet."));
+export async function createRopeWorld(options?: RopeWorldOptions): Promise<RopeWorld> {
+  const settings = readWorldOptions(options);
+  return new World(await loadEngine(settings.engine), settings);
 }

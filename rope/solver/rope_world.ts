@@ -3,7 +3,7 @@
 import type { Id, Quat, Vec3 } from "../../common/mod.ts";
 import type { ColliderDefinition, RopeDefinition, RopeEnd } from "./definitions.ts";
 
-/** Names a rope in one `RopeWorld`. It carries a generation, so a stale one is recognised. */
+/** Names a rope in one `RopeWorld`. Handles are never reused, so a stale one is recognised. */
 export type RopeHandle = Id<"rope-handle">;
 
 /** Names a collider in one `RopeWorld`. */
@@ -86,8 +86,8 @@ export interface RopeWorld {
 
   /**
    * Pins an end, or moves its pin: the end travels to `position` during the next step. Without
-   * `position` it is pinned where it is. Repeating a position lets the rope sleep. A jump of more
-   * than 5 m in one step is taken as a teleport, and lays the rope afresh.
+   * `position` it is pinned where it is. Repeating a position lets the rope sleep. A move faster
+   * than 90 m/s (1.5 m in a 60th of a second) is taken as a teleport, and lays the rope afresh.
    */
   pin(rope: RopeHandle, end: RopeEnd, position?: Vec3): void;
   /** Frees an end, which keeps its velocity. */
@@ -125,7 +125,7 @@ export interface RopeWorld {
   isAsleep(rope: RopeHandle): boolean;
   /** Stops the rope as it is, until something wakes it. */
   sleep(rope: RopeHandle): void;
-  /** Wakes the rope, and restarts the half second of stillness after which it sleeps. */
+  /** Wakes the rope, and restarts the spell of stillness after which it sleeps. */
   wake(rope: RopeHandle): void;
   /**
    * The awake rope at `index`, below `awakeCount`. Removing the rope at `index` or putting it to

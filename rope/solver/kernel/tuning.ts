@@ -1,0 +1,34 @@
+// The numbers that the kernel and the reference must share to agree.
+
+/** Contacts are found afresh after this many substeps. */
+export const SUBSTEPS_PER_SEARCH = 4;
+/** In m/s along each axis. */
+export const SPEED_LIMIT = 300.0;
+
+/** The share of a segment's old length error that a substep mends. More would add energy. */
+export const MEND_SHARE = 0.3;
+/** Mending moves a whole rope's end at this many m/s at most, plus `MEND_FLOOR` of the error. */
+export const MEND_SPEED = 4.0;
+export const MEND_FLOOR = 0.01;
+
+/** The hardest a segment pushes, as a share of its mass. At 0.25 the sweep would be singular. */
+export const PUSH_LIMIT = 0.1;
+/** Pushes are this share off their line, so that a perfectly straight rope buckles too. */
+export const BUCKLE = 0.001;
+/** Bending stiffness per substep, in segment masses, beyond which 32 bits do not suffice. */
+export const BEND_LIMIT = 20000.0;
+
+/** How much stiffer a contact is than the rope that presses on it. */
+export const CONTACT_STIFFNESS = 500.0;
+/** In m/s: how fast a rope leaves a collider that it is inside. */
+export const ESCAPE_SPEED = 0.5;
+/** And this share of a segment per substep, which covers the give of a contact under tension. */
+export const ESCAPE_SHARE = 0.004;
+/** The share of its radius that a rope may sink in. */
+export const SINK = 0.25;
+/** In m/s: slower impacts do not bounce. */
+export const BOUNCE_SPEED = 1.0;
+/** In m/s: how fast a rope creeps when friction only just holds it. */
+export const CREEP_SPEED = 0.0005;
+/** How much stiffer than its contact friction may be, to keep the matrices within 32 bits. */
+export const FRICTION_LIMIT = 100.0;
