@@ -1,11 +1,8 @@
-import { waitAtMost } from "./deadline.ts";
 import { type Invocation, readFlags, usage } from "./flags.ts";
+import { startInstance } from "./instance.ts";
 import { journal } from "./journal.ts";
+import { listen } from "./listener.ts";
 import { readSettings } from "./options.ts";
-import { createSignallingServer } from "./server.ts";
-
-/** Milliseconds that requests under way get to finish at shutdown. */
-const SHUTDOWN_LIMIT = 2000;
 
 /** Runs the server until it is told to stop. Returns the exit code: 2 for a bad flag, 1 for a fault. */
 export async function runCommand(args: string[]): Promise<number> {
@@ -22,7 +19,7 @@ export async function runCommand(args: string[]): Promise<number> {
     else await serve(invocation);
     return 0;
   } catch (error) {
-    const isBusy = error instanceof Deno.errors.AddrInUse;
+    const isBusy = error instanceof Error && "code" in error && error.code === "EADDRINUSE";
     console.error(
       isBusy
         ? "The port is in use. Choose another with --port N."
@@ -41,15 +38,11 @@ async function serve({ port, hostname, quiet, options }: Invocation): Promise<vo
     if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
   });
 
-  await using signalling = await createSignallingServer({ ...options, log: write });
-  const listener = Deno.serve(
-    { port, hostname, onListen() {} },
-    async (request, info) =>
-      await signalling.handle(request, info) ?? new Response("Not found.", { status: 404 }),
-  );
+  const instance = await startInstance(readSettings({ ...options, log: write }));
+  const listener = await listen(instance, hostname, port);
 
   const host = hostname.includes(":") ? `[${hostname}]` : hostname;
-  log("listening", { url: `http://${host}:${listener.addr.port}${readSettings(options).path}` });
+  log("listening", { url: `http://${host}:${listener.port}${instance.settings.path}` });
   if (options.secret === undefined) {
     log("warning", {
       message: "Without --secret or ROPEKIT_SECRET, a room's code can be squatted after a restart.",
@@ -57,8 +50,8 @@ async function serve({ port, hostname, quiet, options }: Invocation): Promise<vo
   }
 
   await stopped;
-  await signalling.close();
-  await waitAtMost(SHUTDOWN_LIMIT, listener.shutdown());
+  await instance.close();
+  listener.close();
   log("stopped", {});
 }
 

@@ -6,12 +6,13 @@
  * @module
  */
 
-import { runCommand } from "./command.ts";
-
 export type { ServerLimits } from "../signalling/limits.ts";
 export type { ConnectionInfo } from "./address.ts";
 export type { SignallingServerOptions, TurnOptions } from "./options.ts";
 export { createSignallingServer, type SignallingServer } from "./server.ts";
 
-// An outright exit, since a peer that never answers the closing of its socket would hold it up.
-if (import.meta.main) Deno.exit(await runCommand(Deno.args));
+if (import.meta.main) {
+  const { runCommand } = await import("./command.ts");
+  // An outright exit, since a peer that never answers the closing of its socket would hold it up.
+  Deno.exit(await runCommand(Deno.args));
+}

@@ -1,6 +1,7 @@
 import type { Office } from "../signalling/office.ts";
 import type { Switchboard } from "../signalling/switchboard.ts";
 import type { Settings } from "./options.ts";
+import type { Sockets, Upgrade } from "./sockets.ts";
 
 /** What the routes work with. */
 export interface Desk {
@@ -9,20 +10,20 @@ export interface Desk {
   log: Office["log"];
   /** Whether rooms can be entered now. */
   isAvailable(): boolean;
-  /** Turns a request into a socket of the switchboard. */
-  upgrade(request: Request, address: string): Response;
+  sockets: Sockets;
 }
 
 /** One request on its way through oak. */
 interface Visit {
   address: string;
+  upgrade: Upgrade;
   upgraded?: Response;
 }
 
 /** Builds the server's routes, and returns the function that answers a request with them. */
 export async function createRoutes(
   desk: Desk,
-): Promise<(request: Request, address: string) => Promise<Response>> {
+): Promise<(request: Request, address: string, upgrade: Upgrade) => Promise<Response>> {
   // On demand, because oak prints a line as it loads.
   const { Application, Router } = await import("npm:@oakserver/oak@14.1.0");
   const visits = new WeakMap<object, Visit>();
@@ -42,7 +43,7 @@ export async function createRoutes(
     const obstacle = obstacleTo(source, visit.address, desk);
     if (obstacle) return void Object.assign(response, obstacle);
     try {
-      visit.upgraded = desk.upgrade(source, visit.address);
+      visit.upgraded = visit.upgrade((socket) => desk.sockets.adopt(socket, visit.address));
     } catch {
       Object.assign(response, { status: 400, body: "The WebSocket handshake is incomplete." });
     }
@@ -51,8 +52,8 @@ export async function createRoutes(
   const application = new Application({ logErrors: false });
   application.use(router.routes(), router.allowedMethods());
 
-  return async (request, address) => {
-    const visit: Visit = { address };
+  return async (request, address, upgrade) => {
+    const visit: Visit = { address, upgrade };
     visits.set(request, visit);
 
     // oak's npm build is typed for Node's fetch classes. It reads Deno's Request well, but can

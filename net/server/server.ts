@@ -1,16 +1,6 @@
-import { Notary } from "../signalling/notary.ts";
-import { MemoryStore } from "../signalling/room-store.ts";
-import { Switchboard } from "../signalling/switchboard.ts";
-import { callerAddress, type ConnectionInfo } from "./address.ts";
-import { iceServersFor } from "./ice.ts";
-import { journal } from "./journal.ts";
+import type { ConnectionInfo } from "./address.ts";
+import { startInstance } from "./instance.ts";
 import { readSettings, type SignallingServerOptions } from "./options.ts";
-import { RedisStore } from "./redis-store.ts";
-import { createRoutes } from "./routes.ts";
-import { Sockets } from "./sockets.ts";
-
-/** Milliseconds between the switchboard's ticks. */
-const TICK_INTERVAL = 200;
 
 /** A signalling server, ready to be mounted in a `Deno.serve` handler. */
 export interface SignallingServer extends AsyncDisposable {
@@ -40,45 +30,14 @@ export interface SignallingServer extends AsyncDisposable {
 export async function createSignallingServer(
   options?: SignallingServerOptions,
 ): Promise<SignallingServer> {
-  const settings = readSettings(options);
-  const { limits, path } = settings;
-  const log = journal(settings.log);
-
-  const store = settings.redis === undefined
-    ? new MemoryStore(limits.rooms, Date.now)
-    : await RedisStore.connect(settings.redis, limits.rooms, log);
-
-  const switchboard = new Switchboard({
-    store,
-    notary: new Notary(settings.secret ?? "", (n) => crypto.getRandomValues(new Uint8Array(n))),
-    limits,
-    now: Date.now,
-    iceServers: (peer) => iceServersFor(peer, settings, Date.now()),
-    log,
-  });
-
-  const sockets = new Sockets(switchboard, log);
-  let closing: Promise<void> | undefined;
-  const answer = await createRoutes({
-    settings,
-    switchboard,
-    log,
-    isAvailable: () => !closing && store.available,
-    upgrade: (request, address) => sockets.upgrade(request, address),
-  });
-
-  const timer = setInterval(() => switchboard.tick(), TICK_INTERVAL);
-
-  function close(): Promise<void> {
-    clearInterval(timer);
-    return closing ??= sockets.close().then(() => store.close());
-  }
-
+  const { answer, close } = await startInstance(readSettings(options));
   return {
-    async handle(request, info) {
-      if (!URL.parse(request.url)?.pathname.startsWith(`${path}/`)) return undefined;
-      return await answer(request, callerAddress(request, info, settings.proxies));
-    },
+    handle: (request, info) =>
+      answer(request, info, (adopt) => {
+        const { socket, response } = Deno.upgradeWebSocket(request);
+        adopt(socket);
+        return response;
+      }),
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -5,6 +5,22 @@ import { waitAtMost } from "./deadline.ts";
 /** Milliseconds that peers get to answer the closing of their sockets at shutdown. */
 const CLOSING_LIMIT = 1000;
 
+type SocketData = string | Uint8Array<ArrayBuffer>;
+
+/** What Deno's WebSocket and the ws package's have in common. */
+export interface ServerSocket {
+  binaryType: string;
+  readonly readyState: number;
+  readonly bufferedAmount: number;
+  send(data: SocketData): void;
+  close(code: number): void;
+  addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+  addEventListener(type: "open" | "close" | "error", listener: () => void): void;
+}
+
+/** Answers a WebSocket handshake, and passes the socket to `adopt` at once. */
+export type Upgrade = (adopt: (socket: ServerSocket) => void) => Response;
+
 /** The server's real WebSockets, each wired to the switchboard. */
 export class Sockets {
   readonly #switchboard: Switchboard;
@@ -16,17 +32,15 @@ export class Sockets {
     this.#log = log;
   }
 
-  /** Turns a request into a socket. It counts against the limits from now on, open or not. */
-  upgrade(request: Request, address: string): Response {
-    const { socket, response } = Deno.upgradeWebSocket(request);
+  /** Takes on a socket. It counts against the limits from now until it has really closed. */
+  adopt(socket: ServerSocket, address: string): void {
     socket.binaryType = "arraybuffer";
 
     let isWanted = true;
-    const connection = this.#switchboard.accept(address, {
+    const line = this.#switchboard.accept(address, {
       send(frame) {
         // Frames are built by this package, never on shared memory.
-        const data = frame as string | Uint8Array<ArrayBuffer>;
-        if (socket.readyState === WebSocket.OPEN) socket.send(data);
+        if (socket.readyState === WebSocket.OPEN) socket.send(frame as SocketData);
       },
       close() {
         isWanted = false;
@@ -39,23 +53,24 @@ export class Sockets {
 
     const { promise: closing, resolve } = Promise.withResolvers<void>();
     this.#closings.add(closing);
-
-    socket.onopen = () => isWanted || socket.close(1000);
-    socket.onmessage = ({ data }) => {
-      try {
-        connection.receive(typeof data === "string" ? data : new Uint8Array(data));
-      } catch (error) {
-        // A fault of ours must cost one socket, not the process and every room in it.
-        this.#log("fault", { error: String(error) });
-        connection.dismiss();
-      }
-    };
-    socket.onclose = socket.onerror = () => {
-      connection.dismiss();
+    const closed = () => {
+      line.closed();
       this.#closings.delete(closing);
       resolve();
     };
-    return response;
+
+    socket.addEventListener("open", () => isWanted || socket.close(1000));
+    socket.addEventListener("close", closed);
+    socket.addEventListener("error", closed);
+    socket.addEventListener("message", ({ data }) => {
+      try {
+        line.receive(data instanceof ArrayBuffer ? new Uint8Array(data) : String(data));
+      } catch (error) {
+        // A fault of ours must cost one socket, not the process and every room in it.
+        this.#log("fault", { error: String(error) });
+        closed();
+      }
+    });
   }
 
   /** Closes them all. */

@@ -44,7 +44,6 @@ export interface Reception {
   /** Counts one try at entering a room from this address, and says whether it is allowed. */
   mayTry(): boolean;
   room(code: string): LocalRoom;
-  closed(): void;
 }
 
 /** One socket on the server: it checks and meters all that arrives, and passes it to the room. */
@@ -92,6 +91,8 @@ export class Connection implements Occupant {
 
   /** Does what is due by now. */
   tick(now: number): void {
+    if (this.#stage === "closed") return;
+
     if (this.#outlet.buffered > this.#office.limits.backlogBytes) this.#cutOff("backlogBytes");
     else if (now - this.#heardAt > SILENCE_LIMIT) this.dismiss();
     else if (this.#stage !== "seated" && now - this.#openedAt > GREETING_LIMIT) this.dismiss();
@@ -248,6 +249,5 @@ export class Connection implements Occupant {
     this.#stage = "closed";
     this.#outlet.close();
     this.#room?.remove(this, how);
-    this.#reception.closed();
   }
 }

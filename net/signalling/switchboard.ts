@@ -2,9 +2,16 @@ import { Allowance } from "./allowance.ts";
 import { Connection, type Outlet } from "./connection.ts";
 import { LocalRoom } from "./local-room.ts";
 import type { Office } from "./office.ts";
+import type { Frame } from "./socket.ts";
 
 /** Addresses remembered at once. Past this the oldest idle ones get a fresh allowance. */
 const MAX_IDLE_ADDRESSES = 100_000;
+
+/** Where the owner of a socket reports what happens on it. */
+export interface Inlet {
+  receive(frame: Frame): void;
+  closed(): void;
+}
 
 interface Caller {
   connections: number;
@@ -39,24 +46,27 @@ export class Switchboard {
     return open >= limits.connectionsPerAddress ? "connectionsPerAddress" : undefined;
   }
 
-  /** Takes on a socket. Pass its frames to `receive`, and call `dismiss` when it closes. */
-  accept(address: string, outlet: Outlet): Pick<Connection, "receive" | "dismiss"> {
+  /** Takes on a socket. It counts against the limits until it is reported closed. */
+  accept(address: string, outlet: Outlet): Inlet {
     const { limits, now } = this.#office;
     const caller = this.#callers.get(address) ??
       { connections: 0, tries: new Allowance(limits.joinsPerMinute / 60, 60) };
     this.#callers.set(address, caller);
     caller.connections++;
 
-    const connection: Connection = new Connection(this.#office, outlet, {
+    const connection = new Connection(this.#office, outlet, {
       mayTry: () => caller.tries.spend(1, now()),
       room: (code) => this.#room(code),
-      closed: () => {
-        caller.connections--;
-        this.#connections.delete(connection);
-      },
     });
     this.#connections.add(connection);
-    return connection;
+
+    return {
+      receive: (frame) => connection.receive(frame),
+      closed: () => {
+        connection.dismiss();
+        if (this.#connections.delete(connection)) caller.connections--;
+      },
+    };
   }
 
   /** Does what is due. Call it at least four times a second. */

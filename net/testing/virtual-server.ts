@@ -3,7 +3,7 @@ import { LIMIT_RULES } from "../signalling/limits.ts";
 import { Notary } from "../signalling/notary.ts";
 import { MemoryStore } from "../signalling/room-store.ts";
 import { type Frame, frameSize, type Socket } from "../signalling/socket.ts";
-import { Switchboard } from "../signalling/switchboard.ts";
+import { type Inlet, Switchboard } from "../signalling/switchboard.ts";
 import type { Carrier, Ether, Machine } from "./machine.ts";
 import { Wire } from "./wire.ts";
 
@@ -76,7 +76,7 @@ class VirtualSocket implements Socket, Carrier {
   readonly #up: Wire<Segment>;
   readonly #down: Wire<Segment>;
   readonly #arrived: Frame[] = [];
-  #connection: ReturnType<Switchboard["accept"]> | undefined;
+  #connection: Inlet | undefined;
   #closedAt = Infinity;
 
   constructor(
@@ -115,7 +115,7 @@ class VirtualSocket implements Socket, Carrier {
   advance(): boolean {
     this.#up.deliver((_, segment) => {
       if (segment === OPEN) this.#accept();
-      else if (segment === CLOSE) this.#connection?.dismiss();
+      else if (segment === CLOSE) this.#connection?.closed();
       else this.#connection?.receive(segment);
     });
 
@@ -126,7 +126,10 @@ class VirtualSocket implements Socket, Carrier {
       else this.#arrived.push(segment);
     });
 
-    return this.state !== "closed" || (!this.#up.idle && this.#ether.now < this.#closedAt + LINGER);
+    const isLingering = !this.#up.idle && this.#ether.now < this.#closedAt + LINGER;
+    if (this.state !== "closed" || isLingering) return true;
+    this.#connection?.closed();
+    return false;
   }
 
   #accept(): void {

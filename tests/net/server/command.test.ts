@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { bareSocket, seatedSocket, SECRET, serve } from "./loopback.ts";
+import { bareSocket, Crowd, exchange, rawSocket, seatedSocket, SECRET, serve } from "./loopback.ts";
 
 const ENTRY = fileURLToPath(new URL("../../../net/server/mod.ts", import.meta.url));
 
@@ -69,4 +69,28 @@ Deno.test("the command serves, logs no secret, and stops cleanly on SIGTERM", as
     ["listening", "entered", "origin refused", "disconnected", "stopped"],
   );
   assert.ok(!log.includes(SECRET) && !log.includes(host.secret));
+});
+
+Deno.test("the command refuses an endless message as it arrives, and the room plays on", async () => {
+  await using child = command(["--port", "0"], { ROPEKIT_SECRET: SECRET }).spawn();
+  const { value } = await child.stdout.pipeThrough(new TextDecoderStream()).values().next();
+  const { url } = JSON.parse(value);
+  using crowd = new Crowd();
+  const [host, member] = await crowd.party(url, url);
+
+  // Two fragments of 20,000 bytes, and never a last one.
+  using sender = await rawSocket(Number(new URL(url).port));
+  const writer = sender.writable.getWriter();
+  for (const opcode of [2, 0]) {
+    const fragment = new Uint8Array(8 + 20_000);
+    fragment.set([opcode, 0x80 | 126, 20_000 >> 8, 20_000 & 255]);
+    await writer.write(fragment);
+  }
+  const reply = new Uint8Array(4);
+  await sender.read(reply);
+
+  const TOO_BIG = 1009;
+  assert.deepEqual([...reply], [0x88, 2, TOO_BIG >> 8, TOO_BIG & 255]);
+  await exchange(host, member);
+  assert.equal((await (await fetch(`${url}/health`)).json()).status, "ok");
 });

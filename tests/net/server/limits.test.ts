@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
-import { bareSocket, Crowd, eventually, exchange, seatedSocket, serve } from "./loopback.ts";
+import {
+  bareSocket,
+  Crowd,
+  eventually,
+  exchange,
+  rawSocket,
+  seatedSocket,
+  serve,
+} from "./loopback.ts";
 
 function relayFrame(channel: 0 | 1, to: string, size: number): Uint8Array {
   const frame = new Uint8Array(21 + size);
@@ -139,15 +147,10 @@ Deno.test("backlogBytes: a socket that does not read is dropped", async () => {
   });
   using host = await seatedSocket(server.url);
 
-  // A WebSocket always reads, so this one is spoken by hand: a handshake, and one greeting.
-  using deaf = await Deno.connect({ hostname: "127.0.0.1", port: server.port });
-  const encode = (text) => new TextEncoder().encode(text);
-  await deaf.write(encode(
-    "GET /ropekit/socket HTTP/1.1\r\nHost: test\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n" +
-      `Sec-WebSocket-Key: ${btoa("sixteen bytes ok")}\r\nSec-WebSocket-Version: 13\r\n\r\n`,
-  ));
-  await deaf.read(new Uint8Array(1024));
-  const greeting = encode(JSON.stringify({ type: "join", version: 1, code: host.code }));
+  using deaf = await rawSocket(server.port);
+  const greeting = new TextEncoder().encode(
+    JSON.stringify({ type: "join", version: 1, code: host.code }),
+  );
   await deaf.write(Uint8Array.of(0x81, 0x80 | greeting.length, 0, 0, 0, 0, ...greeting));
   await eventually(() => server.lines.length === 2);
 
@@ -171,4 +174,15 @@ Deno.test("a socket that never says who it is gets closed", async () => {
   await eventually(() => (idler.isOpen() && idler.say({ type: "ping" }), !idler.isOpen()));
 
   assert.deepEqual(server.limits(), []);
+});
+
+Deno.test("a socket that ignores being closed still counts against its address", async () => {
+  await using server = await serve({ limits: { connectionsPerAddress: 1 } });
+  using stubborn = await rawSocket(server.port);
+
+  await stubborn.write(Uint8Array.of(0x81, 0x80, 0, 0, 0, 0));
+  await eventually(() => server.limits().includes("malformed"));
+  using next = await bareSocket(server.url);
+
+  assert.equal(next.isOpen(), false);
 });

@@ -117,3 +117,14 @@ export async function seatedSocket(url: string, code?: string) {
   await bare.heard("room");
   return { ...bare, ...await bare.heard("welcome") };
 }
+
+/** A TCP connection past the WebSocket handshake. Unlike a WebSocket, it does nothing by itself. */
+export async function rawSocket(port: number): Promise<Deno.Conn> {
+  const connection = await Deno.connect({ hostname: "127.0.0.1", port });
+  await connection.write(new TextEncoder().encode(
+    "GET /ropekit/socket HTTP/1.1\r\nHost: test\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n" +
+      `Sec-WebSocket-Key: ${btoa("sixteen bytes ok")}\r\nSec-WebSocket-Version: 13\r\n\r\n`,
+  ));
+  await connection.read(new Uint8Array(1024));
+  return connection;
+}

@@ -1,0 +1,66 @@
+import { Notary } from "../signalling/notary.ts";
+import { MemoryStore } from "../signalling/room-store.ts";
+import { Switchboard } from "../signalling/switchboard.ts";
+import { callerAddress, type ConnectionInfo } from "./address.ts";
+import { iceServersFor } from "./ice.ts";
+import { journal } from "./journal.ts";
+import type { Settings } from "./options.ts";
+import { RedisStore } from "./redis-store.ts";
+import { createRoutes } from "./routes.ts";
+import { Sockets, type Upgrade } from "./sockets.ts";
+
+/** Milliseconds between the switchboard's ticks. */
+const TICK_INTERVAL = 200;
+
+/** One running server, whichever listener brings it its requests. */
+export interface Instance {
+  readonly settings: Settings;
+  /** Answers a request under its path, and returns `undefined` for any other. */
+  answer(request: Request, info: ConnectionInfo, upgrade: Upgrade): Promise<Response | undefined>;
+  close(): Promise<void>;
+}
+
+/** Puts a server together, and starts its timer. */
+export async function startInstance(settings: Settings): Promise<Instance> {
+  const { limits, path } = settings;
+  const log = journal(settings.log);
+
+  const store = settings.redis === undefined
+    ? new MemoryStore(limits.rooms, Date.now)
+    : await RedisStore.connect(settings.redis, limits.rooms, log);
+
+  const switchboard = new Switchboard({
+    store,
+    notary: new Notary(settings.secret ?? "", (n) => crypto.getRandomValues(new Uint8Array(n))),
+    limits,
+    now: Date.now,
+    iceServers: (peer) => iceServersFor(peer, settings, Date.now()),
+    log,
+  });
+
+  const sockets = new Sockets(switchboard, log);
+  let closing: Promise<void> | undefined;
+  const answer = await createRoutes({
+    settings,
+    switchboard,
+    log,
+    isAvailable: () => !closing && store.available,
+    sockets,
+  });
+
+  const timer = setInterval(() => switchboard.tick(), TICK_INTERVAL);
+
+  function close(): Promise<void> {
+    clearInterval(timer);
+    return closing ??= sockets.close().then(() => store.close());
+  }
+
+  return {
+    settings,
+    async answer(request, info, upgrade) {
+      if (!URL.parse(request.url)?.pathname.startsWith(`${path}/`)) return undefined;
+      return await answer(request, callerAddress(request, info, settings.proxies), upgrade);
+    },
+    close,
+  };
+}

@@ -1,0 +1,21 @@
+import assert from "node:assert/strict";
+import { act, enter, renew } from "../../../net/signalling/room-rules.ts";
+
+Deno.test("the seats of an instance that died lapse after 15 s, and are passed over", () => {
+  const at = { now: 0, hasSpace: true, seatLimit: 64 };
+  let room = enter(
+    undefined,
+    { peer: "host", connection: "east 1" },
+    { type: "open", key: "" },
+    at,
+  );
+  room = enter(room, { peer: "stranded", connection: "west 1" }, { type: "join" }, at);
+  room = enter(room, { peer: "heir", connection: "east 2" }, { type: "join" }, at);
+  room = act(room, "east 1", { type: "members", epoch: 0, members: ["stranded", "heir"] }, 0);
+
+  room = renew(room, new Set(["east 1", "east 2"]), 14_000);
+  assert.equal(room.seats.length, 3);
+
+  room = act(room, "east 1", { type: "resign", epoch: 0 }, 15_000);
+  assert.deepEqual([room.host, room.members, room.seats.length], ["heir", ["stranded"], 2]);
+});
