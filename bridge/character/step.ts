@@ -154,7 +154,11 @@ export function moveCapsule(
 function findFooting(capsule: Capsule, feet: Vec3, state: CharacterState): Ground | null {
   if (!state.grounded || state.velocity.y > LIFT_OFF_SPEED) return null;
   const highestTop = feet.y + capsule.settings.stepHeight;
-  return findGround(capsule, feet, { reach: FOOTING_REACH, heading: vec.ZERO, highestTop });
+  const ground = findGround(capsule, feet, { reach: FOOTING_REACH, heading: vec.ZERO, highestTop });
+
+  // Support that takes a slide to reach is near enough as it is. Sliding would undo the last move.
+  const isBelow = ground?.position.x === feet.x && ground.position.z === feet.z;
+  return ground && !isBelow ? { ...ground, position: feet } : ground;
 }
 
 function stand(feet: Vec3, ground: Ground): Move {

@@ -21,6 +21,18 @@ export interface Move {
 
 /** Follows slopes and steps at a level `velocity`. All that is too steep is an upright wall. */
 export function walk(capsule: Capsule, start: Ground, velocity: Vec3, seconds: number): Move {
+  const move = advance(capsule, start, velocity, seconds);
+
+  // Settling off a steep surface can lose more than the move gained. Going back and forth like that
+  // would be a tremble, so it stays where it was.
+  const lostGround = move.ground !== null &&
+    vec.dot(vec.subtract(move.position, start.position), velocity) < 0;
+  return lostGround
+    ? { ...move, position: start.position, velocity: vec.ZERO, ground: start }
+    : move;
+}
+
+function advance(capsule: Capsule, start: Ground, velocity: Vec3, seconds: number): Move {
   const { stepHeight } = capsule.settings;
   const travel = vec.scale(velocity, seconds);
   const obstacles: Hit[] = [];

@@ -1,9 +1,9 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
-import type { BodyDefinition, BodyMode, Motion } from "../world.ts";
+import type { BodyDefinition, BodyMode, Hit, Motion } from "../world.ts";
 import type { Heap } from "./heap.ts";
 import { inertiaPerKilogram } from "./inertia.ts";
 import { Activation, Flag, Member } from "./member.ts";
-import { Solid } from "./query/solid.ts";
+import { partsOf, Solid } from "./query/solid.ts";
 import { TunnelGuard } from "./tunnel_guard.ts";
 
 /** In m/s and rad/s. Bullet's own 0.8 and 1 would freeze a crate that is being dragged. */
@@ -16,9 +16,14 @@ const SLEEP_SPIN = 0.12;
  */
 const TREMBLE = { distance: 0.01, angle: 0.04, seconds: 0.5, allowance: 10 };
 
-/** The share of its spin that a body loses each second. It stands in for rolling resistance. */
+/** The share of its spin that a body loses each second. */
 const SPIN_DAMPING = 0.05;
-const ROLLING_SPIN_DAMPING = 0.4;
+
+/** The coefficient of rolling resistance, as on firm earth. Without it a barrel rolls for ever. */
+const ROLLING_RESISTANCE = 0.03;
+
+/** A step cut to less than this share went nowhere. */
+const STALLED = 1e-3;
 
 const STILL: Motion = { linear: vec.ZERO, angular: vec.ZERO };
 
@@ -37,6 +42,8 @@ export class Body extends Member {
   readonly #restingPlace = pose.identity();
   #secondsInPlace = 0;
   readonly #inertiaPerKilogram: Vec3;
+  /** Of its widest round piece, or 0 when it has none. */
+  readonly #rollingRadius: number;
   readonly #poseAddress: number;
   readonly #linearAddress: number;
   readonly #angularAddress: number;
@@ -52,12 +59,15 @@ export class Body extends Member {
     this.guard = new TunnelGuard(shape);
     this.#mass = definition.mass;
     this.#inertiaPerKilogram = inertiaPerKilogram(shape);
+    this.#rollingRadius = Math.max(
+      ...partsOf(shape).map((part) => "radius" in part.shape ? part.shape.radius : 0),
+    );
     this.#poseAddress = ammo.getPointer(this.raw.getWorldTransform());
     this.#linearAddress = ammo.getPointer(this.raw.getLinearVelocity());
     this.#angularAddress = ammo.getPointer(this.raw.getAngularVelocity());
 
     this.raw.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
-    this.raw.setDamping(0, "radius" in shape ? ROLLING_SPIN_DAMPING : SPIN_DAMPING);
+    this.raw.setDamping(0, SPIN_DAMPING);
   }
 
   get mode(): BodyMode {
@@ -108,6 +118,37 @@ export class Body extends Member {
   /** Shows queries where Bullet has moved it. */
   readPose(): void {
     this.solid.place(this.heap.readPose(this.#poseAddress, this.solid.collider));
+  }
+
+  /** Takes back the part of the last step that lay beyond an obstacle. */
+  stopAt({ fraction, normal, body }: Hit): void {
+    const { position, rotation } = this.solid.collider;
+    const travel = vec.subtract(position, this.departure);
+    this.place({ position: vec.addScaled(this.departure, travel, fraction), rotation });
+    if (fraction > STALLED || body !== null) return;
+
+    // It began the step against the obstacle, and Bullet did not hold it. Left with its speed, it
+    // would hang there, falling ever faster.
+    const { linear, angular } = this.readMotion({ linear: vec.of(), angular: vec.of() });
+    this.setVelocity({
+      linear: vec.addScaled(linear, normal, -Math.min(0, vec.dot(linear, normal))),
+      angular,
+    });
+  }
+
+  /** Slows a round body's spin, by as much as its contacts bore it during the last step. */
+  resistRolling(seconds: number): void {
+    if (this.#rollingRadius === 0) return;
+    const { linear, angular } = this.readMotion({ linear: vec.of(), angular: vec.of() });
+    const gravity = this.heap.readVector(
+      this.heap.ammo.getPointer(this.raw.getGravity()),
+      vec.of(),
+    );
+    const borne = vec.distance(linear, vec.addScaled(this.approach.linear, gravity, seconds));
+
+    const { x, y, z } = this.#inertiaPerKilogram;
+    const loss = ROLLING_RESISTANCE * this.#rollingRadius * borne / Math.min(x, y, z);
+    this.setVelocity({ linear, angular: vec.subtract(angular, vec.limit(angular, loss)) });
   }
 
   /** Called after each step that it was awake for. */

@@ -5,6 +5,10 @@ import type { Ammo } from "./load.ts";
 const POOL_SIZE = 128;
 const DEFAULT_POOL_SIZE = 4096;
 
+/** A flag of the dispatcher, and a word of the solver's settings, that the bindings leave out. */
+const RELATIVE_CONTACT_DISTANCE = 2;
+const WARM_START_FIELD = 15;
+
 /** Deeper overlaps, in metres, are undone without giving the bodies speed. */
 const GENTLE_DEPTH = 0.002;
 
@@ -30,11 +34,18 @@ export function createBulletWorld(heap: Heap): BulletWorld {
   ammo.destroy(info);
 
   const dispatcher = new ammo.btCollisionDispatcher(configuration);
+  // By default a contact is forgotten once it drifts by 2% of the body's size, which a small body
+  // does at every step. The flag is the first field, after the table of virtual methods.
+  ammo.HEAP32[(ammo.getPointer(dispatcher) >>> 2) + 1] &= ~RELATIVE_CONTACT_DISTANCE;
+
   const broadphase = new ammo.btDbvtBroadphase();
   const solver = new ammo.btSequentialImpulseConstraintSolver();
   const raw = new ammo.btDiscreteDynamicsWorld(dispatcher, broadphase, solver, configuration);
   raw.getSolverInfo().set_m_splitImpulse(true);
   raw.getSolverInfo().set_m_splitImpulsePenetrationThreshold(-GENTLE_DEPTH);
+  // Bullet starts each step from 85% of the last one's impulses, under which a stack of eight
+  // crates sways and falls. With all of them, one of twelve stands and sleeps.
+  ammo.HEAPF32[(ammo.getPointer(raw.getSolverInfo()) >>> 2) + WARM_START_FIELD] = 1;
 
   return {
     raw,

@@ -44,6 +44,7 @@ const BOUNCE_SPEED = 1;
 
 /** A world in the middle of a step. */
 export interface Stepping {
+  seconds: number;
   scene: Scene;
   /** By address. */
   members: ReadonlyMap<number, Member>;
@@ -83,7 +84,7 @@ export class ContactMender {
 
   #mend(point: number, wrapperA: number, wrapperB: number): void {
     if (!this.stepping) return;
-    const { members, scene } = this.stepping;
+    const { members, scene, seconds } = this.stepping;
     const words = this.#heap.ammo.HEAPU32;
     const a = members.get(words[(wrapperA + Wrapper.object) >>> 2]);
     const b = members.get(words[(wrapperB + Wrapper.object) >>> 2]);
@@ -92,19 +93,25 @@ export class ContactMender {
     if (b.hasRoughContacts) this.#smooth(point, A, a, wrapperA, b, scene);
     else if (a.hasRoughContacts) this.#smooth(point, B, b, wrapperB, a, scene);
 
-    // Bullet multiplies the two, so that no ball would bounce on an ordinary floor.
-    const restitution = Math.max(a.restitution, b.restitution);
-    if (restitution > 0) {
-      const speed = approachSpeed(
-        a,
-        b,
-        this.#read(point + Point.onB),
-        this.#read(point + Point.normal),
-      );
-      this.#heap.ammo.HEAPF32[(point + Point.restitution) >>> 2] = speed > BOUNCE_SPEED
-        ? restitution
-        : 0;
-    }
+    if (a.restitution > 0 || b.restitution > 0) this.#bounce(point, a, b, seconds);
+  }
+
+  /** Uses the bouncier of the two. Bullet multiplies them, so no ball would bounce on a plain floor. */
+  #bounce(point: number, a: Member, b: Member, seconds: number): void {
+    const floats = this.#heap.ammo.HEAPF32;
+    const speed = approachSpeed(
+      a,
+      b,
+      this.#read(point + Point.onB),
+      this.#read(point + Point.normal),
+    );
+
+    // The solver takes the speed that would close a gap off the rebound, so that is added here.
+    const closing = Math.max(0, floats[(point + Point.distance) >>> 2]) / seconds;
+    const bounces = speed > Math.max(BOUNCE_SPEED, closing);
+    floats[(point + Point.restitution) >>> 2] = bounces
+      ? Math.max(a.restitution, b.restitution) + closing / speed
+      : 0;
   }
 
   /** Makes a contact with the level anew, against the plane of the surface that is really there. */

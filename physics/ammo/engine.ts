@@ -204,7 +204,7 @@ export class AmmoEngine implements Engine {
     for (const body of this.#kinematic) if (body.aim(seconds)) this.#wakeAround(body.solid);
     for (const body of this.#dynamic) body.readMotion(body.approach);
 
-    this.#mender.stepping = { scene: this.scene, members: this.#members };
+    this.#mender.stepping = { seconds, scene: this.scene, members: this.#members };
     try {
       this.#world.raw.stepSimulation(seconds, 0);
     } finally {
@@ -277,17 +277,21 @@ export class AmmoEngine implements Engine {
       const { position } = body.solid.collider;
       vec.copy(position, body.departure);
       body.readPose();
+      body.resistRolling(seconds);
       body.watchForRest(seconds);
       if (vec.distance(position, body.departure) > body.guard.safeTravel) fast.add(body.id);
     }
 
-    for (const id of fast) {
-      const { guard, solid, departure, mask } = this.body(id);
+    for (const body of this.#dynamic) {
+      const { id, guard, solid, departure, mask } = body;
+      if (!fast.has(id) && !(guard.isThin && body.isAwake)) continue;
+
       // Only what stood nearly still can be swept against where it is now.
       const blocks = (other: BodyId) =>
         !fast.has(other) && (this.body(other).mask & solid.collider.layer) !== 0;
-      const position = guard.stop(this.scene, departure, solid.collider, { mask, bodies: blocks });
-      if (position) this.body(id).place({ position, rotation: solid.collider.rotation });
+      const filter = { mask, bodies: fast.has(id) && blocks };
+      const obstacle = guard.obstacle(this.scene, departure, solid.collider, filter);
+      if (obstacle) body.stopAt(obstacle);
     }
   }
 

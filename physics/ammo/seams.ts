@@ -9,6 +9,9 @@ const REACH = 0.002;
 /** The slope above a contact's plane at which a triangle proves the contact false. */
 const MIN_RISE = 0.002;
 
+/** A contact whose normal has this much along a face's shows which side the body is on. */
+const CLEAR_SIDE = 0.5;
+
 const LEVEL_ONLY = { bodies: false };
 
 const bounds = /* @__PURE__ */ emptyBounds();
@@ -18,7 +21,7 @@ const triangle = /* @__PURE__ */ emptyTriangle();
 /**
  * Bullet tests each triangle alone, so a body strikes edges that lie flat in the surface. Such a
  * contact gives itself away: a triangle that meets it rises above its plane. This returns the plane
- * of that triangle, facing `centre`, or null for a true contact.
+ * of that triangle, facing the body at `centre`, or null for a true contact.
  *
  * Looking by place needs no table of neighbours, and works across T-junctions and separate meshes.
  */
@@ -45,7 +48,9 @@ export function surfaceBehindSeam(
     const face = vec.normalize(vec.cross(vec.subtract(b, a), vec.subtract(c, a)));
     if (!passesThrough(point, face)) return;
 
-    const outward = vec.dot(vec.subtract(centre, a), face) < 0 ? vec.scale(face, -1) : face;
+    // A long body's centre can be under the plane of a triangle that its end rests beside.
+    const toward = Math.abs(vec.dot(normal, face)) > CLEAR_SIDE ? normal : vec.subtract(centre, a);
+    const outward = vec.dot(toward, face) < 0 ? vec.scale(face, -1) : face;
     if (vec.dot(outward, normal) <= bestAgreement) return;
     bestAgreement = vec.dot(outward, normal);
     surface = { point: vec.copy(a), normal: outward };

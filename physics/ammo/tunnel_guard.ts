@@ -1,6 +1,6 @@
-import { type Pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
 import type { Shape } from "../shape.ts";
-import type { QueryFilter } from "../world.ts";
+import type { Hit, QueryFilter } from "../world.ts";
 import { inset, thickness } from "./inset.ts";
 import { Convex } from "./query/convex.ts";
 import type { Scene } from "./query/scene.ts";
@@ -9,45 +9,64 @@ import { type Part, partsOf, placePart } from "./query/solid.ts";
 /** How deep a stopped body is left in what it hit, in metres, so that Bullet finds the contact. */
 const MAX_BITE = 0.01;
 
+/** A body thinner than this, in metres, can work its way through a mesh at any speed. */
+const THIN = 0.12;
+
+/** The radius of the ball at a piece's heart, as a share of its thickness. */
+const HEART = 0.2;
+
 /**
- * Keeps a fast body from passing through things. A step that went too far is cut short, with the
+ * Keeps a body from passing through things. A step that went too far is cut short, with the
  * velocity kept, so the next step makes an ordinary impact of it. Bullet's own guard sweeps only a
  * ball, which lets a plank's end through, and takes the bounce out of the impact.
  */
 export class TunnelGuard {
   /** How far the body can go in one step and still be pushed back out the way it came, in metres. */
   readonly safeTravel: number;
+  /** Whether it needs guarding when it is slow, too. */
+  readonly isThin: boolean;
 
-  readonly #probes: { part: Part; shell: Convex; core: Convex }[] = [];
+  readonly #probes: { part: Part; shell: Convex; heart: Convex; heartPart: Part }[];
 
   constructor(shape: Shape) {
     const parts = partsOf(shape);
-    this.safeTravel = Math.min(...parts.map((part) => thickness(part.shape))) / 4;
+    const least = Math.min(...parts.map((part) => thickness(part.shape)));
+    this.safeTravel = least / 4;
+    this.isThin = least < THIN;
 
-    for (const part of parts) {
+    this.#probes = parts.map((part) => {
       const size = thickness(part.shape);
-      const probe = (depth: number) => new Convex().setShape(inset(part.shape, depth));
-      this.#probes.push({
+      return {
         part,
-        shell: probe(Math.min(MAX_BITE, size / 10)),
-        core: probe(size * 0.35),
-      });
-    }
+        shell: new Convex().setShape(inset(part.shape, Math.min(MAX_BITE, size / 10))),
+        heart: new Convex().setShape({ kind: "sphere", radius: HEART * size }),
+        heartPart: part.shape.kind === "hull"
+          ? { ...part, position: pose.toWorld(part, mean(part.shape.points)) }
+          : part,
+      };
+    });
   }
 
-  /** Where a body that went from `from` to `to` should have stopped, or null if nowhere. */
-  stop(scene: Scene, from: Vec3, to: Pose, filter: QueryFilter): Vec3 | null {
+  /** What should have stopped a body that went from `from` to `to`. */
+  obstacle(scene: Scene, from: Vec3, to: Pose, filter: QueryFilter): Hit | null {
     const travel = vec.subtract(to.position, from);
     const start = { position: from, rotation: to.rotation };
-    let fraction = 1;
+    const isFast = vec.length(travel) > this.safeTravel;
+    let first: Hit | null = null;
 
     // The shell may begin inside a surface that the body slides or tumbles on, and then lets that
-    // surface be. The core never goes deeper into anything.
-    for (const { part, shell, core } of this.#probes) {
-      const outer = scene.cast(placePart(shell, part, start), travel, filter, true);
-      const inner = scene.cast(placePart(core, part, start), travel, filter, false);
-      fraction = Math.min(fraction, outer?.fraction ?? 1, inner?.fraction ?? 1);
+    // surface be. The heart, which no turn can swing into anything, never goes deeper.
+    for (const { part, shell, heart, heartPart } of this.#probes) {
+      const hits = [
+        isFast ? scene.cast(placePart(shell, part, start), travel, filter, true) : null,
+        scene.cast(placePart(heart, heartPart, start), travel, filter, false),
+      ];
+      for (const hit of hits) if (hit && hit.fraction < (first?.fraction ?? 1)) first = hit;
     }
-    return fraction < 1 ? vec.addScaled(from, travel, fraction) : null;
+    return first;
   }
+}
+
+function mean(points: readonly Vec3[]): Vec3 {
+  return vec.scale(points.reduce(vec.add), 1 / points.length);
 }

@@ -108,3 +108,32 @@ Deno.test("a walk is the same to the last bit, whatever order the level was buil
     assert.deepEqual(owner.last, host.last);
   }
 });
+
+Deno.test("wherever it is in clutter, it comes to rest, and does not tremble against things", async () => {
+  for (const seed of [7, 19, 26]) {
+    using world = await physicsScene(0);
+    for (const piece of clutter(seed)) world.addStatic(piece);
+    const walker = new Walker(world, vec.of(0, 6, 0));
+    let tick = 0;
+
+    for (const input of inputs(seed, 3000)) {
+      const [resumed] = walker.run(1, input);
+      if (++tick % 100 !== 0) continue;
+      const where = `with seed ${seed} at tick ${tick}`;
+
+      const [resting, next] = walker.run(150).slice(-2);
+      assert.deepEqual(next, { ...resting, grounded: true }, where);
+
+      walker.state = resumed;
+      const path = walker.run(270, { ...input, jump: false }).slice(-30).map(({ position }) =>
+        position
+      );
+      const covered = path.slice(1).reduce(
+        (sum, point, i) => sum + vec.distance(point, path[i]),
+        0,
+      );
+      assert.ok(covered < Math.max(0.02, 3 * vec.distance(path[0], path[29])), `trembled ${where}`);
+      walker.state = resumed;
+    }
+  }
+});

@@ -150,6 +150,44 @@ Deno.test("no fast, spinning body passes through a thin wall", async () => {
   }
 });
 
+Deno.test("small and thin bodies never work their way through a hilly mesh", async () => {
+  const random = seededRandom(2);
+  for (const shape of [box(2, 0.05, 0.3), box(0.05), box(1, 0.02, 1)]) {
+    using world = await physicsScene(0);
+    world.addStatic({
+      shape: terrain(80, 0.7, (x, z) => 0.3 * Math.sin(x * 0.7) * Math.cos(z * 0.9)),
+    });
+    const bodies = Array.from({ length: 64 }, (_, i) => {
+      const position = vec.of(
+        i % 8 * 5 - 20 + random(),
+        1.5 + 6 * random(),
+        (i >> 3) * 5 - 20 + random(),
+      );
+      const rotation = tilt(180 * random(), vec.normalize(vec.of(random(), random(), random())));
+      return addBody(world, shape, position, { rotation });
+    });
+
+    run(world, 5);
+    assert.deepEqual(bodies.filter((id) => positionOf(world, id).y < -0.31), []);
+  }
+});
+
+Deno.test("a stack of eight crates stands, and a rolling barrel stops", async () => {
+  using world = await physicsScene();
+  const stack = Array.from(
+    { length: 8 },
+    (_, i) => addBody(world, box(0.5), vec.of(0, 0.25 + i / 2, 0)),
+  );
+  const barrel = addBody(world, { kind: "cylinder", radius: 0.3, height: 1 }, vec.of(2, 0.3, 5), {
+    rotation: tilt(90),
+  });
+  world.engine.setMotion(barrel, { linear: vec.of(0, 0, 2), angular: vec.of() });
+  run(world, 12);
+
+  assertNear(positionOf(world, stack[7]).y, 3.75, 0.01);
+  assert.deepEqual([stack[7], barrel].map((id) => world.engine.isAwake(id)), [false, false]);
+});
+
 Deno.test("a bouncy ball bounces on an ordinary floor, and comes to rest", async () => {
   using world = await physicsScene();
   const ball = addBody(world, { kind: "sphere", radius: 0.1 }, vec.of(0, 5.1, 0), {
