@@ -26,6 +26,9 @@ const NETWORK_SETUP = [
   "ip route add default via 10.77.0.2",
 ].join(" && ");
 
+/** Lets more than one test file use native WebRTC. */
+const PRELOAD = `--preload=${import.meta.resolve("./e2e/harness/own-addon.ts")}`;
+
 /** Flags whose value may follow as a word of its own, and could be mistaken for a path. */
 const FLAGS_WITH_VALUES = ["--filter", "--config", "-c", "--junit-path", "--reporter"];
 
@@ -103,7 +106,7 @@ async function runTests(args: string[], scratch: string): Promise<number> {
   if (prefix) env.ROPEKIT_TEST_ADDRESS = ADDRESS;
   else console.warn("The tests have no network namespace, and run on loopback.");
 
-  const test = [Deno.execPath(), "test", "-A", "--no-check", ...everything, ...args];
+  const test = [Deno.execPath(), "test", "-A", "--no-check", PRELOAD, ...everything, ...args];
   return await run([...prefix ?? [], ...test], { env });
 }
 

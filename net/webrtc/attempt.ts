@@ -2,7 +2,6 @@ import type { LinkAttempt } from "../transport/linker.ts";
 import type { Channel, Link } from "../transport/transport.ts";
 import type { Engine, Peer, PeerConfig, Signal } from "./engine.ts";
 import { DataChannelLink } from "./link.ts";
-import { findRoute } from "./route.ts";
 import { SignalReader, writeSignal } from "./signals.ts";
 
 /** Both sides make this channel themselves. The reliable one is announced, and gets id 0 or 1. */
@@ -107,18 +106,12 @@ export class WebrtcAttempt implements LinkAttempt {
 
   #attach(connection: RTCPeerConnection, channel: Channel, carrier: RTCDataChannel): void {
     const check = () => {
-      if (this.#link.open) void this.#finish(connection);
+      if (this.#link.open) void this.#link.findRoute(connection).then(() => this.#ready = true);
     };
 
     this.#link.attach(channel, carrier);
     carrier.addEventListener("open", check);
     check();
-  }
-
-  async #finish(connection: RTCPeerConnection): Promise<void> {
-    // Statistics fail only on a connection that has just closed, and then the route is moot.
-    this.#link.route = await findRoute(connection).catch(() => this.#link.route);
-    this.#ready = true;
   }
 
   #guard(step: () => void): void {

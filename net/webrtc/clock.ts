@@ -36,7 +36,9 @@ function beatInPage(pulse: () => void, suspend: () => void): () => void {
     if (document.hidden && suspendsHiddenPages()) suspend();
   }, { signal });
   document.addEventListener("freeze", () => suspend(), { signal });
-  addEventListener("pagehide", () => suspend(), { signal });
+
+  // In the capture phase, so that the room has its last word before the links close.
+  addEventListener("pagehide", () => suspend(), { signal, capture: true });
 
   return () => {
     listening.abort();

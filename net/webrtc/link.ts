@@ -1,5 +1,6 @@
 import { checkMessageSize } from "../signalling/message-size.ts";
 import { type Channel, type Link, MAX_MESSAGE_BYTES } from "../transport/transport.ts";
+import { type Route, RouteGauge } from "./route.ts";
 
 /**
  * Messages that may wait on a channel to be received: 4 s of packets, and at most 16 MiB of bulk.
@@ -21,17 +22,25 @@ const GOODBYE_MS = 1000;
 
 /** A link over two data channels. It exists before they open, so that no early message is missed. */
 export class DataChannelLink implements Link {
-  route: "direct" | "turn" = "direct";
   closed = false;
 
   readonly #channels: Partial<Record<Channel, RTCDataChannel>> = {};
   readonly #waiting: Record<Channel, Uint8Array[]> = { unreliable: [], reliable: [] };
   readonly #hangUp: () => void;
+  readonly #closeWithPage = () => this.close();
+  #gauge: RouteGauge | undefined;
   #goodbyeTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** `hangUp` frees the connection under the channels, and may be called more than once. */
   constructor(hangUp: () => void) {
     this.#hangUp = hangUp;
+
+    // A closing tab tells the other side nothing by itself, and WebRTC takes 30 s to notice.
+    globalThis.addEventListener?.("pagehide", this.#closeWithPage);
+  }
+
+  get route(): Route {
+    return this.#gauge?.read() ?? "direct";
   }
 
   /** Whether both channels can carry messages. */
@@ -47,7 +56,17 @@ export class DataChannelLink implements Link {
 
     // This replaces simple-peer's handler, whose stream runs on timers that a hidden tab slows.
     carrier.onmessage = ({ data }) => this.#arrive(channel, data);
-    carrier.addEventListener("close", () => channel === "reliable" && this.drop());
+
+    // The unreliable channel may close while the reliable one still has messages to hand over.
+    carrier.addEventListener("close", () => {
+      if (channel === "reliable" || !this.#channels.reliable) this.drop();
+    });
+  }
+
+  /** Finds the route, once both channels are open. */
+  findRoute(connection: RTCPeerConnection): Promise<void> {
+    this.#gauge ??= new RouteGauge(connection);
+    return this.#gauge.measure();
   }
 
   send(channel: Channel, bytes: Uint8Array): void {
@@ -69,7 +88,9 @@ export class DataChannelLink implements Link {
   }
 
   buffered(channel: Channel): number {
-    return this.closed ? 0 : this.#channels[channel]?.bufferedAmount ?? 0;
+    // A native channel throws when it is asked after it has begun to close.
+    const carrier = this.#channels[channel];
+    return !this.closed && carrier?.readyState === "open" ? carrier.bufferedAmount : 0;
   }
 
   close(): void {
@@ -89,6 +110,7 @@ export class DataChannelLink implements Link {
   drop(): void {
     this.closed = true;
     clearTimeout(this.#goodbyeTimer);
+    globalThis.removeEventListener?.("pagehide", this.#closeWithPage);
 
     // simple-peer closes its own channel. A native one that is left open keeps the process alive.
     this.#channels.unreliable?.close();

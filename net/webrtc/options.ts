@@ -20,7 +20,10 @@ export interface WebrtcOptions {
    * (`"fallback"`, the default), `"never"`, or `"always"`, which loads no WebRTC at all.
    */
   relay?: "fallback" | "never" | "always";
-  /** `"relay"` uses TURN servers alone, which hides this player's address. Default `"all"`. */
+  /**
+   * `"relay"` uses TURN servers alone. In a browser that hides this player's address. In Deno and
+   * Node it does not, and the other side needs a TURN server too. Default `"all"`.
+   */
   iceTransportPolicy?: "all" | "relay";
   /** In Deno and Node, the one local IP address to use. Default all. Browsers ignore it. */
   bindAddress?: string;

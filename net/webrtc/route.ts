@@ -1,14 +1,47 @@
-/** Whether the pair of candidates that a connection settled on goes through a TURN server. */
-export async function findRoute(connection: RTCPeerConnection): Promise<"direct" | "turn"> {
-  if (connection.getConfiguration().iceTransportPolicy === "relay") return "turn";
+export type Route = "direct" | "turn";
 
+/** Milliseconds for which a reading of the route is taken as true. */
+const FRESH_MS = 1000;
+
+/**
+ * How a connection's bytes travel. That can change while it is open: ICE may find a better pair of
+ * candidates, or learn late that an address is a TURN server's. So a stale reading starts a new one.
+ */
+export class RouteGauge {
+  readonly #connection: RTCPeerConnection;
+  #route: Route = "direct";
+  #measuredAt = -Infinity;
+
+  constructor(connection: RTCPeerConnection) {
+    this.#connection = connection;
+  }
+
+  /** The latest reading. */
+  read(): Route {
+    if (performance.now() - this.#measuredAt > FRESH_MS) void this.measure();
+    return this.#route;
+  }
+
+  /** Takes a reading. A connection that has closed keeps its last. */
+  async measure(): Promise<void> {
+    this.#measuredAt = performance.now();
+    this.#route = await findRoute(this.#connection).catch(() => undefined) ?? this.#route;
+  }
+}
+
+/** Whether the pair of candidates that a connection settled on goes through a TURN server. */
+async function findRoute(connection: RTCPeerConnection): Promise<Route | undefined> {
   const stats = await connection.getStats();
   const reports = [...stats.values()];
 
   // Firefox marks the pair itself. The others name it in the transport's report.
   const named = reports.find((report) => report.selectedCandidatePairId)?.selectedCandidatePairId;
   const pair = stats.get(named) ?? reports.find((report) => report.selected);
+  if (!pair) return undefined;
 
-  const ends = [pair?.localCandidateId, pair?.remoteCandidateId];
-  return ends.some((id) => stats.get(id)?.candidateType === "relay") ? "turn" : "direct";
+  // A relayed candidate that the other side saw at a new address changes type, but not protocol.
+  const ends = [stats.get(pair.localCandidateId), stats.get(pair.remoteCandidateId)];
+  return ends.some((end) => end?.candidateType === "relay" || end?.relayProtocol)
+    ? "turn"
+    : "direct";
 }

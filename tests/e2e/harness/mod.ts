@@ -17,6 +17,8 @@
  * @module
  */
 
+import "./own-addon.ts";
+
 export { type Browser, launchChromium, launchFirefox, type Page } from "./browser.ts";
 export { startCoturn } from "./coturn.ts";
 export { freePort, TEST_ADDRESS } from "./network.ts";
