@@ -111,3 +111,19 @@ Deno.test("a wrong option names its key, and never repeats a secret", async () =
     await assert.rejects(createSignallingServer(options), { code: "invalid-value", message });
   }
 });
+
+Deno.test("a process exits by itself once its server and sessions are closed", async () => {
+  // The watchdog does not keep the process alive, so it fires only if something else does.
+  const program = `
+    import { Crowd, serve } from "${import.meta.resolve("./loopback.ts")}";
+    {
+      await using server = await serve();
+      using crowd = new Crowd();
+      await crowd.party(server.url, server.url);
+    }
+    Deno.unrefTimer(setTimeout(() => Deno.exit(3), 10_000));`;
+
+  const { code } = await new Deno.Command(Deno.execPath(), { args: ["eval", program] }).output();
+
+  assert.equal(code, 0);
+});
