@@ -3,7 +3,7 @@
 import { vec, type Vec3 } from "../../common/mod.ts";
 import type { Hit } from "../../physics/mod.ts";
 import { type Capsule, SKIN } from "./capsule.ts";
-import { clip, upright } from "./planes.ts";
+import { clip, level, upright } from "./planes.ts";
 import { normalsOf, slide } from "./slide.ts";
 
 /** A contact whose normal has less `y` than this is a wall beside the capsule, and bears nothing. */
@@ -93,6 +93,7 @@ function secondSupport(capsule: Capsule, feet: Vec3, distance: number): Ground |
     vec.of(0, -distance, 0),
     (hit) => capsule.canStandOn(hit.normal),
   );
+  if (vec.length(level(vec.subtract(position, feet))) > SETTLE_DISTANCE) return null;
   if (stop) return { position, hit: stop.hit, top: stop.hit.point.y };
   if (hits.length < 2) return null;
 

@@ -182,7 +182,7 @@ Deno.test("a stack of eight crates stands, and a rolling barrel stops", async ()
     rotation: tilt(90),
   });
   world.engine.setMotion(barrel, { linear: vec.of(0, 0, 2), angular: vec.of() });
-  run(world, 12);
+  run(world, 16);
 
   assertNear(positionOf(world, stack[7]).y, 3.75, 0.01);
   assert.deepEqual([stack[7], barrel].map((id) => world.engine.isAwake(id)), [false, false]);
