@@ -5,7 +5,7 @@ import { HEAP_START } from "./kernel/layout.ts";
 import type { Views } from "./kernel/memory.ts";
 
 export const PAGE = 65_536;
-export const FIRST_PAGES = /* @__PURE__ */ Math.ceil(HEAP_START / PAGE) + 1;
+export const FIRST_PAGES = Math.ceil(HEAP_START / PAGE) + 1;
 
 /** Blocks start on cache lines. */
 const ALIGNMENT = 64;

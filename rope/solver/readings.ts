@@ -5,8 +5,8 @@ import * as at from "./kernel/layout.ts";
 import type { Rope } from "./rope.ts";
 import type { NearestPoint, PointArray, RopeContact, RopePeak } from "./rope_world.ts";
 
-const start = /* @__PURE__ */ vec.of(), end = /* @__PURE__ */ vec.of();
-const edge = /* @__PURE__ */ vec.of(), before = /* @__PURE__ */ vec.of();
+const start = vec.of(), end = vec.of();
+const edge = vec.of(), before = vec.of();
 
 export function points(rope: Rope, out: PointArray, alpha: number): void {
   for (let axis = 0; axis < 3; axis++) {

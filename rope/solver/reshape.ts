@@ -11,7 +11,7 @@ import type { Rope } from "./rope.ts";
 const STRIDE = 0.1;
 const MOST_STRIDES = 64;
 
-const kept = /* @__PURE__ */ new Float32Array(257 * 3);
+const kept = new Float32Array(257 * 3);
 
 /** Moves the free particles by `offsets`. With an engine, colliders stop them. */
 export function shift(rope: Rope, offsets: ArrayLike<number>, engine: Engine | null): void {

@@ -20,9 +20,9 @@ const LEASH_SLACK = 5e-4;
 /** In segments: how near a grip may come to another held particle. */
 const CLEARANCE = 0.02;
 
-const here = /* @__PURE__ */ vec.of(), there = /* @__PURE__ */ vec.of();
-const places = /* @__PURE__ */ new Float64Array(257);
-const samples = /* @__PURE__ */ new Float64Array(257);
+const here = vec.of(), there = vec.of();
+const places = new Float64Array(257);
+const samples = new Float64Array(257);
 
 /** Whether a pin is too far from its end to get there in `seconds`. */
 export function hasTeleported(rope: Rope, seconds: number): boolean {
@@ -42,6 +42,7 @@ export function steer(rope: Rope, seconds: number): void {
   }
 
   rope.needsSteering = false;
+  rope.setHeader(at.HAUL, 0);
   for (let end = 0; end < 2; end++) {
     const { isHeld, target } = rope.pins[end];
     if (isHeld) aim(rope, end * rope.segments, target, seconds, Infinity);
@@ -136,6 +137,7 @@ function aim(rope: Rope, index: number, target: Vec3, seconds: number, topSpeed:
   rope.set(index, at.VELOCITY, (target.x - here.x) * rate);
   rope.set(index, at.VELOCITY + at.FIELD, (target.y - here.y) * rate);
   rope.set(index, at.VELOCITY + 2 * at.FIELD, (target.z - here.z) * rate);
+  rope.setHeader(at.HAUL, Math.max(rope.header(at.HAUL), distance * rate));
   if (rate > 0) rope.needsSteering = true;
 }
 

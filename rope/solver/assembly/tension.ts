@@ -3,7 +3,20 @@
 
 import * as at from "../kernel/layout.ts";
 import * as tuning from "../kernel/tuning.ts";
-import { add, all, div, dot, get, ifAbove, increase, least, minus, most, mul } from "./lanes.ts";
+import {
+  add,
+  all,
+  div,
+  dot,
+  dotAt,
+  get,
+  ifAbove,
+  increase,
+  least,
+  minus,
+  most,
+  mul,
+} from "./lanes.ts";
 import { plus, set, setVector, square, sub, timesX, timesY, timesZ, X, Y, Z } from "./lanes.ts";
 import * as its from "./work.ts";
 
@@ -17,12 +30,19 @@ export function eliminateLengths(batch: i32, segments: i32, h: f64, isTouching: 
   const perImpulse = all(1 / (h * h));
   const count = most(f32x4.convert_i32x4_s(get(batch, at.SEGMENTS)), all(1));
   const mendLimit = div(all(tuning.MEND_SPEED * h), count);
+  const isLimp = f32x4.eq(get(batch, at.BENDING), all(0));
+  const slackGive = div(
+    v128.and(isLimp, all(tuning.SLACK_GIVE)),
+    add(get(batch, at.SEGMENT_MASS), all(1e-12)),
+  );
   const zero = all(0), one = all(1);
 
   // Of the segment before: its direction, its result, its pivot's inverse, and the part of its
   // pivot that is not owed to the particle they share.
   let px = zero, py = zero, pz = zero;
   let partial = zero, overPivot = zero, residue = zero;
+  // And, with contacts, the part that is.
+  let next = zero;
 
   let row = batch + at.HEADER, work = at.WORK;
   for (let index = 0; index < segments; index++, row += at.ROW, work += at.WORK_ROW) {
@@ -42,31 +62,58 @@ export function eliminateLengths(batch: i32, segments: i32, h: f64, isTouching: 
     const limit = plus(mendLimit, f32x4.abs(fault), all(tuning.MEND_FLOOR));
     const mended = least(most(mul(fault, all(tuning.MEND_SHARE)), f32x4.neg(limit)), limit);
     const target = most(add(rest, sub(fault, mended)), least(length, rest));
-    const give = plus(softness, stretchiness, perImpulse);
+    const isSqueezed = f32x4.gt(sub(target, length), mul(rest, all(tuning.SQUEEZED)));
+    const isSlack = v128.and(isSqueezed, f32x4.le(get(row, at.PULL), zero));
+    let give = add(plus(softness, stretchiness, perImpulse), v128.and(isSlack, slackGive));
+    set(work, its.LENGTH, length);
     set(work, its.TARGET, target);
     set(work, its.GIVE, give);
 
+    // The directions in which the segment acts on its near particle, and on its far one.
     const overLength = div(one, add(length, all(1e-12)));
-    const dx = mul(ex, overLength), dy = mul(ey, overLength), dz = mul(ez, overLength);
-    const turnX = sub(dx, px), turnY = sub(dy, py), turnZ = sub(dz, pz);
+    let dx = mul(ex, overLength), dy = mul(ey, overLength), dz = mul(ez, overLength);
+    let farX = dx, farY = dy, farZ = dz;
+    let error = sub(length, target), spent = zero;
+
+    const before = work - at.WORK_ROW;
+    const followsProp = isTouching && index > 0 && i32.load(before + its.HAS_PROP) !== 0;
+    if (isTouching && i32.load(work + its.HAS_PROP)) {
+      const lean = eliminateProp(work, followsProp, dx, dy, dz, px, py, pz, overPivot, partial);
+      const farLean = mul(lean, get(work, its.PROP_SHARE)), nearLean = sub(lean, farLean);
+      farX = plus(dx, farLean, get(work, its.PROP_NORMAL + X));
+      farY = plus(dy, farLean, get(work, its.PROP_NORMAL + Y));
+      farZ = plus(dz, farLean, get(work, its.PROP_NORMAL + Z));
+      dx = minus(dx, nearLean, get(work, its.PROP_NORMAL + X));
+      dy = minus(dy, nearLean, get(work, its.PROP_NORMAL + Y));
+      dz = minus(dz, nearLean, get(work, its.PROP_NORMAL + Z));
+      give = plus(give, mul(lean, lean), propGiveOf(work));
+      error = minus(error, lean, get(work, its.PROP_DEPTH));
+    }
+    if (followsProp) {
+      const lifted = dotAt(before, its.LIFTED, dx, dy, dz);
+      const carry = mul(lifted, get(before, its.OVER_PROP_PIVOT));
+      set(before, its.PROP_CARRY, carry);
+      spent = mul(lifted, carry);
+      error = minus(error, lifted, get(before, its.PROP_PARTIAL));
+    }
 
     // Under a heavy load the pivot is a tiny difference of large numbers. Working from the turn
     // between the segments gets it without subtracting them.
-    let own: v128, shared: v128, kink: v128, next: v128;
+    const turnX = sub(dx, px), turnY = sub(dy, py), turnZ = sub(dz, pz);
+    let own: v128, shared: v128, kink: v128;
     if (isTouching) {
       const wx = timesX(work, its.MOBILITY, turnX, turnY, turnZ);
       const wy = timesY(work, its.MOBILITY, turnX, turnY, turnZ);
       const wz = timesZ(work, its.MOBILITY, turnX, turnY, turnZ);
-      const before = get(work, its.CARRY);
       const mixed = dot(px, py, pz, wx, wy, wz), turned = dot(turnX, turnY, turnZ, wx, wy, wz);
-      shared = add(before, mixed);
+      shared = add(next, mixed);
       own = most(add(add(shared, mixed), turned), zero);
-      kink = most(minus(mul(before, turned), mixed, mixed), zero);
+      kink = most(minus(mul(next, turned), mixed, mixed), zero);
 
       const mobility = at.WORK_ROW + its.MOBILITY;
-      const nx = timesX(work, mobility, dx, dy, dz), ny = timesY(work, mobility, dx, dy, dz);
-      next = most(dot(dx, dy, dz, nx, ny, timesZ(work, mobility, dx, dy, dz)), zero);
-      set(work, at.WORK_ROW + its.CARRY, next);
+      const x = timesX(work, mobility, farX, farY, farZ),
+        y = timesY(work, mobility, farX, farY, farZ);
+      next = most(dot(farX, farY, farZ, x, y, timesZ(work, mobility, farX, farY, farZ)), zero);
     } else {
       own = get(row, at.INVERSE_MASS);
       const half = mul(mul(square(turnX, turnY, turnZ), all(0.5)), own);
@@ -75,39 +122,86 @@ export function eliminateLengths(batch: i32, segments: i32, h: f64, isTouching: 
       next = get(row, at.ROW + at.INVERSE_MASS);
     }
 
-    if (index === 0) {
-      shared = zero;
-      residue = add(give, own);
-    } else {
-      residue = plus(give, plus(kink, own, residue), overPivot);
-      set(work - at.WORK_ROW, its.CARRY, mul(shared, overPivot));
+    if (index > 0) {
+      own = mul(plus(kink, own, residue), overPivot);
+      set(before, its.CARRY, mul(shared, overPivot));
     }
+    if (followsProp) own = most(sub(own, spent), zero);
+    residue = add(give, own);
     overPivot = ifAbove(rest, zero, div(one, add(residue, next)));
-    partial = mul(plus(sub(length, target), shared, partial), overPivot);
+    partial = mul(plus(error, shared, partial), overPivot);
     set(work, its.PARTIAL, partial);
-    px = dx;
-    py = dy;
-    pz = dz;
+    px = farX;
+    py = farY;
+    pz = farZ;
   }
-  set(work - at.WORK_ROW, its.CARRY, zero);
+}
+
+// @inline
+function propGiveOf(work: i32): v128 {
+  return div(all(1), most(get(work, its.PROP_STIFFNESS), all(1e-9)));
+}
+
+/**
+ * Eliminates a prop's row. `d` is its segment's direction, and the rest describe the segment before.
+ * Returns how much of the prop's impulse each unit of the segment's takes away.
+ */
+// @inline
+function eliminateProp(
+  work: i32,
+  followsProp: bool,
+  dx: v128,
+  dy: v128,
+  dz: v128,
+  px: v128,
+  py: v128,
+  pz: v128,
+  overPivot: v128,
+  partial: v128,
+): v128 {
+  const before = work - at.WORK_ROW, next = work + at.WORK_ROW, w = its.MOBILITY;
+  const b = get(work, its.PROP_SHARE), a = sub(all(1), b);
+  const nx = get(work, its.PROP_NORMAL + X), ny = get(work, its.PROP_NORMAL + Y);
+  const nz = get(work, its.PROP_NORMAL + Z);
+  const ax = mul(a, nx), ay = mul(a, ny), az = mul(a, nz);
+
+  const gx = timesX(work, w, px, py, pz), gy = timesY(work, w, px, py, pz);
+  const gz = timesZ(work, w, px, py, pz);
+  const wx = timesX(work, w, ax, ay, az), wy = timesY(work, w, ax, ay, az);
+  const wz = timesZ(work, w, ax, ay, az);
+  const dragged = dot(gx, gy, gz, ax, ay, az), farCarry = mul(dragged, overPivot);
+  let own = minus(dot(ax, ay, az, wx, wy, wz), dragged, farCarry);
+  let mixed = minus(dot(dx, dy, dz, wx, wy, wz), dot(gx, gy, gz, dx, dy, dz), farCarry);
+  let error = plus(get(work, its.PROP_DEPTH), dragged, partial);
+  if (work > at.WORK) set(before, its.FAR_CARRY, farCarry);
+
+  if (followsProp) {
+    const lifted = dotAt(before, its.LIFTED, ax, ay, az);
+    const carry = mul(lifted, get(before, its.OVER_PROP_PIVOT));
+    set(before, its.PROP_FAR_CARRY, carry);
+    own = minus(own, lifted, carry);
+    mixed = minus(mixed, dotAt(before, its.LIFTED, dx, dy, dz), carry);
+    error = minus(error, lifted, get(before, its.PROP_PARTIAL));
+  }
+
+  const lx = mul(b, timesX(next, w, nx, ny, nz)), ly = mul(b, timesY(next, w, nx, ny, nz));
+  const lz = mul(b, timesZ(next, w, nx, ny, nz));
+  const pivot = plus(add(most(own, all(0)), propGiveOf(work)), b, dot(nx, ny, nz, lx, ly, lz));
+  const overPropPivot = div(all(1), pivot);
+  setVector(work, its.LIFTED, lx, ly, lz);
+  set(work, its.OVER_PROP_PIVOT, overPropPivot);
+  set(work, its.PROP_PARTIAL, mul(error, overPropPivot));
+  return mul(sub(mixed, dot(dx, dy, dz, lx, ly, lz)), overPropPivot);
 }
 
 /** Turns a segment's impulse into the spring that applies it, and records its tension. */
 // @inline
-export function springOf(
-  row: i32,
-  work: i32,
-  impulse: v128,
-  pushLimit: v128,
-  perImpulse: v128,
-  weight: v128,
-): v128 {
-  const length = plus(get(work, its.TARGET), get(work, its.GIVE), impulse);
-  const shortest = plus(all(1e-9), get(row, at.REST), all(0.05));
-  const spring = most(div(impulse, most(length, shortest)), pushLimit);
+export function springOf(row: i32, work: i32, impulse: v128, perImpulse: v128, weight: v128): v128 {
+  const pulled = plus(get(work, its.TARGET), get(work, its.GIVE), impulse);
+  const length = v128.bitselect(get(work, its.LENGTH), pulled, f32x4.lt(impulse, all(0)));
+  const spring = div(impulse, most(length, plus(all(1e-9), get(row, at.REST), all(0.05))));
   set(row, at.PULL, mul(spring, perImpulse));
   increase(row, at.TENSION, mul(impulse, weight));
-  set(work, its.SPRING, spring);
   return spring;
 }
 
@@ -141,13 +235,14 @@ export function pullFree(batch: i32, segments: i32, h: f64, share: f64): void {
     row -= at.ROW;
     work -= at.WORK_ROW;
     impulse = plus(get(work, its.PARTIAL), get(work, its.CARRY), impulse);
-    const spring = springOf(row, work, impulse, pushLimit, perImpulse, weight);
-    const buckle = buckleOf(row, spring, sway);
+    impulse = most(impulse, mul(pushLimit, get(row, at.REST)));
+    const force = springOf(row, work, impulse, perImpulse, weight), spring = most(force, all(0));
+    const buckle = buckleOf(row, force, sway);
     sway = f32x4.neg(sway);
 
-    const tx = plus(buckle, spring, get(work, its.EDGE + X));
-    const ty = mul(spring, get(work, its.EDGE + Y));
-    const tz = plus(buckle, spring, get(work, its.EDGE + Z));
+    const tx = plus(buckle, force, get(work, its.EDGE + X));
+    const ty = mul(force, get(work, its.EDGE + Y));
+    const tz = plus(buckle, force, get(work, its.EDGE + Z));
     const overPivot = div(all(1), add(mass, spring));
     const sx = mul(sub(fx, tx), overPivot), sy = mul(sub(fy, ty), overPivot);
     const sz = mul(sub(fz, tz), overPivot);

@@ -31,7 +31,9 @@ export const SEGMENT_MASS = 176;
 export const MOTION = 192;
 /** Three fields. Positions are relative to this point, whose coordinates are whole numbers. */
 export const ORIGIN = 208;
-export const HEADER = 256;
+/** The speed of the fastest pin or grip. */
+export const HAUL = 256;
+export const HEADER = 320;
 
 // Then comes one row for each particle, and for the segment that follows it.
 /** Three fields, as are the next two. */

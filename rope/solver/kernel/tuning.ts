@@ -11,24 +11,32 @@ export const MEND_SHARE = 0.3;
 export const MEND_SPEED = 4.0;
 export const MEND_FLOOR = 0.01;
 
-/** The hardest a segment pushes, as a share of its mass. At 0.25 the sweep would be singular. */
-export const PUSH_LIMIT = 0.1;
+/** The hardest a segment pushes: this share of its mass times its length, per substep squared. */
+export const PUSH_LIMIT = 0.05;
+/** A slack segment that is being squeezed by more than this share gives way, */
+export const SQUEEZED = 0.0001;
+/** as readily as this many free segments would. */
+export const SLACK_GIVE = 2.0;
 /** Pushes are this share off their line, so that a perfectly straight rope buckles too. */
 export const BUCKLE = 0.001;
 /** Bending stiffness per substep, in segment masses, beyond which 32 bits do not suffice. */
 export const BEND_LIMIT = 20000.0;
 
 /** How much stiffer a contact is than the rope that presses on it. */
-export const CONTACT_STIFFNESS = 500.0;
+export const CONTACT_STIFFNESS = 200.0;
+/** The share of an overlap that a substep undoes. */
+export const CONTACT_MEND = 0.2;
 /** In m/s: how fast a rope leaves a collider that it is inside. */
 export const ESCAPE_SPEED = 0.5;
 /** And this share of a segment per substep, which covers the give of a contact under tension. */
-export const ESCAPE_SHARE = 0.004;
+export const ESCAPE_SHARE = 0.008;
 /** The share of its radius that a rope may sink in. */
 export const SINK = 0.25;
 /** In m/s: slower impacts do not bounce. */
 export const BOUNCE_SPEED = 1.0;
 /** In m/s: how fast a rope creeps when friction only just holds it. */
 export const CREEP_SPEED = 0.0005;
+/** A taut rope is expected to slide at this share of its pins' speed, or starting would jolt it. */
+export const HAUL_SHARE = 0.25;
 /** How much stiffer than its contact friction may be, to keep the matrices within 32 bits. */
 export const FRICTION_LIMIT = 100.0;

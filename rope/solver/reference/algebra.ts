@@ -63,6 +63,18 @@ export class Matrix {
     return this;
   }
 
+  copy(other: Matrix): this {
+    this.x.copy(other.x);
+    this.y.copy(other.y);
+    this.z.copy(other.z);
+    return this;
+  }
+
+  /** aᵀ · this · b. */
+  form(a: Vector, b: Vector): number {
+    return a.x * this.x.dot(b) + a.y * this.y.dot(b) + a.z * this.z.dot(b);
+  }
+
   addDiagonal(value: number): this {
     this.x.x += value;
     this.y.y += value;

@@ -23,9 +23,8 @@ export class Particle {
 
   /** The segment's unstretched length; 0 after the last particle. */
   rest = 0;
-  /** The segment after the predicted moves, and its direction. */
+  /** The segment after the predicted moves. */
   readonly edge = new Vector();
-  readonly direction = new Vector();
   /** The length that it should have, and how much each unit of impulse adds to that. */
   target = 0;
   give = 0;
@@ -34,10 +33,19 @@ export class Particle {
   /** How its spring and its contacts tie this particle's move to the next one's. */
   readonly link = new Matrix();
 
+  /**
+   * The contacts that are pressed on between this particle and the next, merged into one prop:
+   * normal · (move at `share` along the segment) = goal.
+   */
+  readonly prop = { pressure: 0, normal: new Vector(), share: 0, goal: 0, stiffness: 0, depth: 0 };
+
   // What a forward sweep leaves for the backward one.
   partial = 0;
   carry = 0;
   farCarry = 0;
+  propPartial = 0;
+  propCarry = 0;
+  propFarCarry = 0;
   readonly shift = new Vector();
   readonly pivot = new Matrix();
 }

@@ -15,7 +15,7 @@ import { applyTensions, findTensions } from "./tension.ts";
 import { keepOut, pressContacts } from "./touching.ts";
 
 const chain: Particle[] = [];
-const gain = /* @__PURE__ */ new Vector(), scratch = /* @__PURE__ */ new Vector();
+const gain = new Vector(), scratch = new Vector();
 
 export function step(batch: number, seconds: number, substeps: number): void {
   for (let rope = batch; rope < batch + at.FIELD; rope += at.LANE) {

@@ -4,15 +4,20 @@ import { clamp } from "../../../common/mod.ts";
 import * as at from "../kernel/layout.ts";
 import { float, setFloat } from "../kernel/memory.ts";
 import * as tuning from "../kernel/tuning.ts";
-import { Vector } from "./algebra.ts";
+import { Matrix, Vector } from "./algebra.ts";
 import { type Chain, type Particle, predictEdges } from "./particle.ts";
 
-const scratch = /* @__PURE__ */ new Vector();
+const scratch = new Vector(), moved = new Vector(), mobility = new Matrix();
+/** The directions in which a segment, and its prop, act on its two particles. */
+const near = new Vector(), far = new Vector(), nearProp = new Vector(), farProp = new Vector();
+/** How a unit impulse in the segment before, and in its prop, moves the particle that they share. */
+const dragged = new Vector(), lifted = new Vector();
 
 /**
  * Solves (J·W·Jᵀ + give)·λ = length − target for the impulses λ that would give each segment its
  * length. J holds the segments' directions and W the particles' mobilities. Only neighbours share
- * a particle, so the system is tridiagonal, and the Thomas algorithm solves it exactly.
+ * a particle, so the system is tridiagonal, and the Thomas algorithm solves it exactly. A
+ * contact in mid-segment joins the same two particles, so it is one more row in the same sweep.
  */
 export function findTensions(
   rope: number,
@@ -23,31 +28,60 @@ export function findTensions(
 ): void {
   predictEdges(chain, segments);
 
-  let pivot = 1, partial = 0;
+  // The pivots and results are those of the segment before, until they are overwritten.
+  dragged.set(0, 0, 0);
+  lifted.set(0, 0, 0);
+  let pivot = 1, partial = 0, propPivot = 1, propPartial = 0;
+
   for (let index = 0; index < segments; index++) {
-    const here = chain[index], next = chain[index + 1];
+    const here = chain[index], next = chain[index + 1], { prop } = here;
     const length = here.edge.length();
-    const direction = here.direction.copy(here.edge, 1 / (length + 1e-12));
+    near.copy(here.edge, 1 / (length + 1e-12));
+    far.copy(near);
     chooseTarget(rope, here, next, length, segments, h);
 
-    const yielded = here.mobility.times(direction, scratch);
-    const shared = index > 0 ? yielded.dot(chain[index - 1].direction) : 0;
-    const own = Math.max(yielded.dot(direction) - shared * shared / pivot, 0);
-    if (index > 0) chain[index - 1].carry = shared / pivot;
+    // The mobility that the segments before leave this particle, and how far they move it.
+    mobility.copy(here.mobility).addOuter(dragged, -1 / pivot).addOuter(lifted, -1 / propPivot);
+    moved.copy(lifted, propPartial).add(dragged, -partial);
+    nearProp.copy(prop.normal, 1 - prop.share);
+    farProp.copy(prop.normal, prop.share);
 
-    pivot = here.give + own + next.mobility.times(direction, scratch).dot(direction);
-    partial = here.partial = (length - here.target + shared * partial) / pivot;
-    here.carry = 0;
+    // The prop's row comes first. It leaves the segment pulling in a direction that it cannot feel.
+    const propGive = prop.stiffness > 0 ? 1 / prop.stiffness : 1;
+    prop.depth = prop.goal - nearProp.dot(here.move) - farProp.dot(next.move);
+    const nextPropPivot = Math.max(mobility.form(nearProp, nearProp), 0) +
+      next.mobility.form(farProp, farProp) + propGive;
+    const lean = (mobility.form(nearProp, near) - next.mobility.form(farProp, far)) / nextPropPivot;
+    near.add(nearProp, -lean);
+    far.add(farProp, lean);
+
+    if (index > 0) {
+      const before = chain[index - 1];
+      before.carry = dragged.dot(near) / pivot;
+      before.farCarry = dragged.dot(nearProp) / pivot;
+      before.propCarry = lifted.dot(near) / propPivot;
+      before.propFarCarry = lifted.dot(nearProp) / propPivot;
+    }
+
+    next.mobility.times(far, dragged);
+    next.mobility.times(farProp, lifted);
+    propPivot = nextPropPivot;
+    propPartial = here.propPartial = (prop.depth - nearProp.dot(moved)) / propPivot;
+    pivot = here.give + lean * lean * propGive + Math.max(mobility.form(near, near), 0) +
+      dragged.dot(far);
+    partial = here.partial = (length - here.target - lean * prop.depth - near.dot(moved)) / pivot;
   }
 
   const pushLimit = -tuning.PUSH_LIMIT * float(rope + at.SEGMENT_MASS);
-  let impulse = 0;
+  let impulse = 0, propImpulse = 0;
   for (let index = segments - 1; index >= 0; index--) {
-    const here = chain[index];
-    impulse = here.partial + here.carry * impulse;
+    const here = chain[index], beyond = impulse;
+    impulse = here.partial + here.carry * beyond + here.farCarry * propImpulse;
+    propImpulse = here.propPartial - here.propCarry * beyond - here.propFarCarry * propImpulse;
+    impulse = Math.max(impulse, pushLimit * here.rest);
 
-    const length = Math.max(here.target + here.give * impulse, here.rest * 0.05);
-    here.spring = Math.max(impulse / length, pushLimit);
+    const length = impulse < 0 ? here.edge.length() : here.target + here.give * impulse;
+    here.spring = impulse / Math.max(length, here.rest * 0.05);
     setFloat(here.row + at.PULL, here.spring / (h * h));
     setFloat(here.row + at.TENSION, float(here.row + at.TENSION) + impulse * share / (h * h));
   }
@@ -74,6 +108,13 @@ function chooseTarget(
   // A short segment is free to grow back to its length.
   here.target = Math.max(here.rest + fault - mended, Math.min(length, here.rest));
   here.give = float(rope + at.SOFTNESS) + stretchiness / (h * h);
+
+  // Left stiff, a slack segment would push, and hide the stretch of its neighbours. A rope
+  // that resists bending must push, to stand in an arch.
+  const isSlack = float(here.row + at.PULL) <= 0 && float(rope + at.BENDING) === 0;
+  if (isSlack && here.target - length > tuning.SQUEEZED * here.rest) {
+    here.give += tuning.SLACK_GIVE / float(rope + at.SEGMENT_MASS);
+  }
 }
 
 /**
@@ -85,15 +126,26 @@ function chooseTarget(
 export function applyTensions(chain: Chain, segments: number): void {
   for (let index = 0; index <= segments; index++) chain[index].shift.set(0, 0, 0);
   for (let index = 0; index < segments; index++) {
-    const here = chain[index], next = chain[index + 1], { spring } = here;
-    const buckle = Math.min(spring, 0) * here.rest * tuning.BUCKLE * (index % 2 === 0 ? 1 : -1);
-    scratch.set(buckle, 0, buckle).add(here.edge, spring);
+    const here = chain[index], next = chain[index + 1];
 
+    const buckle = Math.min(here.spring, 0) * here.rest * tuning.BUCKLE *
+      (index % 2 === 0 ? 1 : -1);
+    scratch.set(buckle, 0, buckle).add(here.edge, here.spring);
+
+    // A push is a plain force. As a spring it would be unstable.
+    const spring = Math.max(here.spring, 0);
     here.shift.add(scratch);
     next.shift.add(scratch, -1);
     here.inertia.addDiagonal(spring);
     next.inertia.addDiagonal(spring);
     here.link.addDiagonal(spring);
+
+    const { normal, share: b, stiffness, depth } = here.prop, a = 1 - b;
+    here.shift.add(normal, stiffness * a * depth);
+    next.shift.add(normal, stiffness * b * depth);
+    here.inertia.addOuter(normal, stiffness * a * a);
+    next.inertia.addOuter(normal, stiffness * b * b);
+    here.link.addOuter(normal, -stiffness * a * b);
   }
 
   // The Thomas algorithm again, over 3×3 blocks.

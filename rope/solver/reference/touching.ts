@@ -10,8 +10,8 @@ import * as tuning from "../kernel/tuning.ts";
 import { Vector } from "./algebra.ts";
 import type { Chain, Particle } from "./particle.ts";
 
-const normal = /* @__PURE__ */ new Vector(), surface = /* @__PURE__ */ new Vector();
-const relative = /* @__PURE__ */ new Vector(), scratch = /* @__PURE__ */ new Vector();
+const normal = new Vector(), surface = new Vector();
+const relative = new Vector(), scratch = new Vector();
 
 /** Sets each particle's inertia and mobility, and brings its move to its contacts' planes. */
 export function pressContacts(rope: number, chain: Chain, segments: number, h: number): void {
@@ -22,6 +22,12 @@ export function pressContacts(rope: number, chain: Chain, segments: number, h: n
     here.load.set(0, 0, 0);
     here.tug.set(0, 0, 0);
     here.tautness = 0;
+    here.prop.normal.set(0, 0, 0);
+    here.prop.pressure =
+      here.prop.share =
+      here.prop.goal =
+      here.prop.stiffness =
+        0;
   }
 
   for (let index = 0; index < segments; index++) {
@@ -61,37 +67,51 @@ function press(
   const leaving = relative.blend(here.move, next.move, b).add(surface, -h).dot(normal);
 
   // How far the predicted move falls short of the plane, or of a bounce off it.
-  let depth = Math.min(-gap, tuning.ESCAPE_SPEED * h + tuning.ESCAPE_SHARE * rest) - leaving;
+  const escape = tuning.ESCAPE_SPEED * h + tuning.ESCAPE_SHARE * rest;
+  let depth = (gap > 0 ? -gap : Math.min(-gap * tuning.CONTACT_MEND, escape)) - leaving;
   const rebound = -leaving * float(rope + at.RESTITUTION);
   if (leaving < -tuning.BOUNCE_SPEED * h && depth > 0 && rebound > 0) {
     depth = Math.max(depth, rebound - leaving);
   }
 
-  // The last substep's tensions say whether the rope presses here, and how hard.
+  // The last substep's tensions say whether the rope presses here, and how hard. They may not
+  // close a gap on their own word, because another contact may be bearing them.
   const mass = 1 / (a * a * here.inverseMass + b * b * next.inverseMass + 1e-12);
   const tautness = lerp(here.tautness, next.tautness, b);
   const tug = scratch.blend(here.tug, next.tug, b).dot(normal);
-  const pressure = (depth - tug) * mass - tautness * Math.max(gap, 0);
-  if (pressure <= 0) return;
+  const pressure = (depth - tug) * mass;
+  if (pressure <= 0 || (depth <= 0 && gap > 0)) return;
 
   // Coulomb friction as a drag that gives μ·pressure at the present sliding speed. It can slow the
   // rope but never turn it back, and it stiffens as the rope stops.
   scratch.blend(here.velocity, next.velocity, b).add(surface, -1);
-  const slip = Math.max(scratch.add(normal, -scratch.dot(normal)).length(), tuning.CREEP_SPEED) * h;
+  const sliding = scratch.add(normal, -scratch.dot(normal)).length();
+  const hauled = float(rope + at.HAUL) * tuning.HAUL_SHARE * tautness / (mass + tautness);
+  const slip = Math.max(sliding, hauled, tuning.CREEP_SPEED) * h;
   const stiffness = (mass + tautness) * tuning.CONTACT_STIFFNESS;
   const wanted = float(contact + at.GRIP) * pressure / slip;
   const friction = Math.min(wanted, stiffness * tuning.FRICTION_LIMIT);
 
   relative.add(normal, -leaving);
-  burden(here, stiffness * a * a, friction * a, a * here.inverseMass * mass * depth);
-  burden(next, stiffness * b * b, friction * b, b * next.inverseMass * mass * depth);
-  here.link.addOuter(normal, -stiffness * a * b);
+  rub(here, friction * a);
+  rub(next, friction * b);
+
+  if (b === 0) {
+    here.inertia.addOuter(normal, stiffness);
+    here.load.add(normal, stiffness * depth);
+  } else {
+    const { prop } = here;
+    const weight = pressure / (prop.pressure += pressure);
+    prop.normal.blend(prop.normal, normal, weight);
+    prop.share = lerp(prop.share, b, weight);
+    prop.goal = lerp(prop.goal, depth + leaving + surface.dot(normal) * h, weight);
+    prop.stiffness = lerp(prop.stiffness, stiffness, weight);
+  }
 }
 
-/** Gives a particle its part of a contact: it is to rise by `lift`, and to stop sliding. */
-function burden(particle: Particle, stiffness: number, friction: number, lift: number): void {
-  particle.inertia.addDiagonal(friction).addOuter(normal, stiffness - friction);
-  particle.load.add(normal, stiffness * lift).add(relative, -friction);
+function rub(particle: Particle, friction: number): void {
+  particle.inertia.addDiagonal(friction).addOuter(normal, -friction);
+  particle.load.add(relative, -friction);
 }
 
 /** Stops what the sweeps did not foresee from sinking in, and keeps the gaps current. */
