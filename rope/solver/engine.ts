@@ -31,9 +31,14 @@ export async function loadEngine(choice: "auto" | Engine["name"]): Promise<Engin
   }
 }
 
+async function compileKernel(): Promise<WebAssembly.Module> {
+  const packed = new Blob([Uint8Array.from(atob(KERNEL), (byte) => byte.charCodeAt(0))]);
+  const unpacked = packed.stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+}
+
 async function kernelEngine(): Promise<Engine> {
-  compiled ??= WebAssembly.compile(Uint8Array.from(atob(KERNEL), (byte) => byte.charCodeAt(0)));
-  const module = await compiled;
+  const module = await (compiled ??= compileKernel());
   const memory = new WebAssembly.Memory({ initial: FIRST_PAGES });
   const { exports } = await WebAssembly.instantiate(module, { env: { memory } });
 

@@ -5,10 +5,11 @@ import { holdLeash } from "../kernel/leash.ts";
 import { findContacts, obstruct, refreshContacts } from "../kernel/narrow_phase.ts";
 import { SPEED_LIMIT, SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
 import { bend } from "./bending.ts";
-import { add, all, div, get, ifAbove, least, most, mul, plus, set } from "./lanes.ts";
+import { add, all, div, get, ifAbove, increase, least, most, mul, plus, set } from "./lanes.ts";
 import { setVector, square, sub, X, Y, Z } from "./lanes.ts";
-import { pullFree } from "./tension.ts";
-import { pullTouching } from "./touching.ts";
+import { pullInAir, pullOverContacts, pullPlainly } from "./pulling.ts";
+import { eliminateLengths, findForces } from "./tension.ts";
+import { keepOut, pressContacts } from "./touching.ts";
 
 export function step(batch: i32, seconds: f64, substeps: i32): void {
   const h = seconds / substeps, share = 1.0 / substeps;
@@ -40,8 +41,8 @@ export function step(batch: i32, seconds: f64, substeps: i32): void {
     if (v128.any_true(get(batch, at.LEASH))) {
       for (let lane = 0; lane < 4; lane++) holdLeash(batch + lane * at.LANE, share / (h * h));
     }
-    if (touching) pullTouching(batch, segments, h, share);
-    else pullFree(batch, segments, h, share);
+    pull(batch, segments, h, share, touching !== 0);
+    advance(batch, segments, h);
   }
 
   let motion = all(0);
@@ -56,6 +57,36 @@ export function clip(rope: i32): void {
   const batch = rope & -at.FIELD;
   measureReach(batch, mostSegments(batch));
   obstruct(rope);
+}
+
+function pull(batch: i32, segments: i32, h: f64, share: f64, isTouching: bool): void {
+  // Only the rows that have contacts, and those just beside them, pay for matrices.
+  let first = 0, last = 0;
+  const end = at.WORK + segments * at.WORK_ROW;
+  for (let index = 0; isTouching && index <= segments; index++) {
+    if (!v128.any_true(get(at.CONTACTS + index * at.CONTACT_ROW, at.CONTACT_COUNT))) continue;
+    if (first === 0) first = at.WORK + max(index - 1, 0) * at.WORK_ROW;
+    last = min(at.WORK + (index + 2) * at.WORK_ROW, end);
+  }
+
+  if (first) pressContacts(batch, h, first, last);
+  eliminateLengths(batch, segments, h, first, last);
+  if (!findForces(batch, segments, h, share, first, last)) pullPlainly(batch, end, first, last);
+  else if (first) pullOverContacts(batch, end, first, last);
+  else pullInAir(batch, segments);
+  if (first) keepOut(batch, h, first, last);
+}
+
+function advance(batch: i32, segments: i32, h: f64): void {
+  const perSecond = all(1 / h);
+  let row = batch + at.HEADER, work = at.WORK;
+  for (let index = 0; index <= segments; index++, row += at.ROW, work += at.WORK_ROW) {
+    const x = get(work, at.MOVE + X), y = get(work, at.MOVE + Y), z = get(work, at.MOVE + Z);
+    increase(row, at.POSITION + X, x);
+    increase(row, at.POSITION + Y, y);
+    increase(row, at.POSITION + Z, z);
+    setVector(row, at.VELOCITY, mul(x, perSecond), mul(y, perSecond), mul(z, perSecond));
+  }
 }
 
 function mostSegments(batch: i32): i32 {

@@ -1,5 +1,5 @@
-// The heart of a substep: find every segment's tension at once, then apply it implicitly.
-// reference/tension.ts gives the equations.
+// Finds every segment's tension at once. reference/tension.ts gives the equations. Work rows from
+// `first` to `last` have a mobility matrix; the rest have only their inverse mass.
 
 import * as at from "../kernel/layout.ts";
 import * as tuning from "../kernel/tuning.ts";
@@ -20,12 +20,8 @@ import {
 import { plus, set, setVector, square, sub, timesX, timesY, timesZ, X, Y, Z } from "./lanes.ts";
 import * as its from "./work.ts";
 
-/**
- * The forward sweep of (J·W·Jᵀ + give)·λ = error. `isTouching` is a constant wherever this is
- * inlined, and says whether W is a matrix.
- */
-// @inline
-export function eliminateLengths(batch: i32, segments: i32, h: f64, isTouching: bool): void {
+/** The forward sweep of (J·W·Jᵀ + give)·λ = error. */
+export function eliminateLengths(batch: i32, segments: i32, h: f64, first: i32, last: i32): void {
   const compliance = get(batch, at.COMPLIANCE), softness = get(batch, at.SOFTNESS);
   const perImpulse = all(1 / (h * h));
   const count = most(f32x4.convert_i32x4_s(get(batch, at.SEGMENTS)), all(1));
@@ -76,9 +72,11 @@ export function eliminateLengths(batch: i32, segments: i32, h: f64, isTouching: 
     let error = sub(length, target), spent = zero;
 
     const before = work - at.WORK_ROW;
-    const followsProp = isTouching && index > 0 && i32.load(before + its.HAS_PROP) !== 0;
+    const isTouching = work >= first && work < last;
+    const followsProp = isTouching && work > first && i32.load(before + its.HAS_PROP) !== 0;
     if (isTouching && i32.load(work + its.HAS_PROP)) {
       const lean = eliminateProp(work, followsProp, dx, dy, dz, px, py, pz, overPivot, partial);
+      set(work, its.PROP_LEAN, lean);
       const farLean = mul(lean, get(work, its.PROP_SHARE)), nearLean = sub(lean, farLean);
       farX = plus(dx, farLean, get(work, its.PROP_NORMAL + X));
       farY = plus(dy, farLean, get(work, its.PROP_NORMAL + Y));
@@ -194,86 +192,59 @@ function eliminateProp(
   return mul(sub(mixed, dot(dx, dy, dz, lx, ly, lz)), overPropPivot);
 }
 
-/** Turns a segment's impulse into the spring that applies it, and records its tension. */
-// @inline
-export function springOf(row: i32, work: i32, impulse: v128, perImpulse: v128, weight: v128): v128 {
-  const pulled = plus(get(work, its.TARGET), get(work, its.GIVE), impulse);
-  const length = v128.bitselect(get(work, its.LENGTH), pulled, f32x4.lt(impulse, all(0)));
-  const spring = div(impulse, most(length, plus(all(1e-9), get(row, at.REST), all(0.05))));
-  set(row, at.PULL, mul(spring, perImpulse));
-  increase(row, at.TENSION, mul(impulse, weight));
-  return spring;
-}
-
-/** The sideways part of a pushing segment's force. `sway` changes sign from one to the next. */
-// @inline
-export function buckleOf(row: i32, spring: v128, sway: v128): v128 {
-  return mul(mul(least(spring, all(0)), get(row, at.REST)), sway);
-}
-
-/** The first `sway` of a backward sweep. */
-// @inline
-export function lastSway(segments: i32): v128 {
-  return all(segments & 1 ? tuning.BUCKLE : -tuning.BUCKLE);
-}
-
-/** Applies the tensions to a batch that touches nothing, and moves it. */
-export function pullFree(batch: i32, segments: i32, h: f64, share: f64): void {
-  eliminateLengths(batch, segments, h, false);
-
+/**
+ * The backward sweep. It leaves each segment's force and spring, and returns whether any spring is
+ * too strong to be a plain force.
+ */
+export function findForces(
+  batch: i32,
+  segments: i32,
+  h: f64,
+  share: f64,
+  first: i32,
+  last: i32,
+): bool {
   const pushLimit = mul(get(batch, at.SEGMENT_MASS), all(-tuning.PUSH_LIMIT));
-  const perImpulse = all(1 / (h * h)), weight = all(share / (h * h));
-  let sway = lastSway(segments);
-  let row = batch + at.HEADER + segments * at.ROW, work = at.WORK + segments * at.WORK_ROW;
+  const plain = mul(get(batch, at.SEGMENT_MASS), all(tuning.PLAIN_SPRING));
+  const perImpulse = all(1 / (h * h)), weight = all(share / (h * h)), zero = all(0);
+  let sway = all(segments & 1 ? tuning.BUCKLE : -tuning.BUCKLE);
+  let impulse = zero, propImpulse = zero, springs = zero, precedesProp = false;
 
-  // One backward sweep finishes the tensions and starts the moves. It carries the mass that the
-  // rope beyond seems to have, and the impulse that it passes on.
-  let impulse = all(0);
-  let mass = get(row, at.MASS);
-  let fx = all(0), fy = all(0), fz = all(0);
-  for (let index = 0; index < segments; index++) {
+  let row = batch + at.HEADER + segments * at.ROW, work = at.WORK + segments * at.WORK_ROW;
+  setVector(work, its.FORCE, zero, zero, zero);
+  set(work, its.SPRING, zero);
+  while (work > at.WORK) {
     row -= at.ROW;
     work -= at.WORK_ROW;
-    impulse = plus(get(work, its.PARTIAL), get(work, its.CARRY), impulse);
-    impulse = most(impulse, mul(pushLimit, get(row, at.REST)));
-    const force = springOf(row, work, impulse, perImpulse, weight), spring = most(force, all(0));
-    const buckle = buckleOf(row, force, sway);
+    const beyond = impulse, rest = get(row, at.REST);
+    impulse = plus(get(work, its.PARTIAL), get(work, its.CARRY), beyond);
+    if (precedesProp) impulse = plus(impulse, get(work, its.FAR_CARRY), propImpulse);
+    impulse = most(impulse, mul(pushLimit, rest));
+
+    const hasProp = work >= first && work < last && i32.load(work + its.HAS_PROP) !== 0;
+    if (hasProp) {
+      let partial = get(work, its.PROP_PARTIAL);
+      if (precedesProp) partial = minus(partial, get(work, its.PROP_FAR_CARRY), propImpulse);
+      propImpulse = minus(partial, get(work, its.PROP_CARRY), beyond);
+      set(work, its.PROP_IMPULSE, minus(propImpulse, get(work, its.PROP_LEAN), impulse));
+    }
+    precedesProp = hasProp;
+
+    const pulled = plus(get(work, its.TARGET), get(work, its.GIVE), impulse);
+    const length = v128.bitselect(get(work, its.LENGTH), pulled, f32x4.lt(impulse, zero));
+    const pull = div(impulse, most(length, plus(all(1e-9), rest, all(0.05))));
+    set(row, at.PULL, mul(pull, perImpulse));
+    increase(row, at.TENSION, mul(impulse, weight));
+
+    const buckle = mul(mul(least(pull, zero), rest), sway);
     sway = f32x4.neg(sway);
+    set(work, its.FORCE + X, plus(buckle, pull, get(work, its.EDGE + X)));
+    set(work, its.FORCE + Y, mul(pull, get(work, its.EDGE + Y)));
+    set(work, its.FORCE + Z, plus(buckle, pull, get(work, its.EDGE + Z)));
 
-    const tx = plus(buckle, force, get(work, its.EDGE + X));
-    const ty = mul(force, get(work, its.EDGE + Y));
-    const tz = plus(buckle, force, get(work, its.EDGE + Z));
-    const overPivot = div(all(1), add(mass, spring));
-    const sx = mul(sub(fx, tx), overPivot), sy = mul(sub(fy, ty), overPivot);
-    const sz = mul(sub(fz, tz), overPivot);
-    const carry = mul(spring, overPivot);
-    setVector(work, at.WORK_ROW + its.SHIFT, sx, sy, sz);
-    set(work, at.WORK_ROW + its.SPRING, carry);
-
-    fx = plus(tx, spring, sx);
-    fy = plus(ty, spring, sy);
-    fz = plus(tz, spring, sz);
-    mass = plus(get(row, at.MASS), carry, mass);
+    const spring = most(sub(pull, plain), zero);
+    set(work, its.SPRING, spring);
+    springs = add(springs, spring);
   }
-  setVector(work, its.SHIFT, div(fx, mass), div(fy, mass), div(fz, mass));
-
-  const perSecond = all(1 / h);
-  let x = all(0), y = all(0), z = all(0);
-  for (let index = 0; index <= segments; index++, row += at.ROW, work += at.WORK_ROW) {
-    const carry = get(work, its.SPRING);
-    x = plus(get(work, its.SHIFT + X), carry, x);
-    y = plus(get(work, its.SHIFT + Y), carry, y);
-    z = plus(get(work, its.SHIFT + Z), carry, z);
-    const moveX = add(get(work, at.MOVE + X), x), moveY = add(get(work, at.MOVE + Y), y);
-    advance(row, moveX, moveY, add(get(work, at.MOVE + Z), z), perSecond);
-  }
-}
-
-/** Moves a particle, and gives it the velocity of that move. */
-// @inline
-export function advance(row: i32, x: v128, y: v128, z: v128, perSecond: v128): void {
-  increase(row, at.POSITION + X, x);
-  increase(row, at.POSITION + Y, y);
-  increase(row, at.POSITION + Z, z);
-  setVector(row, at.VELOCITY, mul(x, perSecond), mul(y, perSecond), mul(z, perSecond));
+  return v128.any_true(f32x4.gt(springs, zero));
 }

@@ -3,6 +3,8 @@
 
 /** Three fields: the segment as it would be after the predicted moves. */
 export const EDGE = 48;
+/** The impulse with which it then pulls on its first particle. */
+export const FORCE = EDGE;
 /** Its length then, and the length that it should have before tension stretches it. */
 export const LENGTH = 96;
 export const TARGET = 112;
@@ -13,7 +15,7 @@ export const PARTIAL = 144;
 export const CARRY = 160;
 /** Three fields: the same for a sweep over vectors. */
 export const SHIFT = 176;
-/** The segment's impulse over its length. */
+/** The part of the segment's impulse over its length that must be applied implicitly. */
 export const SPRING = 224;
 
 /** Three fields: how far the last substep's tensions would move the particle. */
@@ -45,3 +47,6 @@ export const PROP_PARTIAL = 736;
 export const FAR_CARRY = 752;
 export const PROP_CARRY = 768;
 export const PROP_FAR_CARRY = 784;
+export const PROP_LEAN = 800;
+/** The prop's impulse, once the backward sweep has found it. */
+export const PROP_IMPULSE = PROP_PARTIAL;

@@ -17,6 +17,8 @@ export const PUSH_LIMIT = 0.05;
 export const SQUEEZED = 0.0001;
 /** as readily as this many free segments would. */
 export const SLACK_GIVE = 2.0;
+/** A spring up to this share of a segment's mass is stable as a plain force, which is cheaper. */
+export const PLAIN_SPRING = 0.15;
 /** Pushes are this share off their line, so that a perfectly straight rope buckles too. */
 export const BUCKLE = 0.001;
 /** Bending stiffness per substep, in segment masses, beyond which 32 bits do not suffice. */

@@ -54,7 +54,7 @@ function stepRope(rope: number, h: number, substeps: number): void {
     if (float(rope + at.LEASH) > 0) restrainLoad(rope, segments, 1 / (substeps * h * h));
     pressContacts(rope, chain, segments, h);
     findTensions(rope, chain, segments, h, 1 / substeps);
-    applyTensions(chain, segments);
+    applyTensions(rope, chain, segments);
     keepOut(rope, chain, segments, h);
 
     for (let index = 0; index <= segments; index++) {

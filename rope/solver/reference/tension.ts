@@ -120,10 +120,11 @@ function chooseTarget(
 /**
  * Applies each impulse as a spring of no length: (M + L)·shift = −L·x̃, where L is the chain's
  * Laplacian, weighted by the springs. The pull then follows the segments as they turn, which is
- * what keeps a light rope under a heavy load from zigzagging. In free air each new position is a
- * weighted mean of the predicted ones, so no tension, however wrong, can throw the rope apart.
+ * what keeps a light rope under a heavy load from zigzagging. A spring can only draw particles
+ * together, so no tension, however wrong, can throw the rope apart.
  */
-export function applyTensions(chain: Chain, segments: number): void {
+export function applyTensions(rope: number, chain: Chain, segments: number): void {
+  const plain = float(rope + at.SEGMENT_MASS) * tuning.PLAIN_SPRING;
   for (let index = 0; index <= segments; index++) chain[index].shift.set(0, 0, 0);
   for (let index = 0; index < segments; index++) {
     const here = chain[index], next = chain[index + 1];
@@ -132,8 +133,8 @@ export function applyTensions(chain: Chain, segments: number): void {
       (index % 2 === 0 ? 1 : -1);
     scratch.set(buckle, 0, buckle).add(here.edge, here.spring);
 
-    // A push is a plain force. As a spring it would be unstable.
-    const spring = Math.max(here.spring, 0);
+    // A weak pull is a plain force. So is a push, which as a spring would be unstable.
+    const spring = Math.max(here.spring - plain, 0);
     here.shift.add(scratch);
     next.shift.add(scratch, -1);
     here.inertia.addDiagonal(spring);
