@@ -27,7 +27,7 @@ const NETWORK_SETUP = [
 ].join(" && ");
 
 /** Lets more than one test file use native WebRTC. */
-const PRELOAD = `--preload=${import.meta.resolve("./e2e/harness/own-addon.ts")}`;
+const PRELOAD = `--preload=${import.meta.resolve("./e2e/harness/own_addon.ts")}`;
 
 /** Flags whose value may follow as a word of its own, and could be mistaken for a path. */
 const FLAGS_WITH_VALUES = ["--filter", "--config", "-c", "--junit-path", "--reporter"];

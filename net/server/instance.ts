@@ -1,11 +1,11 @@
 import { Notary } from "../signalling/notary.ts";
-import { MemoryStore } from "../signalling/room-store.ts";
+import { MemoryStore } from "../signalling/room_store.ts";
 import { Switchboard } from "../signalling/switchboard.ts";
 import { callerAddress, type ConnectionInfo } from "./address.ts";
 import { iceServersFor } from "./ice.ts";
 import { journal } from "./journal.ts";
 import type { Settings } from "./options.ts";
-import { RedisStore } from "./redis-store.ts";
+import { RedisStore } from "./redis_store.ts";
 import { createRoutes } from "./routes.ts";
 import { Sockets, type Upgrade } from "./sockets.ts";
 

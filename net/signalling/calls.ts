@@ -1,9 +1,9 @@
 import type { LinkAttempt } from "../transport/linker.ts";
 import type { Link, PeerId } from "../transport/transport.ts";
 import { type CallMessage, MAX_SIGNAL_LENGTH } from "./messages.ts";
-import type { RelayFrame } from "./relay-frame.ts";
-import { RelayLink } from "./relay-link.ts";
-import type { ServerLine } from "./server-line.ts";
+import type { RelayFrame } from "./relay_frame.ts";
+import { RelayLink } from "./relay_link.ts";
+import type { ServerLine } from "./server_line.ts";
 
 /** When to use the relay: after a direct attempt has failed, in place of one, or not at all. */
 export type RelayPolicy = "fallback" | "always" | "never";

@@ -1,6 +1,6 @@
 import type { PeerId } from "../transport/transport.ts";
 import { Allowance } from "./allowance.ts";
-import type { LocalRoom, Occupant } from "./local-room.ts";
+import type { LocalRoom, Occupant } from "./local_room.ts";
 import {
   type CallMessage,
   type ClientMessage,
@@ -12,8 +12,8 @@ import {
   SIGNALLING_VERSION,
 } from "./messages.ts";
 import type { Office } from "./office.ts";
-import { BACKED_UP_BYTES, isUnreliable, readRelayFrame, writeRelayFrame } from "./relay-frame.ts";
-import type { Entry } from "./room-rules.ts";
+import { BACKED_UP_BYTES, isUnreliable, readRelayFrame, writeRelayFrame } from "./relay_frame.ts";
+import type { Entry } from "./room_rules.ts";
 import { type Frame, frameSize, type Socket } from "./socket.ts";
 
 // All in milliseconds.

@@ -1,5 +1,4 @@
-import { hmac } from "npm:@noble/hashes@2.4.0/hmac.js";
-import { sha256 } from "npm:@noble/hashes@2.4.0/sha2.js";
+import { hmac, sha256 } from "../hash.ts";
 import type { PeerId } from "../transport/transport.ts";
 import { codeFromDigest } from "./codes.ts";
 import type { Ticket } from "./messages.ts";

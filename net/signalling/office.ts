@@ -2,7 +2,7 @@ import type { IceServer } from "../transport/linker.ts";
 import type { PeerId } from "../transport/transport.ts";
 import type { ServerLimits } from "./limits.ts";
 import type { Notary } from "./notary.ts";
-import type { RoomStore } from "./room-store.ts";
+import type { RoomStore } from "./room_store.ts";
 
 /** What every part of one server instance works with. Nothing in it does I/O but the store. */
 export interface Office {

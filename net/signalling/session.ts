@@ -12,7 +12,7 @@ import {
   SIGNALLING_VERSION,
   type Ticket,
 } from "./messages.ts";
-import { ServerLine } from "./server-line.ts";
+import { ServerLine } from "./server_line.ts";
 import type { Socket } from "./socket.ts";
 
 export type { RelayPolicy };

@@ -1,6 +1,6 @@
 import { Allowance } from "./allowance.ts";
 import { Connection, type Outlet } from "./connection.ts";
-import { LocalRoom } from "./local-room.ts";
+import { LocalRoom } from "./local_room.ts";
 import type { Office } from "./office.ts";
 import type { Frame } from "./socket.ts";
 

@@ -2,8 +2,8 @@ import { readOptions, RopekitError, rule, seededRandom } from "../../common/mod.
 import { type LinkConditions, PERFECT, readConditions } from "./conditions.ts";
 import type { Ether } from "./machine.ts";
 import { type Surroundings, type TestPeer, type TestPeerOptions, VirtualPeer } from "./peer.ts";
-import { VirtualLinkers } from "./virtual-linker.ts";
-import { type TestServer, VirtualServer } from "./virtual-server.ts";
+import { VirtualLinkers } from "./virtual_linker.ts";
+import { type TestServer, VirtualServer } from "./virtual_server.ts";
 
 const STEPS_PER_SECOND = 60;
 

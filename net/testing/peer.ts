@@ -4,9 +4,9 @@ import type { Socket } from "../signalling/socket.ts";
 import type { Channel, Clock, Link, Memory, Session, Transport } from "../transport/transport.ts";
 import { type LinkConditions, readConditions } from "./conditions.ts";
 import { type Ether, Machine } from "./machine.ts";
-import type { VirtualLinkers } from "./virtual-linker.ts";
-import type { VirtualServer } from "./virtual-server.ts";
-import { wrapLinks } from "./wrap-links.ts";
+import type { VirtualLinkers } from "./virtual_linker.ts";
+import type { VirtualServer } from "./virtual_server.ts";
+import { wrapLinks } from "./wrap_links.ts";
 
 /** How one peer is connected to a test network. */
 export interface TestPeerOptions {

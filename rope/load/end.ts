@@ -1,7 +1,7 @@
 import { vec, type Vec3 } from "../../common/mod.ts";
-import { addScaled, cross, rotate, scale } from "./in-place.ts";
+import { addScaled, cross, rotate, scale } from "./in_place.ts";
 import type { CheckedEnd } from "./options.ts";
-import type { TiedBody } from "./tied-body.ts";
+import type { TiedBody } from "./tied_body.ts";
 
 /** A shorter span, in metres, counts as this long in its sideways stiffness, which stays finite. */
 const SHORTEST_SPAN = 0.01;

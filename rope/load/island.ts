@@ -1,8 +1,8 @@
 import type { Vec3 } from "../../common/mod.ts";
 import type { Engine } from "../../physics/mod.ts";
 import type { Link } from "./link.ts";
-import { PullEquations } from "./pull-equations.ts";
-import type { TiedBody } from "./tied-body.ts";
+import { PullEquations } from "./pull_equations.ts";
+import type { TiedBody } from "./tied_body.ts";
 
 /** Substeps a second while a link pulls. */
 const USUAL_RATE = 240, HIGHEST_RATE = 960;

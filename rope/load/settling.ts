@@ -2,7 +2,7 @@ import { type BodyId, vec } from "../../common/mod.ts";
 import type { Engine, Motion } from "../../physics/mod.ts";
 import type { Island } from "./island.ts";
 import { findNeighbours } from "./neighbours.ts";
-import { type BodyLookup, isStill } from "./tied-body.ts";
+import { type BodyLookup, isStill } from "./tied_body.ts";
 
 /** In seconds: longer than any visible swing lingers at its turning point. */
 const STILL_BEFORE_SLEEP = 0.75;

@@ -4,7 +4,7 @@ import { findIslands, type Island } from "./island.ts";
 import { Link } from "./link.ts";
 import { isSameLink, type LinkOptions, readLink } from "./options.ts";
 import { Settling } from "./settling.ts";
-import { type BodyLookup, TiedBody } from "./tied-body.ts";
+import { type BodyLookup, TiedBody } from "./tied_body.ts";
 
 const MOST_SUBSTEPS = 16;
 

@@ -9,7 +9,7 @@ export {
   addLevelGeometry,
   type LevelGeometry,
   type LevelGeometryOptions,
-} from "./level-geometry.ts";
+} from "./level_geometry.ts";
 export type { RopeStyle, RopeViewOptions } from "./settings.ts";
 export type { RopeSource } from "./source.ts";
 export { createRopeView, type RopeView } from "./view.ts";

@@ -1,7 +1,7 @@
 import { describe, invalid, Log, type RopeId, RopekitError, rule, vec } from "../../common/mod.ts";
 import { Batch } from "./batch.ts";
 import { Centreline } from "./centreline.ts";
-import { DrawnRope } from "./drawn-rope.ts";
+import { DrawnRope } from "./drawn_rope.ts";
 import { createMaterial, type Look, LOOKS } from "./looks.ts";
 import {
   readSettings,

@@ -17,7 +17,7 @@
  * @module
  */
 
-import "./own-addon.ts";
+import "./own_addon.ts";
 
 export { type Browser, launchChromium, launchFirefox, type Page } from "./browser.ts";
 export { startCoturn } from "./coturn.ts";

@@ -5,7 +5,7 @@ import type { LinkAttempt } from "../../../net/transport/linker.ts";
 import type { Channel, Link } from "../../../net/transport/transport.ts";
 import { webrtcLinker } from "../../../net/webrtc/linker.ts";
 import { TEST_ADDRESS } from "../../e2e/harness/network.ts";
-import "../../e2e/harness/own-addon.ts";
+import "../../e2e/harness/own_addon.ts";
 import { until } from "../../e2e/harness/until.ts";
 
 function begin(side: "caller" | "answerer"): LinkAttempt {

@@ -1,7 +1,7 @@
 import type { Channel, Link, PeerId } from "../transport/transport.ts";
-import { checkMessageSize } from "./message-size.ts";
-import { BACKED_UP_BYTES, writeRelayFrame } from "./relay-frame.ts";
-import type { ServerLine } from "./server-line.ts";
+import { checkMessageSize } from "./message_size.ts";
+import { BACKED_UP_BYTES, writeRelayFrame } from "./relay_frame.ts";
+import type { ServerLine } from "./server_line.ts";
 
 /** Messages that may wait for the room, on each channel. It bounds a link's memory at 17 MiB. */
 const MAX_WAITING: Readonly<Record<Channel, number>> = { unreliable: 256, reliable: 1024 };

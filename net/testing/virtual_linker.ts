@@ -1,7 +1,7 @@
 import type { LinkAttempt, Linker } from "../transport/linker.ts";
 import type { Link } from "../transport/transport.ts";
 import type { Ether, Machine } from "./machine.ts";
-import { VirtualLink } from "./virtual-link.ts";
+import { VirtualLink } from "./virtual_link.ts";
 
 /** Signalling, ICE, DTLS, SCTP and opening the channels, as WebRTC takes. */
 const ROUND_TRIPS_TO_OPEN = 9;

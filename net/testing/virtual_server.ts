@@ -1,7 +1,7 @@
 import { readOptions } from "../../common/mod.ts";
 import { LIMIT_RULES } from "../signalling/limits.ts";
 import { Notary } from "../signalling/notary.ts";
-import { MemoryStore } from "../signalling/room-store.ts";
+import { MemoryStore } from "../signalling/room_store.ts";
 import { type Frame, frameSize, type Socket } from "../signalling/socket.ts";
 import { type Inlet, Switchboard } from "../signalling/switchboard.ts";
 import type { Carrier, Ether, Machine } from "./machine.ts";

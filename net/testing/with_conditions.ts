@@ -1,11 +1,11 @@
 // The debug overlay imports this file in a browser, so it must not lead to the server's code.
 
 import { rule, seededRandom } from "../../common/mod.ts";
-import { checkMessageSize } from "../signalling/message-size.ts";
+import { checkMessageSize } from "../signalling/message_size.ts";
 import type { Channel, Link, Session, Transport } from "../transport/transport.ts";
 import { type LinkConditions, PERFECT, readConditions } from "./conditions.ts";
 import { type Path, Wire } from "./wire.ts";
-import { wrapLinks } from "./wrap-links.ts";
+import { wrapLinks } from "./wrap_links.ts";
 
 /** Messages held for one link's receiver. Past this they wait in the real link, under its limits. */
 const MAX_HELD = 1024;

@@ -1,6 +1,6 @@
 import { readOptions, RopekitError, rule } from "../../common/mod.ts";
 import type { PhysicsWorld, StaticId } from "../../physics/mod.ts";
-import { PlacedMesh } from "./mesh-pieces.ts";
+import { PlacedMesh } from "./mesh_pieces.ts";
 import type { Mesh, Object3D } from "./three.ts";
 
 /** How a scene becomes level geometry. */

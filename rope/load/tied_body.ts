@@ -1,6 +1,6 @@
 import { type BodyId, pose, vec, type Vec3 } from "../../common/mod.ts";
 import type { BodyMode, Engine, Motion } from "../../physics/mod.ts";
-import { addScaled, rotate, scale } from "./in-place.ts";
+import { addScaled, rotate, scale } from "./in_place.ts";
 
 /** Says how a body takes part now, and its mass in kg. `undefined` means that it is gone. */
 export type BodyLookup = (

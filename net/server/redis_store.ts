@@ -2,12 +2,12 @@
 // room's states and its peers' frames in a single order, so every instance sees the same story.
 
 import type { Office } from "../signalling/office.ts";
-import { isRoom, lifetime, type Room, type Verdict } from "../signalling/room-rules.ts";
-import type { Change, RoomStore, RoomWatcher } from "../signalling/room-store.ts";
+import { isRoom, lifetime, type Room, type Verdict } from "../signalling/room_rules.ts";
+import type { Change, RoomStore, RoomWatcher } from "../signalling/room_store.ts";
 import type { Frame } from "../signalling/socket.ts";
 import type { PeerId } from "../transport/transport.ts";
 import { waitAtMost } from "./deadline.ts";
-import { connectRedis, type RedisClient } from "./redis-client.ts";
+import { connectRedis, type RedisClient } from "./redis_client.ts";
 
 /** Every room's code, scored by when it expires, so that rooms can be counted. */
 const CENSUS = "ropekit:rooms";

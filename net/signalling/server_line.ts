@@ -5,7 +5,7 @@ import {
   readServerMessage,
   type ServerMessage,
 } from "./messages.ts";
-import { readRelayFrame, type RelayFrame } from "./relay-frame.ts";
+import { readRelayFrame, type RelayFrame } from "./relay_frame.ts";
 import type { Socket } from "./socket.ts";
 
 // All in milliseconds.

@@ -1,5 +1,5 @@
 import type { PeerId } from "../transport/transport.ts";
-import { isRoom, lifetime, type Room, type Verdict } from "./room-rules.ts";
+import { isRoom, lifetime, type Room, type Verdict } from "./room_rules.ts";
 import type { Frame } from "./socket.ts";
 
 /** Decides a room's next state. It may be run more than once, so it must have no effects. */

@@ -12,8 +12,8 @@ import {
   renew,
   type Room,
   ROOM_ENDED,
-} from "./room-rules.ts";
-import type { RoomWatcher } from "./room-store.ts";
+} from "./room_rules.ts";
+import type { RoomWatcher } from "./room_store.ts";
 import type { Frame } from "./socket.ts";
 
 // Milliseconds between renewals of this instance's seats.
