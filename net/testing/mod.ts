@@ -9,5 +9,6 @@
 export type { LinkConditions } from "./conditions.ts";
 export { createTestNetwork, type TestNetwork, type TestNetworkOptions } from "./network.ts";
 export type { TestPeer, TestPeerOptions, Traffic } from "./peer.ts";
-export type { TestServer } from "./virtual-server.ts";
-export { type ConditionedTransport, withConditions } from "./with-conditions.ts";
+export type { TestServer } from "./virtual_server.ts";
+export { type ConditionedTransport, withConditions } from "./with_conditions.ts";
+export { createTestGame, type TestGame, type TestGameOptions, type TestRoom } from "./game.ts";

@@ -1,0 +1,236 @@
+import type { JoinFailure } from "../../common/mod.ts";
+import { Connection } from "../room/connection.ts";
+import type { Core, Side } from "../room/core.ts";
+import type { Identity } from "../room/identity.ts";
+import { PROTOCOL_VERSION } from "../room/manifest.ts";
+import { decodeHostMessage, type HostMessage, MAX_FROM_HOST } from "../room/messages.ts";
+import type { CloseReason, RoomStats } from "../room/room.ts";
+import { MAX_CATCH_UP, TICK_SECONDS } from "../time.ts";
+import type { Link, Session } from "../transport/transport.ts";
+import { Follower } from "./follower.ts";
+
+/** Seconds before dialling again, after a dial that failed or a link that broke. */
+const REDIAL_PAUSE = 0.5;
+
+/** Seconds that a dial or a hello may go unanswered, once in the game, before another is tried. */
+const DIAL_PATIENCE = 12;
+
+/** Why this client cannot go on: as a failure to join, and as the end of a game. */
+export interface Ending {
+  readonly cause: JoinFailure;
+  readonly reason: CloseReason;
+  readonly message: string;
+}
+
+/** This peer while it is a client: it keeps a link to whoever hosts, and follows the game over it. */
+export class Client implements Side {
+  /** Set once there is no way on. */
+  ending: Ending | undefined;
+
+  readonly #core: Core;
+  readonly #session: Session;
+  readonly #identity: Identity;
+  /** The link in use, or the one that awaits its welcome. */
+  #connection: Connection | undefined;
+  /** It outlasts its link, so that a successor can finish what had arrived. */
+  #follower: Follower | undefined;
+  #isWelcomed = false;
+  #hasReported = false;
+  /** Seconds without a word from a host. A pause of this peer's own counts for little. */
+  #silence = 0;
+  /** When to dial, in the room's seconds. */
+  #dialAt: number | undefined;
+
+  constructor(core: Core, session: Session, identity: Identity) {
+    this.#core = core;
+    this.#session = session;
+    this.#identity = identity;
+  }
+
+  /** Whether the host is being heard. */
+  get isPlaying(): boolean {
+    return this.#isWelcomed && !this.#hasReported;
+  }
+
+  /** Whether the host was alive a moment ago, and may yet send its last word. */
+  get expectsHandover(): boolean {
+    return this.isPlaying && this.#silence < 1;
+  }
+
+  /** Drops the link, if any, and looks for the present host after `pause` seconds. */
+  redial(pause = 0): void {
+    this.#hangUp();
+    this.#dialAt = this.#core.time + pause;
+  }
+
+  /** The room has a new host. */
+  follow(): void {
+    this.#hasReported = false;
+    this.#silence = 0;
+    this.redial();
+  }
+
+  dialFailed(): void {
+    if (this.#core.replica.player === null) {
+      this.#end(
+        "no-route",
+        "host-lost",
+        "No link to the host could be made, directly or through the relay.",
+      );
+    }
+    this.#dialAt = this.#core.time + REDIAL_PAUSE;
+  }
+
+  accept(link: Link): void {
+    // The old link came back to life while this one was being made.
+    if (this.isPlaying) return link.close();
+
+    const { manifest, profile, frame, time } = this.#core, { secret, claim } = this.#identity;
+    this.#hangUp();
+    this.#dialAt = time + DIAL_PATIENCE;
+    this.#connection = new Connection(link, MAX_FROM_HOST);
+    this.#connection.sendMessage({
+      kind: "hello",
+      protocol: PROTOCOL_VERSION,
+      manifest,
+      profile,
+      secret,
+      claim,
+      frame: frame + 1,
+    });
+  }
+
+  /** `elapsed` is in ticks. `settle` calls the listeners, and says whether to go on. */
+  advance(elapsed: number, settle: () => boolean): void {
+    const core = this.#core;
+    this.#silence += Math.min(elapsed, MAX_CATCH_UP) * TICK_SECONDS;
+    this.#follower?.clock.pass(elapsed);
+    this.#receive();
+    this.#watchHost();
+
+    const follower = this.#follower, due = core.metronome.advance(elapsed);
+    if (!follower || !settle()) return;
+
+    follower.clock.advance(elapsed, follower.inbox.completeTick);
+    if (!follower.showUpTo(Math.ceil(follower.clock.now - 1e-6), settle)) return;
+    core.replica.drawTick = Math.min(follower.clock.now, core.replica.tick);
+    if (follower.isDerailed && this.#isWelcomed) this.redial(REDIAL_PAUSE);
+
+    for (let left = due; left > 0 && this.#isWelcomed; left--) {
+      follower.play();
+      if (!settle()) return;
+    }
+  }
+
+  replay(frame: number): void {
+    this.#follower?.predictor.replay(frame);
+  }
+
+  /** Before taking over: applies all that has arrived, whatever the delayed clock says. */
+  catchUp(settle: () => boolean): void {
+    this.#receive();
+    this.#follower?.showUpTo(this.#follower.inbox.completeTick, settle);
+    this.#hangUp();
+  }
+
+  /** `away` keeps this player's place. If the page turns out to live on, it comes back. */
+  leave(reason: "left" | "away"): void {
+    if (this.#isWelcomed) this.#connection?.closeWith({ kind: "bye", reason });
+    this.redial(REDIAL_PAUSE);
+  }
+
+  stats(): RoomStats {
+    const delay = (this.#follower?.clock.delay ?? 0) * TICK_SECONDS;
+    return { link: this.#connection?.stats() ?? null, delay, clients: [] };
+  }
+
+  #receive(): void {
+    const connection = this.#connection;
+    if (!connection) return;
+
+    // Packets are read on both sides of the messages, which may begin or end the link's game.
+    const wasWelcomed = this.#isWelcomed;
+    let isHeard = wasWelcomed && this.#follower!.receive();
+    connection.receiveMessages((bytes) => {
+      this.#read(connection, decodeHostMessage(bytes));
+      return this.#connection === connection;
+    });
+    if (this.#connection !== connection) return;
+    if (this.#isWelcomed && !wasWelcomed) {
+      this.#follower!.receive();
+      isHeard = true;
+    }
+
+    if (isHeard) {
+      this.#silence = 0;
+      this.#dialAt = undefined;
+      this.#report(false);
+      this.#core.runHooks("received", (hook) => hook());
+    }
+    if (connection.link.closed) this.redial(REDIAL_PAUSE);
+  }
+
+  #read(connection: Connection, message: HostMessage): void {
+    if (message.kind === "welcome" && !this.#isWelcomed) {
+      this.#follower = new Follower(this.#core, connection, message);
+      this.#isWelcomed = true;
+      this.#identity.confirm(message.secret);
+      this.#core.runHooks("resync", (hook) => hook());
+    } else if (message.kind === "backlog" && this.#isWelcomed) {
+      this.#follower!.inbox.add(message.last, message.transactions);
+    } else if (message.kind === "refusal") {
+      this.#end(message.cause, "removed", message.message);
+    } else if (message.kind === "bye") {
+      if (message.reason === "removed") {
+        this.#end("refused", "removed", "The host removed this player.");
+      }
+      if (message.reason === "replaced") {
+        this.#end("refused", "replaced", "This player has joined from another page.");
+      }
+      if (message.reason === "host-left") {
+        this.#end("no-such-room", "host-lost", "The host has left.");
+      }
+      // Saying so moves things on if the host's own word to the server is lost.
+      if (message.reason === "handover") this.#report(true);
+      this.redial(DIAL_PATIENCE / 4);
+    }
+  }
+
+  #watchHost(): void {
+    const { time, replica, roster, settings: { timeouts } } = this.#core;
+
+    if (replica.player !== null && this.#silence > timeouts.hostLost && !this.#hasReported) {
+      this.#report(true);
+      // The outage may be this peer's own, and then a fresh link is the cure.
+      this.#dialAt ??= time;
+    }
+
+    const patience = roster.houseRules.migration
+      ? timeouts.return
+      : Math.min(timeouts.return, timeouts.lost);
+    if (replica.player !== null && this.#silence > patience) {
+      this.#end("no-route", "host-lost", `No host has been heard for ${patience} s.`);
+    }
+
+    if (this.#dialAt !== undefined && time >= this.#dialAt) {
+      this.#dialAt = time + (replica.player === null ? Infinity : DIAL_PATIENCE);
+      this.#session.dial();
+    }
+  }
+
+  #report(isLost: boolean): void {
+    if (isLost !== this.#hasReported) this.#session.reportHost(isLost);
+    this.#hasReported = isLost;
+  }
+
+  #hangUp(): void {
+    this.#connection?.link.close();
+    this.#connection = undefined;
+    this.#isWelcomed = false;
+  }
+
+  #end(cause: JoinFailure, reason: CloseReason, message: string): void {
+    this.ending ??= { cause, reason, message };
+    this.#hangUp();
+  }
+}

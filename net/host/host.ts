@@ -1,0 +1,161 @@
+import type { PlayerId } from "../../common/mod.ts";
+import { turnOf } from "../input/frame.ts";
+import type { Core, Side } from "../room/core.ts";
+import type { Farewell } from "../room/messages.ts";
+import type { RoomStats } from "../room/room.ts";
+import type { Link, PeerId, Session } from "../transport/transport.ts";
+import { Door } from "./door.ts";
+import type { Guest } from "./guest.ts";
+import { Seat } from "./seat.ts";
+import { Uplink } from "./uplink.ts";
+
+/** With two, the room survives its successor dying together with its host. */
+const STANDBYS = 2;
+
+/** This peer while it is the host: it runs the ticks, and tells the clients. */
+export class Host implements Side {
+  readonly #core: Core;
+  readonly #session: Session | undefined;
+  readonly #epoch: number;
+  readonly #door: Door;
+  readonly #uplink: Uplink;
+  readonly #seats = new Map<PlayerId, Seat>();
+  /** The order of succession as the server last heard it. */
+  #succession: string | undefined;
+
+  /** A solo game has no session. */
+  constructor(core: Core, session: Session | undefined, epoch: number) {
+    this.#core = core;
+    this.#session = session;
+    this.#epoch = epoch;
+    this.#door = new Door(core);
+    this.#uplink = new Uplink(core.settings);
+    for (const player of core.roster.rows.ids()) {
+      if (player !== core.replica.player) this.#seatOf(player);
+    }
+  }
+
+  accept(peer: PeerId, link: Link): void {
+    this.#door.knock(peer, link);
+  }
+
+  /** `elapsed` is in ticks. `settle` calls the listeners, and says whether to go on. */
+  advance(elapsed: number, settle: () => boolean): void {
+    const { replica, metronome } = this.#core;
+    for (let due = metronome.advance(elapsed); due > 0; due--) {
+      this.#tick();
+      replica.drawTick = replica.tick - 1 + (due > 1 ? 1 : metronome.blend);
+      if (!settle()) return;
+    }
+    replica.drawTick = replica.tick - 1 + metronome.blend;
+  }
+
+  lastFrame(player: PlayerId): number {
+    return this.#seats.get(player)?.frames.lastRun ?? this.#core.frame;
+  }
+
+  /** Whether anyone could take over. */
+  get hasSuccessor(): boolean {
+    return this.#core.roster.houseRules.migration && this.#guests().length > 0;
+  }
+
+  /** Gives the standbys the very latest state, and the room to the first of them. */
+  handOver(isLeaving: boolean): void {
+    const { replica, roster } = this.#core;
+    if (replica.player !== null) {
+      if (isLeaving) roster.strikeOff(replica.player);
+      else roster.setStatus(replica.player, "lost");
+    }
+    for (const stream of replica.streams) for (const id of stream.moving) stream.checkpoint(id);
+
+    replica.tick = replica.openTick;
+    this.#commit();
+    this.close("handover");
+    this.#session?.resign();
+  }
+
+  close(reason: Farewell): void {
+    this.#door.close();
+    for (const seat of this.#seats.values()) seat.dismiss(reason);
+  }
+
+  stats(): RoomStats {
+    return { link: null, delay: 0, clients: this.#guests().map((guest) => guest.stats()) };
+  }
+
+  #tick(): void {
+    const core = this.#core, { replica } = core;
+    replica.tick = replica.drawTick = replica.openTick;
+
+    this.#door.attend((arrival) => this.#seatOf(arrival.player).connect(this.#epoch, arrival));
+    for (const seat of this.#seats.values()) seat.receive();
+
+    this.#playOwnFrame();
+    for (const seat of this.#seats.values()) seat.play();
+    core.runSteps("host");
+
+    const guests = this.#commit();
+    const budget = this.#uplink.budgetFor(guests, replica.tick);
+    for (const guest of guests) guest.send(budget);
+  }
+
+  /** The host's own player goes the way that a remote one does, less the bytes. */
+  #playOwnFrame(): void {
+    const core = this.#core, { player, tick } = core.replica;
+    if (player === null) return;
+
+    const frame = {
+      number: ++core.frame,
+      viewTick: tick - 1,
+      input: core.controls.take(),
+      requests: [],
+    };
+    const turn = turnOf(player, frame, "host", true);
+    core.outbox.fill(
+      turnOf(player, frame, "host", false),
+      (request) => core.judge.decide(turn, request),
+    );
+    core.runHooks("frame", (hook) => hook(turn));
+  }
+
+  #commit(): Guest[] {
+    const { replica, roster } = this.#core;
+    for (const [player, seat] of this.#seats) {
+      if (roster.rows.has(player)) continue;
+      seat.dismiss("removed");
+      this.#seats.delete(player);
+    }
+    this.#nameSuccessors();
+
+    const entries = replica.commit(), guests = this.#guests();
+    for (const guest of guests) guest.record(entries);
+    return guests;
+  }
+
+  /** Those who are heard come first, then those with a direct link, then those who joined earliest. */
+  #nameSuccessors(): void {
+    const { rows, houseRules } = this.#core.roster;
+    const handicap = ({ player, guest }: Seat) =>
+      (guest ? 0 : 4) + (rows.get(player)!.status === "connected" ? 0 : 2) +
+      (guest?.connection.link.route === "relay" ? 1 : 0);
+
+    const order = [...this.#seats.values()]
+      .filter(({ player }) => houseRules.migration && rows.get(player)!.status !== "lost")
+      .sort((a, b) => handicap(a) - handicap(b) || a.player - b.player);
+    order.forEach(({ guest }, place) => guest && (guest.standby = place < STANDBYS));
+
+    const peers = order.map(({ player }) => rows.get(player)!.peer);
+    if (peers.join() === this.#succession) return;
+    this.#succession = peers.join();
+    this.#session?.setMembers(peers);
+  }
+
+  #guests(): Guest[] {
+    return [...this.#seats.values()].flatMap(({ guest }) => guest ?? []);
+  }
+
+  #seatOf(player: PlayerId): Seat {
+    if (!this.#seats.has(player)) this.#seats.set(player, new Seat(this.#core, player));
+    return this.#seats.get(player)!;
+  }
+}

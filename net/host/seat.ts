@@ -1,0 +1,98 @@
+import { clamp, type PlayerId } from "../../common/mod.ts";
+import { Bucket } from "../input/bucket.ts";
+import { type Frame, turnOf } from "../input/frame.ts";
+import { FrameQueue } from "../input/frame_queue.ts";
+import type { Core } from "../room/core.ts";
+import type { Farewell } from "../room/messages.ts";
+import { ticksIn } from "../time.ts";
+import type { Arrival } from "./door.ts";
+import { Guest } from "./guest.ts";
+
+/** The oldest view that a frame is run against, in ticks. Streams keep no more history. */
+const MAX_VIEW_AGE = ticksIn(1.5);
+
+/** On the host: one remote player, whether or not it has a link just now. */
+export class Seat {
+  guest: Guest | undefined;
+  frames: FrameQueue;
+
+  readonly #core: Core;
+  /** Malformed messages and floods that are forgiven. A player that goes past them is removed. */
+  readonly #forgiveness = new Bucket(10, 200);
+  #offencesCounted = 0;
+  /** Ticks are counted, not seconds, so that a host that was itself paused blames nobody. */
+  #silentTicks = 0;
+  #lostTicks = 0;
+
+  constructor(core: Core, readonly player: PlayerId) {
+    this.#core = core;
+    this.frames = new FrameQueue(core.controls, 1);
+  }
+
+  /** Gives the player a new link. Nothing more is read from its earlier one. */
+  connect(epoch: number, { connection, secret, firstFrame }: Arrival): void {
+    this.dismiss("replaced");
+    this.frames = new FrameQueue(this.#core.controls, firstFrame, this.frames);
+    this.guest = new Guest(this.#core, epoch, connection, this.player, this.frames, secret);
+    this.#offencesCounted = this.#silentTicks = this.#lostTicks = 0;
+  }
+
+  dismiss(reason: Farewell): void {
+    this.guest?.dismiss(reason);
+    this.guest = undefined;
+  }
+
+  /** Reads the link, and keeps the player's status. */
+  receive(): void {
+    const { roster, settings: { timeouts } } = this.#core, { player, guest } = this;
+
+    const outcome = guest?.receive() ?? "nothing";
+    this.#silentTicks = outcome === "heard" ? 0 : this.#silentTicks + 1;
+    if (guest) this.#offend(guest.connection.malformed - this.#offencesCounted);
+    this.#offencesCounted = guest?.connection.malformed ?? 0;
+    if (!roster.rows.has(player)) return;
+
+    const isLost = outcome === "away" || this.#silentTicks > ticksIn(timeouts.lost) ||
+      roster.rows.get(player)!.status === "lost";
+    if (guest && (isLost || outcome === "left" || guest.connection.link.closed)) {
+      guest.connection.link.close();
+      this.guest = undefined;
+    }
+
+    if (outcome === "left" || (isLost && ++this.#lostTicks > ticksIn(timeouts.return))) {
+      roster.strikeOff(player);
+    } else if (isLost) roster.setStatus(player, "lost");
+    else if (outcome === "heard") roster.setStatus(player, "connected");
+    else if (this.#silentTicks > ticksIn(timeouts.stalled)) roster.setStatus(player, "stalled");
+  }
+
+  /** Runs the player's requests and input for this tick. */
+  play(): void {
+    const core = this.#core, { player } = this, { tick } = core.replica;
+    const isHere = () => core.roster.rows.has(player);
+    const turnFor = (frame: Frame) => {
+      const viewTick = clamp(frame.viewTick, tick - MAX_VIEW_AGE, tick - 1);
+      return turnOf(player, { ...frame, viewTick }, "host", true);
+    };
+
+    this.frames.run(tick, (frame, request) => {
+      const isStale = tick - frame.viewTick > ticksIn(core.settings.timeouts.request);
+      if (isHere() && !core.judge.decide(turnFor(frame), request, isStale)) this.#offend(1);
+    }, (frame) => {
+      const turn = turnFor(frame);
+      if (isHere()) core.runHooks("frame", (hook) => hook(turn));
+    });
+  }
+
+  #offend(times: number): void {
+    const { roster, log, time } = this.#core;
+    for (; times > 0 && roster.rows.has(this.player); times--) {
+      if (this.#forgiveness.take(time)) continue;
+      log.warn(
+        `offender ${this.player}`,
+        `Player ${this.player} kept breaking the protocol's limits, and was removed.`,
+      );
+      roster.strikeOff(this.player);
+    }
+  }
+}

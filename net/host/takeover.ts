@@ -1,0 +1,56 @@
+// The two ways that a peer's state comes to be the authority: as a new room, or as what a client had.
+
+import type { Core } from "../room/core.ts";
+import { hashSecret } from "../room/secret.ts";
+import { settle } from "../state/transaction.ts";
+import type { PeerId } from "../transport/transport.ts";
+
+/** Ids skipped by a new host. A follower may have seen some that the successor never did. */
+const ID_MARGIN = 4096;
+
+export function foundRoom(core: Core, self: PeerId, secret: string): void {
+  const { replica, roster, settings: { maxPlayers, migration, play }, profile } = core;
+  replica.isHost = true;
+  roster.houseRules = { maxPlayers, migration, locked: false };
+
+  if (play) {
+    replica.player = roster.rows.add({
+      peer: self,
+      profile,
+      status: "connected",
+      isHost: true,
+      returns: 0,
+    });
+    roster.secrets.set(replica.player, { hash: hashSecret(secret) });
+  }
+  core.runHooks("resync", (hook) => hook());
+}
+
+export function takeOver(core: Core): void {
+  const { replica, roster } = core;
+  replica.isHost = true;
+  replica.drawTick = replica.tick;
+  replica.openTick = replica.tick + 1;
+  replica.nextId += ID_MARGIN;
+
+  const revealed = replica.tables.flatMap((table) => table.revealReserve());
+  for (const stream of replica.streams) stream.adopt();
+  settle(replica, revealed);
+  core.runHooks("resync", (hook) => hook());
+
+  for (const [id, { isHost }] of [...roster.rows]) {
+    if (id === replica.player) {
+      roster.rows.update(id, { isHost: true, status: "connected" });
+      core.outbox.resume(core.judge.verdictsFor(id));
+    } else if (isHost) {
+      roster.rows.update(id, { isHost: false });
+      roster.setStatus(id, "lost");
+    }
+  }
+}
+
+/** A host that has been succeeded forgets what it had not yet told anyone. A snapshot will follow. */
+export function stepDown({ replica }: Core): void {
+  replica.commit();
+  replica.isHost = false;
+}

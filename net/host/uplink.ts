@@ -1,0 +1,52 @@
+import { clamp } from "../../common/mod.ts";
+import type { Settings } from "../room/settings.ts";
+import { SEND_INTERVAL, TICK_RATE, ticksIn } from "../time.ts";
+import type { Guest } from "./guest.ts";
+
+/** What IP, UDP, DTLS and SCTP add to each client's packets, in bytes a second. */
+const HEADER_BYTES_PER_SECOND = 90 * TICK_RATE / SEND_INTERVAL;
+
+/** Enough for a client's own pawn and a little motion, however tight the total is. */
+const LEAST_BYTES_PER_SECOND = 1000;
+
+/** Seconds by which most round trips must have risen for the uplink to count as full. */
+const QUEUE_DELAY = 0.05;
+
+const REVIEW_INTERVAL = ticksIn(0.5);
+
+/**
+ * The host's total budget. When most clients' round trips rise together, the queue is in the host's
+ * own uplink; so the budget backs off quickly, and recovers slowly.
+ */
+export class Uplink {
+  readonly #settings: Settings;
+  #share = 1;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
+
+  /** What each guest may be sent now, in bytes a second. */
+  budgetFor(guests: readonly Guest[], tick: number): number {
+    if (tick % REVIEW_INTERVAL === 0) {
+      const delayed = guests.filter((guest) =>
+        guest.connection.roundTrip - guest.bestRoundTrip > QUEUE_DELAY
+      );
+      this.#share = clamp(
+        delayed.length > guests.length / 2 ? this.#share * 0.8 : this.#share + 0.03,
+        0.05,
+        1,
+      );
+    }
+
+    const { hostBytesPerSecond, clientBytesPerSecond } = this.#settings;
+    const total = Math.min(
+      hostBytesPerSecond,
+      guests.length * (clientBytesPerSecond + HEADER_BYTES_PER_SECOND),
+    );
+    return Math.max(
+      LEAST_BYTES_PER_SECOND,
+      total * this.#share / guests.length - HEADER_BYTES_PER_SECOND,
+    );
+  }
+}

@@ -1,0 +1,171 @@
+import {
+  describe,
+  Emitter,
+  Log,
+  type PlayerId,
+  RopekitError,
+  type Vec3,
+} from "../../common/mod.ts";
+import { orderFeatures } from "../feature.ts";
+import { Controls } from "../input/controls.ts";
+import type { FrameSchema, Verb } from "../input/frame.ts";
+import { Judge } from "../input/judge.ts";
+import { Outbox } from "../input/outbox.ts";
+import type { Fields, Values } from "../schema/field.ts";
+import type { Hooks, Phase } from "../seam.ts";
+import { Replica } from "../state/replica.ts";
+import { Metronome } from "../time.ts";
+import { Declarations } from "./declarations.ts";
+import { flattenSettings, type Manifest } from "./manifest.ts";
+import type { RoomEvents } from "./room.ts";
+import { Roster } from "./roster.ts";
+import type { Settings } from "./settings.ts";
+
+export const PHASES: readonly Phase[] = ["prepare", "simulate", "follow", "finish"];
+
+/** Keys of the room itself, which no feature may take for its namespace. */
+const RESERVED_NAMES =
+  "room code isHost player players requests status tick on update stats close then"
+    .split(" ");
+
+/** Code that a feature declared, with the feature's name for when it throws. */
+export interface Owned<Code> {
+  readonly owner: string;
+  readonly run: Code;
+}
+
+/** What features may ask of the side that this peer is on just now. */
+export interface Side {
+  replay?(frame: number): void;
+  lastFrame?(player: PlayerId): number;
+}
+
+/** All of a room that stays the same whether this peer is the host or a client. */
+export class Core {
+  readonly log: Log;
+  readonly replica: Replica;
+  readonly emitter: Emitter<RoomEvents<Values<Fields>>>;
+  readonly controls = new Controls();
+  readonly metronome = new Metronome();
+  readonly outbox: Outbox;
+  readonly roster: Roster;
+  readonly judge: Judge;
+
+  readonly verbs: Verb[] = [];
+  readonly steps = new Map<Phase, Owned<{ host?(): void; client?(): void }>[]>(
+    PHASES.map((phase) => [phase, []]),
+  );
+  readonly hooks: { [Name in keyof Hooks]: Owned<Hooks[Name]>[] } = {
+    "frame": [],
+    "received": [],
+    "player-lost": [],
+    "resync": [],
+    "close": [],
+  };
+  locate: (player: PlayerId) => Vec3 | undefined = () => undefined;
+
+  /** Each feature's namespace. */
+  readonly namespaces: Record<string, unknown> = {};
+  readonly manifest: Manifest;
+  readonly frameSchema: FrameSchema;
+  /** This player's, checked. */
+  readonly profile: Values<Fields>;
+
+  isSettingUp = true;
+  side: Side = {};
+  /** Seconds that the room has run here. */
+  time = 0;
+  /** The number of this player's latest input frame. */
+  frame = 0;
+
+  constructor(readonly settings: Settings) {
+    this.log = new Log(settings.logger);
+    this.replica = new Replica(this.log);
+    this.outbox = new Outbox(this.replica, settings.requestsPerSecond, () => this.time);
+    this.emitter = new Emitter(this.log, [
+      "player-joined",
+      "player-status",
+      "player-returned",
+      "player-left",
+      "host-changed",
+      "status",
+      "closed",
+    ]);
+
+    const own = new Declarations(this, "room");
+    const limits = {
+      requestsPerSecond: settings.requestsPerSecond,
+      requestTimeout: settings.timeouts.request,
+    };
+    this.roster = new Roster(
+      own,
+      settings.profileFields,
+      (name, player) => this.emitter.emit(name, player),
+      (player, gone) => this.runHooks("player-lost", (hook) => hook(player, gone)),
+    );
+    this.judge = new Judge(own, this.replica, this.outbox, settings.requestsPerSecond);
+    this.profile = settings.play
+      ? this.roster.profileField.accept(settings.profile, "profile")
+      : {};
+
+    try {
+      const features = orderFeatures(settings.features).map(
+        ({ name, version, settings, setup }) => {
+          if (RESERVED_NAMES.includes(name)) {
+            throw new RopekitError(
+              "invalid-value",
+              `A feature cannot be named ${describe(name)}: the room uses that name.`,
+            );
+          }
+          const net = new Declarations(this, name);
+          this.namespaces[name] = setup(net, { ...this.namespaces });
+          return { name, version, settings, net };
+        },
+      );
+      this.isSettingUp = false;
+
+      this.frameSchema = { input: this.controls.field, verbs: this.verbs };
+      this.manifest = {
+        game: settings.game,
+        features: [{ name: "room", version: 1, settings: limits, net: own }, ...features].map(
+          ({ name, version, settings, net }) => {
+            return { name, version, settings: flattenSettings(settings), schema: net.schema() };
+          },
+        ),
+      };
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  runHooks<Name extends keyof Hooks>(name: Name, call: (hook: Hooks[Name]) => void): void {
+    for (const { owner, run } of this.hooks[name]) {
+      try {
+        call(run);
+      } catch (error) {
+        this.log.report(`The "${name}" hook of ${owner}`, error);
+      }
+    }
+  }
+
+  runSteps(side: "host" | "client"): void {
+    for (const [phase, steps] of this.steps) {
+      for (const { owner, run } of steps) {
+        try {
+          run[side]?.();
+        } catch (error) {
+          this.log.report(`The "${phase}" step of ${owner}`, error);
+        }
+      }
+    }
+  }
+
+  /** Lets each feature free what it holds, those that build on others first. */
+  close(): void {
+    this.replica.isClosed = true;
+    this.outbox.close();
+    this.hooks.close.reverse();
+    this.runHooks("close", (hook) => hook());
+  }
+}

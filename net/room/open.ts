@@ -1,0 +1,48 @@
+import { RopekitError } from "../../common/mod.ts";
+import type { Feature } from "../feature.ts";
+import type { Fields, Values } from "../schema/field.ts";
+import { Core } from "./core.ts";
+import type { BareRoom, Room } from "./room.ts";
+import { Runner } from "./runner.ts";
+import { readSettings } from "./settings.ts";
+
+/** Hosts or joins a room. `implied` features are run as well as those that the options list. */
+export async function openRoom<List extends readonly Feature[], Profile extends Fields>(
+  call: "hostRoom" | "joinRoom",
+  options: unknown,
+  implied: readonly Feature[],
+): Promise<Room<List, Profile>> {
+  const settings = readSettings(call, options);
+  if (settings.signal?.aborted) throw new RopekitError("aborted", "The join was aborted.");
+
+  const core = new Core({ ...settings, features: [...implied, ...settings.features] });
+  const runner = new Runner(core);
+  await runner.opened;
+
+  const { replica, roster, outbox } = core;
+  const room: BareRoom<Values<Fields>> = {
+    code: runner.code,
+    get isHost() {
+      return replica.isHost;
+    },
+    player: replica.player,
+    players: roster,
+    requests: outbox,
+    get status() {
+      return runner.status;
+    },
+    get tick() {
+      return replica.tick;
+    },
+    on(name, listener) {
+      // A tab that opens in the background has no frames, and must still hear who joins.
+      runner.isListening ||= name === "player-joined";
+      return core.emitter.on(name, listener);
+    },
+    update: (now) => runner.update(now),
+    stats: () => runner.stats(),
+    close: () => runner.close(),
+  };
+  // Each listed feature has put its namespace under its own name.
+  return Object.assign(room, core.namespaces) as Room<List, Profile>;
+}

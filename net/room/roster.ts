@@ -1,0 +1,187 @@
+import {
+  describe,
+  type Emitter,
+  type Id,
+  type PlayerId,
+  RopekitError,
+  rule,
+} from "../../common/mod.ts";
+import type { Field, Fields, Values } from "../schema/field.ts";
+import * as field from "../schema/fields.ts";
+import type { Net, Table } from "../seam.ts";
+import type { PeerId } from "../transport/transport.ts";
+
+/** `stalled` has been silent for a moment. `lost` is away, and keeps its place for a while. */
+export type PlayerStatus = "connected" | "stalled" | "lost";
+
+/** One player, as they were when this was read. */
+export interface Player<Profile = Readonly<Record<string, unknown>>> {
+  /** It stays the same across reconnection and a change of host. */
+  readonly id: PlayerId;
+  /** What they joined with. It has passed its fields' checks, but text in it is never markup. */
+  readonly profile: Profile;
+  /** Whether the host hears them. */
+  readonly status: PlayerStatus;
+  /** Whether their machine is the host. */
+  readonly isHost: boolean;
+}
+
+/** Everyone in the room, the same on every peer. */
+export interface Players<Profile = Readonly<Record<string, unknown>>> {
+  /** A player, or `undefined` once they have left. */
+  get(id: PlayerId): Player<Profile> | undefined;
+  /** All of them, in the order that they joined. */
+  list(): Player<Profile>[];
+  /** Whether newcomers are refused. */
+  readonly locked: boolean;
+  /** On the host: refuses newcomers, or lets them in again. Lost players may still return. */
+  lock(locked?: boolean): void;
+  /** On the host: puts a player out of the room. */
+  remove(id: PlayerId): void;
+}
+
+/** What the roster announces. */
+export interface RosterEvents<Profile> {
+  /** Once for each player: this one, those already here, and those who come later. */
+  "player-joined": Player<Profile>;
+  /** A player's `status` changed. */
+  "player-status": Player<Profile>;
+  /** A player who was lost, or who reloaded the page, is back. */
+  "player-returned": Player<Profile>;
+  /** A player is gone for good. */
+  "player-left": Player<Profile>;
+}
+
+export interface RosterRow {
+  readonly peer: PeerId;
+  readonly profile: Values<Fields>;
+  readonly status: PlayerStatus;
+  readonly isHost: boolean;
+  /** How often they have come back. */
+  readonly returns: number;
+}
+
+/** What the first host chose, and whether the door is locked. */
+export interface HouseRules {
+  readonly maxPlayers: number;
+  readonly migration: boolean;
+  readonly locked: boolean;
+}
+
+const ONLY_ROW = 0 as Id;
+
+/** The tables that say who is in the room. */
+export class Roster implements Players {
+  readonly rows: Table<PlayerId, RosterRow>;
+  /** The hash of each player's rejoin secret. */
+  readonly secrets: Table<PlayerId, { readonly hash: string }>;
+  readonly profileField: Field<Values<Fields>>;
+
+  readonly #net: Net;
+  readonly #houseRules: Table<Id, HouseRules>;
+  readonly #onLost: (player: PlayerId, gone: boolean) => void;
+
+  constructor(
+    net: Net,
+    profileFields: Fields,
+    emit: Emitter<RosterEvents<Values<Fields>>>["emit"],
+    onLost: (player: PlayerId, gone: boolean) => void,
+  ) {
+    this.#net = net;
+    this.#onLost = onLost;
+    this.profileField = field.object(profileFields);
+
+    this.#houseRules = net.table("rules", {
+      row: {
+        maxPlayers: field.integer({ min: 1, max: 32 }),
+        migration: field.boolean(),
+        locked: field.boolean(),
+      },
+      limit: 1,
+    });
+    this.rows = net.table("players", {
+      row: {
+        peer: field.text(128),
+        profile: this.profileField,
+        status: field.choice(["connected", "stalled", "lost"]),
+        isHost: field.boolean(),
+        returns: field.integer({ min: 0 }),
+      },
+      limit: 32,
+    });
+    this.secrets = net.table("secrets", {
+      row: { hash: field.text(64) },
+      audience: "host",
+      limit: 32,
+    });
+
+    this.rows.on("added", ({ id, row }) => emit("player-joined", toPlayer(id, row)));
+    this.rows.on("removed", ({ id, row }) => emit("player-left", toPlayer(id, row)));
+    this.rows.on("changed", ({ id, row, previous }) => {
+      if (row.status !== previous.status) emit("player-status", toPlayer(id, row));
+      if (row.returns > previous.returns) emit("player-returned", toPlayer(id, row));
+    });
+  }
+
+  get houseRules(): HouseRules {
+    return this.#houseRules.get(ONLY_ROW) ?? { maxPlayers: 1, migration: false, locked: false };
+  }
+
+  set houseRules(rules: HouseRules) {
+    this.#houseRules.set(ONLY_ROW, rules);
+  }
+
+  get(id: PlayerId): Player | undefined {
+    const row = this.rows.get(id);
+    return row && toPlayer(id, row);
+  }
+
+  list(): Player[] {
+    return [...this.rows].map(([id, row]) => toPlayer(id, row));
+  }
+
+  get locked(): boolean {
+    return this.houseRules.locked;
+  }
+
+  lock(locked = true): void {
+    this.#net.requireHost("players.lock()");
+    this.houseRules = {
+      ...this.houseRules,
+      locked: rule.boolean()(locked, "players.lock(locked)"),
+    };
+  }
+
+  remove(id: PlayerId): void {
+    this.#net.requireHost("players.remove()");
+    if (!this.rows.has(id)) {
+      throw new RopekitError("stale-id", `There is no player ${describe(id)}.`);
+    }
+    if (id === this.#net.player) {
+      throw new RopekitError(
+        "invalid-value",
+        "The host cannot remove its own player. Call room.close().",
+      );
+    }
+    this.strikeOff(id);
+  }
+
+  /** On the host: a player is gone for good. */
+  strikeOff(id: PlayerId): void {
+    this.#onLost(id, true);
+    this.secrets.remove(id);
+    this.rows.remove(id);
+  }
+
+  /** On the host. */
+  setStatus(id: PlayerId, status: PlayerStatus): void {
+    const row = this.rows.get(id);
+    if (!row || row.status === status) return;
+    this.rows.update(id, { status });
+    if (status === "lost") this.#onLost(id, false);
+  }
+}
+
+function toPlayer(id: PlayerId, { profile, status, isHost }: RosterRow): Player {
+  return { id, profile, status, isHost };
+}

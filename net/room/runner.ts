@@ -1,0 +1,277 @@
+import { type JoinFailure, RopekitError } from "../../common/mod.ts";
+import { Client } from "../client/client.ts";
+import { Host } from "../host/host.ts";
+import { foundRoom, stepDown, takeOver } from "../host/takeover.ts";
+import { TICK_RATE } from "../time.ts";
+import type { Session, SessionEvent } from "../transport/transport.ts";
+import type { Core } from "./core.ts";
+import { Identity } from "./identity.ts";
+import { Pacer } from "./pacer.ts";
+import type { CloseReason, RoomStats, RoomStatus } from "./room.ts";
+import { newSecret } from "./secret.ts";
+import type { JoinStage } from "./settings.ts";
+
+/** Seconds that a successor waits for the last word of a host that has resigned. */
+const HANDOVER_WAIT = 0.3;
+
+/** A room's life on this peer: the way in, each change between client and host, and the end. */
+export class Runner {
+  code: string | null = null;
+  status: RoomStatus = "reconnecting";
+  /** Listeners are held back until the game is ready for them, so that it misses nothing. */
+  isListening = false;
+  /** Settles once the room is playing, or cannot be. */
+  readonly opened: Promise<void>;
+
+  readonly #core: Core;
+  readonly #pacer: Pacer;
+  readonly #session: Session | undefined;
+  readonly #stopClock: (() => void) | undefined;
+  #opening: { resolve(): void; reject(error: RopekitError): void } | undefined;
+  #stage: JoinStage = "server";
+
+  #side: Host | Client | undefined;
+  #identity = new Identity(undefined, "");
+  #self = "";
+  #hasHostChanged = false;
+  /** An epoch granted to this peer and not yet taken up, with what has happened since. */
+  #promotion: { epoch: number; by: number; events: SessionEvent[] } | undefined;
+  #isAdvancing = false;
+  /** Set when the room is closed from inside a tick, which is finished first. */
+  #closing: (() => void) | undefined;
+
+  constructor(core: Core) {
+    const { transport, code } = core.settings;
+    this.#core = core;
+    this.#pacer = new Pacer(transport?.clock);
+    this.opened = new Promise((resolve, reject) => this.#opening = { resolve, reject });
+
+    if (transport) {
+      this.#reach("server");
+      this.#session = code === undefined ? transport.host() : transport.join(code);
+      this.#stopClock = transport.clock.start({
+        pulse: () => this.#pulse(),
+        suspend: () => this.#suspend(),
+      });
+    } else {
+      this.#found(0);
+      this.#review();
+    }
+  }
+
+  update(now: number): void {
+    if (this.#isAdvancing) {
+      throw new RopekitError(
+        "wrong-state",
+        "room.update() cannot be called from a listener or a step.",
+      );
+    }
+    const elapsed = this.#pacer.frame(now);
+    this.isListening = true;
+    this.#advance(elapsed);
+  }
+
+  stats(): RoomStats {
+    return this.#side?.stats() ?? { link: null, delay: 0, clients: [] };
+  }
+
+  close(): void {
+    this.#end("aborted", "left", "This player left the room.");
+  }
+
+  #pulse(): void {
+    const elapsed = this.#isAdvancing ? undefined : this.#pacer.pulse();
+    if (elapsed === undefined) return;
+    if (this.#pacer.isAbsent) this.#core.controls.release();
+    this.#advance(elapsed);
+  }
+
+  #advance(milliseconds: number): void {
+    if (this.status === "closed") return;
+    const core = this.#core;
+    core.time += milliseconds / 1000;
+
+    this.#isAdvancing = true;
+    try {
+      for (let event; !this.#closing && (event = this.#session?.poll());) this.#handle(event);
+      this.#promoteIfDue();
+      if (!this.#closing) this.#side?.advance(milliseconds * TICK_RATE / 1000, this.#settle);
+      core.outbox.expire(core.settings.timeouts.request);
+      this.#review();
+      this.#settle();
+    } finally {
+      this.#isAdvancing = false;
+    }
+    this.#closing?.();
+  }
+
+  readonly #settle = (): boolean => {
+    if (this.isListening) this.#core.replica.flush();
+    return !this.#closing;
+  };
+
+  #handle(event: SessionEvent): void {
+    const side = this.#side;
+    if (this.#promotion && event.kind === "link") return void this.#promotion.events.push(event);
+
+    switch (event.kind) {
+      case "entered":
+        this.code = event.code;
+        this.#self = event.self;
+        this.#identity = new Identity(this.#core.settings.transport!.memory, event.code);
+        if (event.host === event.self) return this.#found(event.epoch);
+        this.#reach("link");
+        return this.#becomeClient().redial();
+
+      case "link":
+        if (side instanceof Host) return side.accept(event.peer, event.link);
+        this.#reach("handshake");
+        return side?.accept(event.link);
+
+      case "no-route":
+        return side instanceof Client ? side.dialFailed() : undefined;
+
+      case "host-changed":
+        return this.#changeHost(event.host === this.#self, event.epoch);
+
+      case "failed":
+        // A host plays on with the clients that it has. A client's own link will tell it if all is over.
+        if (this.#opening || (side instanceof Client && !side.isPlaying)) {
+          this.#end(event.cause, "host-lost", event.message);
+        }
+    }
+  }
+
+  #found(epoch: number): void {
+    const secret = newSecret();
+    this.#identity.confirm(secret);
+    foundRoom(this.#core, this.#self, secret);
+    this.#side = this.#core.side = new Host(this.#core, this.#session, epoch);
+  }
+
+  #becomeClient(): Client {
+    if (this.#side instanceof Host) {
+      this.#side.close("handover");
+      stepDown(this.#core);
+      this.#core.runHooks("resync", (hook) => hook());
+    }
+    return this.#side = this.#core.side = new Client(this.#core, this.#session!, this.#identity);
+  }
+
+  #changeHost(isSelf: boolean, epoch: number): void {
+    const { time, replica } = this.#core;
+    this.#hasHostChanged = !this.#opening;
+    for (const event of this.#promotion?.events ?? []) {
+      if (event.kind === "link") event.link.close();
+    }
+    this.#promotion = undefined;
+
+    if (replica.player === null && (isSelf || this.#side instanceof Host)) {
+      return this.#end("no-such-room", "host-lost", "The room has passed to another host.");
+    }
+    const client = this.#side instanceof Client ? this.#side : this.#becomeClient();
+    if (isSelf) this.#promotion = { epoch, by: time + HANDOVER_WAIT, events: [] };
+    else client.follow();
+  }
+
+  #promoteIfDue(): void {
+    const promotion = this.#promotion, client = this.#side;
+    if (!promotion || !(client instanceof Client)) return;
+    if (client.expectsHandover && this.#core.time < promotion.by) return;
+
+    this.#promotion = undefined;
+    client.catchUp(this.#settle);
+    takeOver(this.#core);
+    this.#side = this.#core.side = new Host(this.#core, this.#session, promotion.epoch);
+    for (const event of promotion.events) this.#handle(event);
+  }
+
+  /** Brings `status` up to date, and ends what cannot go on. */
+  #review(): void {
+    const { settings, time, replica, emitter, roster } = this.#core, side = this.#side;
+    const isPlaying = side instanceof Host || (side?.isPlaying === true && !this.#promotion);
+
+    if (side instanceof Client && side.ending) {
+      const { cause, reason, message } = side.ending;
+      return this.#end(cause, reason, message);
+    }
+
+    if (this.#opening) {
+      if (settings.signal?.aborted) return this.#end("aborted", "left", "The join was aborted.");
+      if (!isPlaying && time >= settings.timeouts.join) {
+        const [cause, who] = this.#stage === "server"
+          ? ["server-unreachable", "signalling server"] as const
+          : ["no-route", "host"] as const;
+        return this.#end(
+          cause,
+          "host-lost",
+          `The ${who} did not answer within ${settings.timeouts.join} s.`,
+        );
+      }
+      if (!isPlaying) return;
+      this.status = "playing";
+      this.#opening.resolve();
+      this.#opening = undefined;
+    }
+
+    const status = isPlaying ? "playing" : "reconnecting";
+    if (status !== this.status) {
+      this.status = status;
+      replica.defer(() => emitter.emit("status", status));
+    }
+    if (isPlaying && this.#hasHostChanged) {
+      this.#hasHostChanged = false;
+      replica.defer(() =>
+        emitter.emit("host-changed", { host: roster.list().find(({ isHost }) => isHost) ?? null })
+      );
+    }
+  }
+
+  /** The page is about to be frozen or unloaded. If it lives on, it comes back as the same player. */
+  #suspend(): void {
+    const side = this.#side;
+    if (this.status === "closed" || this.#isAdvancing) return;
+    this.#identity.setDown();
+
+    if (side instanceof Client) side.leave("away");
+    if (side instanceof Host && side.hasSuccessor) {
+      side.handOver(false);
+      this.#becomeClient().redial(1);
+    }
+  }
+
+  #reach(stage: JoinStage): void {
+    if (!this.#opening) return;
+    this.#stage = stage;
+    this.#core.log.guard("onStage", () => this.#core.settings.onStage(stage));
+  }
+
+  #end(cause: JoinFailure, reason: CloseReason, message: string): void {
+    if (this.status === "closed" || this.#closing) return;
+
+    this.#closing = () => {
+      const core = this.#core, side = this.#side;
+      this.#closing = undefined;
+      this.status = "closed";
+
+      // Listeners hear the last of the game while there is still a world for them to read.
+      if (side instanceof Host && side.hasSuccessor) side.handOver(true);
+      else if (side instanceof Host) side.close("host-left");
+      else side?.leave("left");
+      this.#settle();
+
+      if (!this.#opening && reason !== "replaced") this.#identity.forget();
+      this.#stopClock?.();
+      this.#session?.close();
+      core.close();
+
+      this.#opening?.reject(new RopekitError(cause, message));
+      core.replica.defer(() => {
+        core.emitter.emit("status", "closed");
+        core.emitter.emit("closed", { reason, message });
+      });
+      if (!this.#opening) core.replica.flush();
+    };
+    if (!this.#isAdvancing) this.#closing();
+  }
+}

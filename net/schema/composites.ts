@@ -1,0 +1,136 @@
+import { describe, invalid, readOptions, type Rule, rule } from "../../common/mod.ts";
+import type { BitReader, BitWriter } from "../wire/bits.ts";
+import type { Field, Fields, Values } from "./field.ts";
+import { choice } from "./scalars.ts";
+
+type Bag = Readonly<Record<string, unknown>>;
+
+/** Writes one bit for an unchanged value. */
+export function writeChange<T>(writer: BitWriter, field: Field<T>, value: T, base: T): void {
+  if (writer.flag(value !== base && !field.equal(value, base))) field.write(writer, value, base);
+}
+
+export function readChange<T>(reader: BitReader, field: Field<T>, base: T): T {
+  return reader.flag() ? field.read(reader, base) : base;
+}
+
+/** Throws unless `value` was made by one of the functions on `field`. */
+export function checkField<T>(value: Field<T>, key: string): Field<T> {
+  return rule.instance<Field<T>>("a field, such as field.integer()", ["accept", "read"])(
+    value,
+    key,
+  );
+}
+
+/** An object with these fields. A field that has not changed costs one bit. */
+export function object<const S extends Fields>(fields: S): Field<Values<S>> {
+  const entries = Object.entries(rule.record((value) => value)(fields, "A schema")).map(
+    ([name]) => [name, checkField(fields[name], `The schema's ${describe(name)}`)] as const,
+  );
+  const rules: Record<string, Rule<unknown>> = {};
+  for (const [name, field] of entries) rules[name] = (value, key) => field.accept(value, key);
+
+  const bag: Field<Bag> = {
+    signature: `{${entries.map(([name, field]) => `${name}:${field.signature}`).join()}}`,
+    initial: Object.freeze(
+      Object.fromEntries(entries.map(([name, { initial }]) => [name, initial])),
+    ),
+    accept: (value, key) => readOptions(key, rules, value),
+    equal: (a, b) => a === b || entries.every(([name, field]) => field.equal(a[name], b[name])),
+    write(writer, value, base) {
+      for (const [name, field] of entries) writeChange(writer, field, value[name], base[name]);
+    },
+    read(reader, base) {
+      const value: Record<string, unknown> = {};
+      for (const [name, field] of entries) value[name] = readChange(reader, field, base[name]);
+      return value;
+    },
+  };
+  // Built key by key from `fields`, which is more than the type checker can follow.
+  return bag as Field<Values<S>>;
+}
+
+/** A value, or `null`. A missing key counts as `null`. */
+export function nullable<T>(inner: Field<T>): Field<T | null> {
+  checkField(inner, "field.nullable(inner)");
+  return {
+    signature: `${inner.signature}?`,
+    initial: null,
+    accept: (value, key) => value === null || value === undefined ? null : inner.accept(value, key),
+    equal: (a, b) => a === null || b === null ? a === b : inner.equal(a, b),
+    write(writer, value, base) {
+      writer.flag(value !== null);
+      if (value !== null) inner.write(writer, value, base ?? inner.initial);
+    },
+    read: (reader, base) => reader.flag() ? inner.read(reader, base ?? inner.initial) : null,
+  };
+}
+
+/**
+ * Up to `maxLength` values. Each is sent as its change from the entry that was in its place, or
+ * else from the entry before it, so the points of a curve are cheap.
+ */
+export function list<T>(item: Field<T>, maxLength: number): Field<readonly T[]> {
+  checkField(item, "field.list(item)");
+  rule.number({ min: 1, max: 65_536, integer: true })(maxLength, "field.list(maxLength)");
+  const baseAt = (index: number, value: readonly T[], base: readonly T[]) =>
+    index < base.length ? base[index] : index > 0 ? value[index - 1] : item.initial;
+
+  return {
+    signature: `${item.signature}[${maxLength}]`,
+    initial: Object.freeze([]),
+    accept: rule.list((value, key) => item.accept(value, key), { max: maxLength }),
+    equal: (a, b) =>
+      a.length === b.length && a.every((entry, index) => item.equal(entry, b[index])),
+    write(writer, value, base) {
+      if (writer.flag(value.length !== base.length)) writer.count(value.length);
+      value.forEach((entry, index) => writeChange(writer, item, entry, baseAt(index, value, base)));
+    },
+    read(reader, base) {
+      const length = reader.flag() ? reader.count(maxLength) : base.length;
+      const value: T[] = [];
+      while (value.length < length) {
+        value.push(readChange(reader, item, baseAt(value.length, value, base)));
+      }
+      return value;
+    },
+  };
+}
+
+/** What `field.union` holds: one of its variants, told apart by `kind`. */
+export type Variant<Kinds extends Readonly<Record<string, Fields>>> = {
+  [Kind in keyof Kinds]: { readonly kind: Kind } & Values<Kinds[Kind]>;
+}[keyof Kinds];
+
+/** One of several objects: `union({ ball: { radius }, box: { size } })`. The first is initial. */
+export function union<const Kinds extends Readonly<Record<string, Fields>>>(
+  kinds: Kinds,
+): Field<Variant<Kinds>> {
+  const tag = choice(Object.keys(kinds));
+  const variants = new Map<unknown, Field<Bag>>(
+    Object.entries(kinds).map(([kind, fields]) => [kind, object(fields)]),
+  );
+  const baseFor = (kind: unknown, base: Bag) =>
+    base.kind === kind ? base : variants.get(kind)!.initial;
+
+  const bag: Field<Bag> = {
+    signature: `${tag.signature}<${[...variants.values()].map((field) => field.signature)}>`,
+    initial: Object.freeze({ kind: tag.initial, ...variants.get(tag.initial)!.initial }),
+    accept(value, key) {
+      if (typeof value !== "object" || value === null) throw invalid(key, "an object", value);
+      const { kind, ...rest } = value as Bag;
+      return { kind, ...variants.get(tag.accept(kind, `${key}.kind`))!.accept(rest, key) };
+    },
+    equal: (a, b) => a.kind === b.kind && variants.get(a.kind)!.equal(a, b),
+    write(writer, value, base) {
+      tag.write(writer, String(value.kind), tag.initial);
+      variants.get(value.kind)!.write(writer, value, baseFor(value.kind, base));
+    },
+    read(reader, base) {
+      const kind = tag.read(reader, tag.initial);
+      return { kind, ...variants.get(kind)!.read(reader, baseFor(kind, base)) };
+    },
+  };
+  // Built variant by variant from `kinds`, as in `object`.
+  return bag as Field<Variant<Kinds>>;
+}

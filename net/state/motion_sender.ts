@@ -1,0 +1,193 @@
+import type { Id, Vec3 } from "../../common/mod.ts";
+import type { Sample } from "../seam.ts";
+import { TICK_RATE } from "../time.ts";
+import type { BitWriter } from "../wire/bits.ts";
+import { type Update, writeMotion } from "./motion.ts";
+import type { Replica, Viewer } from "./replica.ts";
+import type { StreamStore } from "./stream.ts";
+import { MAX_BASELINE_AGE, type Track } from "./track.ts";
+import type { Traffic } from "./traffic.ts";
+
+/** A thing in range stays so until it is this much farther, so that it does not flicker at the edge. */
+const RANGE_HYSTERESIS = 1.1;
+
+/** At this distance in metres, a thing is half as urgent as one at the viewpoint. */
+const HALF_URGENCY_DISTANCE = 15;
+
+/** In bits. A packet has no room for more, after its header. */
+const LARGEST_SAMPLE = 1050 * 8;
+
+/** What one client knows of one track. */
+interface Knowledge {
+  sent?: Sample<unknown>;
+  sentAt: number;
+  /** Whether the last two samples sent were equal, which tells the client that the thing is still. */
+  settled: boolean;
+  acknowledged?: Sample<unknown>;
+  inRange: boolean;
+}
+
+interface Candidate extends Update {
+  readonly knowledge: Knowledge;
+  readonly urgency: number;
+}
+
+/** What shapes one packet's motion. */
+export interface MotionBudget {
+  readonly viewer: Viewer;
+  readonly viewpoint: Vec3 | undefined;
+  /** Metres within which things are relevant, unless their stream says otherwise. */
+  readonly relevance: number;
+  /** Ticks after which an unacknowledged sample counts as lost. */
+  readonly resendAfter: number;
+  /** The packet should end by this bit. */
+  readonly softLimit: number;
+  /** It must end by this one. Only the most urgent sample may use the difference. */
+  readonly hardLimit: number;
+}
+
+/** On the host: chooses the samples for one client's packets, and remembers what it has. */
+export class MotionSender {
+  readonly #replica: Replica;
+  readonly #traffic: Traffic;
+  readonly #knowledge = new WeakMap<Track, Knowledge>();
+  /** What each unacknowledged packet held, by its tick. */
+  readonly #inFlight = new Map<number, readonly Candidate[]>();
+
+  constructor(replica: Replica, traffic: Traffic) {
+    this.#replica = replica;
+    this.#traffic = traffic;
+  }
+
+  write(writer: BitWriter, budget: MotionBudget): void {
+    const replica = this.#replica, start = writer.length;
+    let chosen = budget.hardLimit > start ? this.#candidates(budget) : [];
+    writeMotion(writer, replica, chosen);
+
+    // Sizes shift a little with each sample's neighbours, so a choice may need another round.
+    const { softLimit, hardLimit } = budget;
+    for (
+      let limit = softLimit, margin = 0;
+      chosen.length > 0 && writer.length > limit;
+      margin += 64
+    ) {
+      chosen = this.#mostUrgent(chosen, softLimit - start - margin, hardLimit - start - margin);
+      writer.truncate(start);
+      writeMotion(writer, replica, chosen);
+      limit = hardLimit;
+    }
+
+    for (const { knowledge, sample, stream, bits } of chosen) {
+      knowledge.settled = knowledge.sent !== undefined && isSame(stream, sample, knowledge.sent);
+      knowledge.sent = sample;
+      knowledge.sentAt = replica.tick;
+      this.#traffic.add(stream.name, bits);
+    }
+    this.#inFlight.set(replica.tick, chosen);
+    for (const tick of this.#inFlight.keys()) {
+      if (tick >= replica.tick - MAX_BASELINE_AGE) break;
+      this.#inFlight.delete(tick);
+    }
+  }
+
+  /** The client has the packet for this tick. */
+  acknowledge(tick: number): void {
+    for (const { knowledge, sample } of this.#inFlight.get(tick) ?? []) {
+      if (sample.tick > (knowledge.acknowledged?.tick ?? -1)) knowledge.acknowledged = sample;
+    }
+    this.#inFlight.delete(tick);
+  }
+
+  #candidates(budget: MotionBudget): Candidate[] {
+    const { tick, streams, log } = this.#replica;
+    const candidates: Candidate[] = [];
+
+    for (const stream of streams) {
+      const found: Candidate[] = [];
+      log.guard(`The relevance of ${stream.name}`, () => {
+        for (const id of stream.moving) {
+          const track = stream.tracks.get(id)!, sample = track.newest!;
+          const knowledge = this.#knowledgeOf(track);
+          if (!this.#isDue(stream, track, knowledge, budget)) continue;
+
+          const urgency = this.#urgency(stream, id, knowledge, budget);
+          if (urgency === 0 || !stream.options.of.has(id)) continue;
+
+          const { acknowledged } = knowledge;
+          const usable = acknowledged && acknowledged !== sample &&
+            tick - acknowledged.tick <= MAX_BASELINE_AGE;
+          found.push({
+            stream,
+            id,
+            sample,
+            baseline: usable ? acknowledged : undefined,
+            bits: 0,
+            knowledge,
+            urgency,
+          });
+        }
+      });
+      candidates.push(...found.sort((a, b) => a.id - b.id));
+    }
+    return candidates;
+  }
+
+  #knowledgeOf(track: Track): Knowledge {
+    let knowledge = this.#knowledge.get(track);
+    if (!knowledge) {
+      knowledge = { sentAt: this.#replica.tick - TICK_RATE, settled: false, inRange: false };
+      this.#knowledge.set(track, knowledge);
+    }
+    return knowledge;
+  }
+
+  #isDue(stream: StreamStore, track: Track, knowledge: Knowledge, budget: MotionBudget): boolean {
+    const { sent, sentAt, settled, acknowledged } = knowledge, newest = track.newest!;
+    if (!sent || sent.tick <= track.keyedAt) return true;
+    if (newest !== sent && !(settled && isSame(stream, newest, sent))) return true;
+    return acknowledged !== sent && this.#replica.tick - sentAt > budget.resendAfter;
+  }
+
+  /** Grows with the wait, so that nothing starves. It is 0 for what this client should not get now. */
+  #urgency(stream: StreamStore, id: Id, knowledge: Knowledge, budget: MotionBudget): number {
+    const { viewer, viewpoint } = budget, { distance, range } = stream.options;
+    const wait = this.#replica.tick - knowledge.sentAt;
+
+    if (stream.isFor(viewer.player, id)) {
+      if (!distance) return wait * 1e6;
+
+      const metres = viewpoint ? distance(id, viewpoint) : 0;
+      const reach = range?.(id) ?? budget.relevance;
+      knowledge.inRange = metres <= reach * (knowledge.inRange ? RANGE_HYSTERESIS : 1);
+      if (knowledge.inRange) return wait / (1 + metres / HALF_URGENCY_DISTANCE);
+    }
+    return viewer.standby && wait >= TICK_RATE ? wait / 10 : 0;
+  }
+
+  /** The most urgent that fit in `room` bits, in their first order. One may run on to `most`. */
+  #mostUrgent(candidates: readonly Candidate[], room: number, most: number): Candidate[] {
+    const kept = new Set<Candidate>();
+    let used = this.#replica.streams.length, hasOverrun = false;
+
+    for (const candidate of candidates.toSorted((a, b) => b.urgency - a.urgency)) {
+      if (used + candidate.bits <= (hasOverrun ? room : most)) {
+        kept.add(candidate);
+        used += candidate.bits;
+      } else if (candidate.bits > LARGEST_SAMPLE) {
+        const { name } = candidate.stream;
+        this.#replica.log.warn(
+          `oversize ${name}`,
+          `A value of ${name} does not fit in a packet, and is not sent.`,
+        );
+        continue;
+      }
+      // Samples with no distance always go first; the licence to overrun is for the first after them.
+      hasOverrun ||= candidate.stream.options.distance !== undefined || used > room;
+    }
+    return candidates.filter((candidate) => kept.has(candidate));
+  }
+}
+
+function isSame(stream: StreamStore, a: Sample<unknown>, b: Sample<unknown>): boolean {
+  return a.generation === b.generation && stream.field.equal(a.value, b.value);
+}

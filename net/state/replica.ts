@@ -1,0 +1,95 @@
+import { type Id, type Log, type PlayerId, RopekitError } from "../../common/mod.ts";
+import type { EventChannel, Occurrence } from "./event.ts";
+import type { Keyframe, StreamStore } from "./stream.ts";
+import type { RowChange, TableStore } from "./table.ts";
+
+/** One part of a transaction. */
+export type Entry = RowChange | Keyframe | Occurrence;
+
+/** Whom a transaction, a snapshot or a packet is written for. */
+export interface Viewer {
+  readonly player: PlayerId;
+  /** A standby is sent everything, whatever its audience, so that it could take over. */
+  readonly standby: boolean;
+}
+
+/** The largest id that a host may send. It leaves a successor room to count on. */
+export const MAX_ID = 2 ** 43;
+
+/** This peer's copy of the room's state: every table, stream and event, in declared order. */
+export class Replica {
+  readonly tables: TableStore[] = [];
+  readonly streams: StreamStore[] = [];
+  readonly events: EventChannel[] = [];
+
+  isHost = false;
+  isClosed = false;
+  player: PlayerId | null = null;
+  /** The tick that the tables show. */
+  tick = 0;
+  /** The moment to draw, between `tick - 1` and `tick`. */
+  drawTick = 0;
+  /** On the host, the tick whose transaction a write joins: this one, or between ticks the next. */
+  openTick = 1;
+  nextId = 1;
+
+  /** On the host, the open transaction, in the order written. */
+  readonly journal = new Set<Entry>();
+
+  #announcements: (() => void)[] = [];
+
+  constructor(readonly log: Log) {}
+
+  newId<Key extends Id>(): Key {
+    this.requireHost("newId()");
+    return this.nextId++ as Key;
+  }
+
+  requireHost(call: string, instead?: string): void {
+    if (this.isClosed) {
+      throw new RopekitError("wrong-state", `${call} was called on a closed room.`);
+    }
+    if (this.isHost) return;
+    const advice = instead ? `Use the request ${instead}` : "Check room.isHost first";
+    throw new RopekitError("host-only", `Only the host may call ${call}. ${advice}.`);
+  }
+
+  /** Closes the open transaction, and returns what it holds. */
+  commit(): Entry[] {
+    const entries = [...this.journal];
+    this.journal.clear();
+    for (const table of this.tables) table.changes.clear();
+    for (const stream of this.streams) stream.keyframes.clear();
+    this.openTick++;
+
+    this.announce(entries);
+    return entries;
+  }
+
+  /** Queues the listeners' calls for entries that are now in place. */
+  announce(entries: readonly Entry[]): void {
+    for (const entry of entries) {
+      if (entry.kind === "row") this.defer(() => entry.table.announce(entry));
+      if (entry.kind === "event") this.defer(() => entry.channel.announce(entry));
+    }
+  }
+
+  defer(announce: () => void): void {
+    this.#announcements.push(announce);
+  }
+
+  /**
+   * Calls the listeners. What one announcement defers runs right after it, so that an event derived
+   * from another keeps its place in the host's order.
+   */
+  flush(): void {
+    const announcements = this.#announcements;
+    if (announcements.length === 0) return;
+
+    this.#announcements = [];
+    for (const announce of announcements) {
+      this.log.guard("A deferred call", announce);
+      this.flush();
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import type { Id } from "../../common/mod.ts";
+import type { Field } from "../schema/field.ts";
+import type { Sample, Stream, StreamOptions } from "../seam.ts";
+import { SEND_INTERVAL } from "../time.ts";
+import type { Replica, Viewer } from "./replica.ts";
+import { GENERATIONS, Track } from "./track.ts";
+
+/** A sample that travels in a transaction, and so is sure to arrive. */
+export interface Keyframe {
+  readonly kind: "keyframe";
+  readonly stream: StreamStore;
+  readonly id: Id;
+  /** Whether it is for standbys alone. */
+  checkpoint: boolean;
+}
+
+/** One stream's samples on this peer. */
+export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key, T> {
+  readonly tracks = new Map<Key, Track<T>>();
+  /** On the host, the rows whose newest sample is not a keyframe. Only these are looked at to send. */
+  readonly moving = new Set<Key>();
+  /** On the host, this stream's part of the open transaction. */
+  readonly keyframes = new Map<Id, Keyframe>();
+
+  readonly #replica: Replica;
+  #field: Field<T> | undefined;
+
+  /** `name` is `feature.stream`, and `limit` is its table's. */
+  constructor(
+    replica: Replica,
+    readonly name: string,
+    readonly options: StreamOptions<Key, T>,
+    readonly limit: number,
+  ) {
+    this.#replica = replica;
+  }
+
+  get field(): Field<T> {
+    const { value } = this.options;
+    return this.#field ??= typeof value === "function" ? value() : value;
+  }
+
+  set(id: Key, value: T): void {
+    const track = this.#write(id, value, false, false);
+    if (track.keyedAt !== this.#replica.openTick) this.moving.add(id);
+  }
+
+  place(id: Key, value: T): void {
+    this.#key(id, this.#write(id, value, true, false));
+  }
+
+  rest(id: Key, value: T): void {
+    this.#key(id, this.#write(id, value, false, true));
+  }
+
+  checkpoint(id: Key): void {
+    this.#replica.requireHost(`${this.name}.checkpoint()`);
+    if (this.keyframes.has(id)) return;
+
+    const keyframe: Keyframe = { kind: "keyframe", stream: this, id, checkpoint: true };
+    this.keyframes.set(id, keyframe);
+    this.#replica.journal.add(keyframe);
+  }
+
+  sample(id: Key, tick?: number): Sample<T> | undefined {
+    const track = this.tracks.get(id);
+    return tick === undefined ? track?.newest : track?.notAfter(tick);
+  }
+
+  at(id: Key, tick: number): T | undefined {
+    return this.#blend(id, tick, "value");
+  }
+
+  drawn(id: Key): T | undefined {
+    return this.#blend(id, this.#replica.drawTick, "exact");
+  }
+
+  /** Whether a player is in a row's audience. */
+  isFor(player: Viewer["player"], id: Key): boolean {
+    const { audience } = this.options;
+    if (!audience) return true;
+    return this.#replica.log.guard(`The audience of ${this.name}`, () => audience(id, player)) ===
+      true;
+  }
+
+  /** On a client: takes in a sample from the host. */
+  store(id: Key, sample: Sample<T>): void {
+    this.#trackOf(id).insert({ ...sample, exact: sample.value }, this.#replica.tick);
+  }
+
+  forget(id: Key): void {
+    this.tracks.delete(id);
+    this.moving.delete(id);
+  }
+
+  /** On a new host: drops what lies beyond its tables, and owns the rest. */
+  adopt(): void {
+    for (const [id, track] of this.tracks) {
+      track.dropAfter(this.#replica.tick);
+      if (!this.options.of.has(id) || !track.newest) this.forget(id);
+    }
+  }
+
+  #trackOf(id: Key): Track<T> {
+    let track = this.tracks.get(id);
+    if (!track) this.tracks.set(id, track = new Track());
+    return track;
+  }
+
+  #write(id: Key, exact: T, jumps: boolean, resting: boolean): Track<T> {
+    this.#replica.requireHost(this.name);
+    const value = this.field.accept(exact, this.name);
+
+    const track = this.#trackOf(id);
+    const generation = ((track.newest?.generation ?? 0) + (jumps ? 1 : 0)) % GENERATIONS;
+    const tick = this.#replica.openTick;
+    track.insert({ tick, value, exact, generation, resting }, tick);
+    return track;
+  }
+
+  #key(id: Key, track: Track<T>): void {
+    track.keyedAt = this.#replica.openTick;
+    this.moving.delete(id);
+    this.checkpoint(id);
+    this.keyframes.get(id)!.checkpoint = false;
+  }
+
+  #blend(id: Key, tick: number, form: "value" | "exact"): T | undefined {
+    const spacing = this.#replica.isHost ? 1 : SEND_INTERVAL;
+    return this.tracks.get(id)?.blend(tick, form, spacing, this.field, this.options.blend);
+  }
+}

@@ -1,0 +1,91 @@
+import type { Field } from "../schema/field.ts";
+import type { Sample } from "../seam.ts";
+
+/** Generations count round, in this many bits. */
+export const GENERATION_BITS = 4;
+export const GENERATIONS = 1 << GENERATION_BITS;
+
+/** The oldest acknowledged sample, in ticks, that the host writes a change from. */
+export const MAX_BASELINE_AGE = 90;
+
+/** Ticks of history kept: enough for any baseline, and for the oldest view that a frame may name. */
+const HISTORY = MAX_BASELINE_AGE + 10;
+
+/** Samples kept however the ticks run, so that no host can fill a client's memory. */
+const MAX_SAMPLES = 512;
+
+/** After this many ticks without a sample, the thing is taken to have been still. */
+const LONG_GAP = 30;
+
+export interface StoredSample<T> extends Sample<T> {
+  /** On the host, the value before it was rounded. */
+  readonly exact: T;
+}
+
+/** The recent samples of one row of one stream, oldest first. */
+export class Track<T = unknown> {
+  /** On the host, the tick of the last sample that went in a transaction. */
+  keyedAt = -1;
+
+  readonly #samples: StoredSample<T>[] = [];
+
+  get newest(): StoredSample<T> | undefined {
+    return this.#samples[this.#samples.length - 1];
+  }
+
+  notAfter(tick: number): StoredSample<T> | undefined {
+    return this.#samples[this.#indexAt(tick)];
+  }
+
+  /** Adds a sample, in place of any for the same tick, and drops those too old at `now`. */
+  insert(sample: StoredSample<T>, now: number): void {
+    const samples = this.#samples;
+    const index = this.#indexAt(sample.tick);
+    if (index >= 0 && samples[index].tick === sample.tick) samples[index] = sample;
+    else if (index === samples.length - 1) samples.push(sample);
+    else samples.splice(index + 1, 0, sample);
+
+    const isStale = () => samples.length > 1 && samples[1].tick < now - HISTORY;
+    while (isStale() || samples.length > MAX_SAMPLES) samples.shift();
+  }
+
+  dropAfter(tick: number): void {
+    this.#samples.length = this.#indexAt(tick) + 1;
+  }
+
+  /** The value at `tick`. `spacing` is the usual number of ticks between samples. */
+  blend(
+    tick: number,
+    form: "value" | "exact",
+    spacing: number,
+    field: Field<T>,
+    blend: ((from: T, to: T, t: number) => T) | undefined,
+  ): T | undefined {
+    const samples = this.#samples;
+    const index = this.#indexAt(tick);
+    if (index < 0) return samples[0]?.[form];
+
+    const from = samples[index], to = samples[index + 1];
+    if (!to || from.tick === tick) return from[form];
+    // A jump shows from the moment that the tables show its tick.
+    if (!blend || to.generation !== from.generation) {
+      return (to.tick <= Math.ceil(tick) ? to : from)[form];
+    }
+
+    // Nothing is sent for a still thing, so it set off just before the later sample, not after the earlier.
+    const gap = to.tick - from.tick;
+    const wasStill = gap > spacing && (from.resting || gap > LONG_GAP ||
+      (index > 0 && field.equal(samples[index - 1].value, from.value)));
+    const start = wasStill ? to.tick - spacing : from.tick;
+    return tick <= start
+      ? from[form]
+      : blend(from[form], to[form], (tick - start) / (to.tick - start));
+  }
+
+  /** The index of the newest sample no later than `tick`, or -1. */
+  #indexAt(tick: number): number {
+    let index = this.#samples.length - 1;
+    while (index >= 0 && this.#samples[index].tick > tick) index--;
+    return index;
+  }
+}
