@@ -1,2 +1,14 @@
+/**
+ * The interface to a rigid body engine, and the bodies that a room replicates. Only `ammo/` knows
+ * which engine it is.
+ *
+ * @module
+ */
+
+export type * from "./bodies/api.ts";
+export { bodies, type BodiesFeature } from "./bodies/feature.ts";
+export { bodyRules } from "./bodies/settings.ts";
+export { type PhysicsFeature, physicsFeature } from "./feature.ts";
 export type * from "./shape.ts";
+export { convexShapeRule, shapeRule } from "./shape_rules.ts";
 export type * from "./world.ts";

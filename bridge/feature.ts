@@ -1,0 +1,129 @@
+import { Emitter, type PawnId, readOptions, rule } from "../common/mod.ts";
+import { defineFeature, type Feature, type Namespaces } from "../net/mod.ts";
+import { bodies, type BodiesFeature } from "../physics/mod.ts";
+import { declareActivity } from "./activity.ts";
+import type { PawnEvents, Pawns, PawnsOptions } from "./api.ts";
+import { characterBridge } from "./character/adapter.ts";
+import { readInput } from "./controls.ts";
+import { declareCue } from "./cue.ts";
+import { defaultBridge } from "./default_bridge.ts";
+import { Drawing } from "./drawing.ts";
+import { shapeOf, socketOf } from "./geometry.ts";
+import { PawnHost } from "./host.ts";
+import { Prediction } from "./prediction.ts";
+import { declareRide } from "./ride.ts";
+import type { Bridge, PawnSeam } from "./seam.ts";
+import { pawnsRules } from "./settings.ts";
+import { PawnState } from "./state.ts";
+
+/** What `pawns()` returns. */
+export type PawnsFeature = Feature<"pawns", Pawns, Namespaces<[BodiesFeature]>>;
+
+/** Pawns, their bridges and their prediction, as `room.pawns`. */
+export function pawns(options?: PawnsOptions): PawnsFeature {
+  const settings = readOptions("pawns()", pawnsRules, options);
+
+  return defineFeature({
+    name: "pawns",
+    version: 1,
+    needs: [bodies()],
+    // Smoothing changes only what one player sees.
+    settings: { ...settings, smoothing: undefined },
+
+    setup(net, { bodies, physics }): Pawns {
+      const state = new PawnState(net, bodies, physics.gravity, settings), { rows } = state;
+      const events = announceChanges(state);
+      const host = new PawnHost(state);
+      const prediction = new Prediction(
+        state,
+        (pawn, distance) => events.emit("corrected", { pawn, distance }),
+      );
+
+      const read = (pawn: PawnId) =>
+        net.isHost ? host.read(pawn) : pawn === prediction.pawn ? prediction.stepFor() : undefined;
+      const drawing = new Drawing(state, prediction, read);
+
+      const seam: PawnSeam = {
+        part: (name, field, options) => state.declare(name, field, options),
+        activity: (name, options) => declareActivity(state, read, name, options),
+        ride: (kind, options) =>
+          declareRide(state, read, () => prediction.stats.correctionsSinceMount = 0, kind, options),
+        cue: (name, fields) => declareCue(state, name, fields),
+        bridge(kind, bridge) {
+          state.requireSetUp("bridge", kind, state.bridges.has(kind));
+          const check = rule.instance<Bridge>("a bridge with accepts, step and follow", [
+            "accepts",
+            "step",
+            "follow",
+          ]);
+          state.bridges.set(kind, check(bridge, `bridge("${kind}")`));
+        },
+        hook: (name, hook) => void host.hooks[name].push(hook),
+
+        stepFor: (turn) => (turn.role === "host" ? host : prediction).stepFor(turn),
+        edit: (pawn, change) => host.edit(pawn, change),
+        read,
+        positionAt(pawn, tick, socket = "") {
+          const info = rows.get(pawn);
+          const pose = pawn === prediction.pawn ? state.reports.at(pawn, tick)?.parts : undefined;
+          const seen = pose ? state.motionOf(pose) : state.poses.at(pawn, tick);
+          return info && seen && socketOf(info, socket, seen);
+        },
+        shapeOf: (info) => shapeOf(info, settings.character),
+      };
+      seam.bridge("character", characterBridge(state));
+      seam.bridge("default", defaultBridge(state));
+
+      return {
+        on: events.on,
+        get own() {
+          return state.pawnOf(net.player);
+        },
+        ids: () => rows.ids(),
+        get: (pawn) => rows.get(pawn),
+        of: (player) => state.pawnOf(player),
+        view: (pawn, out) => drawing.view(pawn, out),
+        socket: (pawn, name, out) => drawing.socket(pawn, name, out),
+        stats: () => ({ ...prediction.stats }),
+
+        input(input) {
+          const change = readInput("pawns.input", input), { yaw, pitch } = change;
+          state.controls.set(change);
+          if (yaw !== undefined && pitch !== undefined) drawing.look = { yaw, pitch };
+        },
+
+        spawn: (options) => host.spawn(options),
+        remove: (pawn) => host.remove(pawn),
+        give: (pawn, player) => host.give(pawn, player),
+        drive: (pawn, input) => host.drive(pawn, input),
+        teleport: (pawn, position) => host.teleport(pawn, position),
+        push: (pawn, velocity) => host.push(pawn, velocity),
+        setBridge: (pawn, bridge) => host.setBridge(pawn, bridge),
+        seam,
+      };
+    },
+  });
+}
+
+/** Derives the pawns' events from the changes to their table. */
+function announceChanges({ net, rows }: PawnState): Emitter<PawnEvents> {
+  const events = new Emitter<PawnEvents>(net.log, [
+    "spawned",
+    "removed",
+    "control-changed",
+    "bridge-changed",
+    "corrected",
+  ]);
+
+  rows.on("added", ({ id, row }) => events.emit("spawned", { pawn: id, info: row }));
+  rows.on("removed", ({ id, row }) => events.emit("removed", { pawn: id, info: row }));
+  rows.on("changed", ({ id: pawn, row: { player, bridge }, previous }) => {
+    if (player !== previous.player) {
+      events.emit("control-changed", { pawn, player, previous: previous.player });
+    }
+    if (bridge !== previous.bridge) {
+      events.emit("bridge-changed", { pawn, bridge, previous: previous.bridge });
+    }
+  });
+  return events;
+}

@@ -1,0 +1,263 @@
+import {
+  describe,
+  type PawnId,
+  type PlayerId,
+  pose,
+  readOptions,
+  RopekitError,
+  rule,
+  vec,
+  type Vec3,
+} from "../common/mod.ts";
+import { TICK_SECONDS, type Turn } from "../net/mod.ts";
+import type { PawnInfo, PawnInput, PawnOptions } from "./api.ts";
+import { readInput } from "./controls.ts";
+import { standardSockets } from "./geometry.ts";
+import type { PawnControls, PawnHooks, PawnMotion } from "./seam.ts";
+import { selectBridge } from "./selection.ts";
+import { bridgeRule, MAX_SPEED, pawnRules, playerRule } from "./settings.ts";
+import type { PawnState } from "./state.ts";
+import { type Holder, Step } from "./step.ts";
+
+/** A body bears at most this many times its own mass of a pawn. More makes a light one shudder. */
+const MAX_BORNE_RATIO = 10;
+
+/** On the host: every pawn's true state, and the game's calls on it. */
+export class PawnHost {
+  readonly hooks: { [Name in keyof PawnHooks]: PawnHooks[Name][] } = {
+    "before-remove": [],
+    "control-changed": [],
+    "teleported": [],
+  };
+
+  readonly #state: PawnState;
+  readonly #holders = new Map<PawnId, Holder & { driven?: PawnControls }>();
+
+  constructor(state: PawnState) {
+    this.#state = state;
+    const { net } = state;
+
+    net.hook("frame", (turn) => turn.role === "host" && this.stepFor(turn)?.advance());
+    net.step("prepare", { host: () => this.#prepare() });
+    // After the bodies have moved, so that a pawn on a lift is published where the lift now is.
+    net.step("simulate", {
+      host: () => this.#holders.forEach((_, pawn) => this.#publish(pawn, "set")),
+    });
+    net.hook("resync", () => this.#restore());
+    net.hook("player-lost", (player, gone) => {
+      const pawn = state.pawnOf(player);
+      if (pawn === null) return;
+      if (gone) this.remove(pawn);
+      else this.edit(pawn, (step) => this.#abandon(step));
+    });
+    net.viewpoint((player) => {
+      const pawn = state.pawnOf(player);
+      return pawn === null ? undefined : state.poses.sample(pawn)?.value.position;
+    });
+  }
+
+  stepFor(turn: Turn): Step | undefined {
+    const pawn = this.#state.pawnOf(turn.player), holder = pawn !== null && this.#holders.get(pawn);
+    return holder ? new Step(this.#state, pawn, holder, turn) : undefined;
+  }
+
+  read(pawn: PawnId): Step | undefined {
+    const holder = this.#holders.get(pawn);
+    return holder && new Step(this.#state, pawn, holder);
+  }
+
+  edit<T>(pawn: PawnId, change: (step: Step) => T): T {
+    this.#require("edit", pawn);
+    const result = change(this.read(pawn)!);
+    this.#publish(pawn, "set");
+    return result;
+  }
+
+  spawn(options: PawnOptions): PawnId {
+    const state = this.#state;
+    state.net.requireHost("pawns.spawn()");
+    const { position, yaw, bridge, sockets, ...facts } = readOptions(
+      "pawns.spawn",
+      pawnRules,
+      options,
+    );
+    this.#requirePlayer("spawn", facts.player);
+
+    const named = {
+      ...standardSockets(facts.shape !== null, state.settings.character),
+      ...sockets,
+    };
+    const info = {
+      ...facts,
+      sockets: Object.entries(named).map(([name, offset]) => ({ name, offset })),
+    };
+    const pawn = state.rows.add({
+      ...info,
+      player: null,
+      bridge: selectBridge(state, info, bridge),
+    });
+
+    this.#holders.set(pawn, { parts: state.partsField.initial });
+    const step = this.read(pawn)!;
+    step.move({ position, yaw });
+    step.bridge?.leave?.(step);
+    this.#handTo(pawn, facts.player);
+    return pawn;
+  }
+
+  remove(pawn: PawnId): void {
+    this.#require("remove", pawn);
+    this.#abandon(this.read(pawn)!);
+    for (const hook of this.hooks["before-remove"]) hook(pawn);
+
+    for (const activity of this.#state.activities) activity.forget(pawn);
+    this.#holders.delete(pawn);
+    this.#state.rows.remove(pawn);
+  }
+
+  give(pawn: PawnId, to: unknown): void {
+    const state = this.#state, { player: previous } = this.#require("give", pawn);
+    const player = playerRule(to, "pawns.give(player)");
+    this.#requirePlayer("give", player);
+    if (player === previous) return;
+
+    const step = this.read(pawn)!;
+    this.#abandon(step);
+    this.#holders.set(pawn, {
+      parts: { ...state.partsField.initial, [state.motion.name]: step.motion },
+    });
+    this.#handTo(pawn, player);
+    for (const hook of this.hooks["control-changed"]) hook(pawn, player);
+  }
+
+  drive(pawn: PawnId, input: PawnInput): void {
+    const { player } = this.#require("drive", pawn);
+    if (player !== null) {
+      throw new RopekitError(
+        "wrong-state",
+        `pawns.drive: player ${player} controls pawn ${pawn}. Give it to nobody first.`,
+      );
+    }
+
+    const { jump, ...rest } = readInput("pawns.drive", input), holder = this.#holders.get(pawn)!;
+    const now = holder.driven ?? this.read(pawn)!.controls;
+    const isPress = now.jump === "pressed" || (jump && now.jump === "up");
+    holder.driven = {
+      ...now,
+      ...rest,
+      jump: isPress ? "pressed" : jump === false ? "up" : now.jump,
+    };
+  }
+
+  teleport(pawn: PawnId, to: Vec3): void {
+    this.#require("teleport", pawn);
+    const position = pawnRules.position(to, "pawns.teleport(position)"), step = this.read(pawn)!;
+
+    for (const ride of this.#state.rides) ride.interrupt(step, "teleported");
+    step.move({ position, velocity: vec.ZERO, footing: null });
+    step.bridge?.leave?.(step);
+    this.#publish(pawn, "place");
+    for (const hook of this.hooks.teleported) hook(pawn);
+  }
+
+  push(pawn: PawnId, velocity: Vec3): void {
+    this.#require("push", pawn);
+    const change = rule.vector({ unit: "m/s", limit: MAX_SPEED })(velocity, "pawns.push(velocity)");
+    this.edit(pawn, (step) => step.move({ velocity: vec.add(step.motion.velocity, change) }));
+  }
+
+  setBridge(pawn: PawnId, wanted?: string | null): void {
+    const state = this.#state, info = this.#require("setBridge", pawn);
+    const bridge = selectBridge(state, info, bridgeRule(wanted, "pawns.setBridge(bridge)"));
+    if (bridge === info.bridge) return;
+
+    this.edit(pawn, (step) => {
+      for (const ride of state.rides) ride.interrupt(step, "bridge-lost");
+      state.rows.update(pawn, { bridge });
+      step.move({ footing: null });
+      step.bridge?.leave?.(step);
+    });
+  }
+
+  #handTo(pawn: PawnId, player: PlayerId | null): void {
+    const other = this.#state.pawnOf(player);
+    if (other !== null) this.give(other, null);
+    this.#state.rows.update(pawn, { player });
+    // Each stream's audience has changed, and must have a value to start from.
+    this.#publish(pawn, "place");
+  }
+
+  #abandon(step: Step): void {
+    for (const activity of this.#state.activities) activity.abandon(step);
+  }
+
+  /** Steps the pawns that no input frame does, and rests each pawn's weight on its footing. */
+  #prepare(): void {
+    const state = this.#state, { bodies, gravity } = state;
+
+    for (const [pawn, holder] of this.#holders) {
+      const { player, mass } = state.rows.get(pawn)!;
+      if (player === null) {
+        new Step(state, pawn, holder, undefined, holder.driven).advance();
+        if (holder.driven?.jump === "pressed") holder.driven = { ...holder.driven, jump: "held" };
+      }
+
+      const motion = state.motionOf(holder.parts),
+        ground = motion.footing && bodies.get(motion.footing.body);
+      if (!ground || ground.kinematic) continue;
+      const borne = Math.min(mass, ground.mass * MAX_BORNE_RATIO);
+      bodies.applyImpulse(
+        motion.footing!.body,
+        vec.scale(gravity, borne * TICK_SECONDS),
+        this.#present(motion),
+      );
+    }
+  }
+
+  /** Where a pawn is now. Its own `position` is where its player saw its footing to be. */
+  #present({ position, footing }: PawnMotion): Vec3 {
+    const ground = footing && this.#state.bodies.seam.present(footing.body);
+    return ground ? pose.toWorld(ground, footing.local) : position;
+  }
+
+  #publish(pawn: PawnId, how: "set" | "place"): void {
+    const state = this.#state, holder = this.#holders.get(pawn);
+    if (!holder) return;
+
+    const { parts } = holder, motion = state.motionOf(parts), { yaw, pitch, mode } = motion;
+    const { player } = state.rows.get(pawn)!;
+    state.poses[how](pawn, { position: this.#present(motion), yaw, pitch, mode });
+    state.reports[how](pawn, { frame: player === null ? 0 : state.net.lastFrame(player), parts });
+  }
+
+  /** Takes up each pawn from the streams, on becoming the host; or lets them go, on ceasing to be. */
+  #restore(): void {
+    const state = this.#state;
+    this.#holders.clear();
+    if (!state.net.isHost) return;
+
+    for (const pawn of state.rows.ids()) {
+      const report = state.reports.sample(pawn), seen = state.poses.sample(pawn);
+      this.#holders.set(pawn, { parts: report?.value.parts ?? state.partsField.initial });
+      const step = this.read(pawn)!;
+
+      // A standby's report may be a second old, while the pose that it drew is recent.
+      const isFresher = seen && seen.tick > (report?.tick ?? -1) && step.riding === null &&
+        !step.motion.footing;
+      if (isFresher) step.move({ position: seen.value.position });
+      for (const activity of state.activities) activity.restore(step);
+    }
+  }
+
+  #require(call: string, pawn: PawnId): PawnInfo {
+    this.#state.net.requireHost(`pawns.${call}()`);
+    const info = this.#state.rows.get(pawn);
+    if (info) return info;
+    throw new RopekitError("stale-id", `pawns.${call}: there is no pawn ${describe(pawn)}.`);
+  }
+
+  #requirePlayer(call: string, player: PlayerId | null): void {
+    if (player === null || this.#state.net.players.get(player)) return;
+    throw new RopekitError("stale-id", `pawns.${call}: there is no player ${player}.`);
+  }
+}

@@ -1,0 +1,12 @@
+/**
+ * Pawns: what players move about as. The kit never moves one itself; it asks the pawn's bridge. This
+ * folder owns the pawn's predicted state, the bridges, and what rides and holds have in common.
+ *
+ * @module
+ */
+
+export type * from "./api.ts";
+export type { CharacterSettings } from "./character/settings.ts";
+export { pawns, type PawnsFeature } from "./feature.ts";
+export { directionOf, turned } from "./geometry.ts";
+export type * from "./seam.ts";

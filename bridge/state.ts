@@ -1,0 +1,187 @@
+import {
+  type BodyId,
+  describe,
+  lerp,
+  type PawnId,
+  type PlayerId,
+  RopekitError,
+  vec,
+  type Vec3,
+  wrapAngle,
+} from "../common/mod.ts";
+import {
+  checkedField,
+  type Field,
+  field,
+  type Input,
+  type Net,
+  type Stream,
+  type Table,
+} from "../net/mod.ts";
+import { type Bodies, type ConvexShape, convexShapeRule } from "../physics/mod.ts";
+import type { Look, PawnInfo } from "./api.ts";
+import { controlFields } from "./controls.ts";
+import type { Bridge, Part, PartOptions, PawnControls, PawnMotion, PawnStep } from "./seam.ts";
+import { MAX_SOCKETS, MAX_SPEED, type PawnSettings } from "./settings.ts";
+
+/** Every part's value for one pawn, by the part's name. It is replaced, never changed. */
+export type Parts = Readonly<Record<string, unknown>>;
+
+/** What the host tells a pawn's owner: its parts, after this input frame. */
+export interface Report {
+  readonly frame: number;
+  readonly parts: Parts;
+}
+
+/** What the host tells everyone else. */
+export interface PawnPose extends Readonly<Look> {
+  readonly position: Vec3;
+  readonly mode: string;
+}
+
+/** What the pawn's step needs of each kind of ride. */
+export interface RideKind {
+  readonly kind: string;
+  readonly part: Part<unknown>;
+  step(step: PawnStep): void;
+  interrupt(step: PawnStep, reason: "bridge-lost" | "teleported"): void;
+}
+
+/** What the host needs of each activity. */
+export interface ActivityKind {
+  abandon(step: PawnStep): void;
+  /** On a new host: makes the part agree with the table. */
+  restore(step: PawnStep): void;
+  forget(pawn: PawnId): void;
+}
+
+/** All that peers share about pawns, and all that features have declared for them. */
+export class PawnState {
+  readonly rows: Table<PawnId, PawnInfo>;
+  readonly poses: Stream<PawnId, PawnPose>;
+  readonly reports: Stream<PawnId, Report>;
+  readonly controls: Input<PawnControls>;
+  readonly motion: Part<PawnMotion>;
+
+  readonly parts: (Part<unknown> & PartOptions<unknown>)[] = [];
+  readonly rides: RideKind[] = [];
+  readonly activities: ActivityKind[] = [];
+  readonly bridges = new Map<string, Bridge>();
+
+  readonly #byPlayer = new Map<PlayerId, PawnId>();
+  #partsField: Field<Parts> | undefined;
+
+  constructor(
+    readonly net: Net,
+    readonly bodies: Bodies,
+    readonly gravity: Vec3,
+    readonly settings: PawnSettings,
+  ) {
+    const controls = controlFields(), mode = field.text(24);
+    this.controls = net.input("controls", controls, { keep: ["yaw", "pitch"] });
+
+    this.rows = net.table("pawns", {
+      row: {
+        player: field.nullable(field.id<PlayerId>()),
+        kind: field.text(64),
+        mass: field.number({ step: 0.01, min: 1, max: 10_000 }),
+        shape: field.nullable(
+          checkedField<ConvexShape>(4096, { kind: "sphere", radius: 0.5 }, convexShapeRule),
+        ),
+        bridge: field.nullable(field.text(64)),
+        sockets: field.list(
+          field.object({ name: field.text(64), offset: field.vector({ step: 0.001, limit: 100 }) }),
+          MAX_SOCKETS,
+        ),
+      },
+      limit: 1000,
+    });
+    this.rows.mirror((pawn, row, previous) => {
+      if (previous && previous.player !== null && this.#byPlayer.get(previous.player) === pawn) {
+        this.#byPlayer.delete(previous.player);
+      }
+      if (row && row.player !== null) this.#byPlayer.set(row.player, pawn);
+    });
+
+    const place = field.vector({ step: 1 / 8192 });
+    this.motion = this.declare(
+      "motion",
+      field.object({
+        position: place,
+        velocity: field.vector({ step: 1 / 1024, limit: MAX_SPEED }),
+        yaw: controls.yaw,
+        pitch: controls.pitch,
+        mode,
+        footing: field.nullable(field.object({ body: field.id<BodyId>(), local: place })),
+      }),
+    );
+
+    this.reports = net.stream("reports", {
+      of: this.rows,
+      value: () => field.object({ frame: field.integer({ min: 0 }), parts: this.partsField }),
+      audience: (pawn, player) => this.rows.get(pawn)?.player === player,
+    });
+    this.poses = net.stream("poses", {
+      of: this.rows,
+      value: field.object({
+        position: field.vector({ step: 1 / 256 }),
+        yaw: field.angle(10),
+        pitch: field.angle(9),
+        mode,
+      }),
+      blend: blendPoses,
+      audience: (pawn, player) => this.rows.get(pawn)?.player !== player,
+      distance: (pawn, viewpoint) =>
+        vec.distance(this.poses.sample(pawn)!.value.position, viewpoint),
+    });
+  }
+
+  /** The field of all parts together. Reading it closes the list of parts. */
+  get partsField(): Field<Parts> {
+    return this.#partsField ??= field.object(
+      Object.fromEntries(this.parts.map((part) => [part.name, part.field])),
+    );
+  }
+
+  declare<T>(name: string, type: Field<T>, options: PartOptions<T> = {}): Part<T> {
+    this.requireSetUp("part", name, this.parts.some((part) => part.name === name));
+    const { step, speedFactor, passesThrough } = options;
+    const part = { name, field: type, step, speedFactor, passesThrough };
+    this.parts.push(part);
+    return part;
+  }
+
+  requireSetUp(kind: string, name: string, isTaken: boolean): void {
+    if (this.#partsField) {
+      throw new RopekitError(
+        "wrong-state",
+        `A ${kind} can only be declared inside a feature's setup.`,
+      );
+    }
+    if (isTaken) {
+      throw new RopekitError("invalid-value", `The ${kind} ${describe(name)} is declared twice.`);
+    }
+  }
+
+  pawnOf(player: PlayerId | null): PawnId | null {
+    return player === null ? null : this.#byPlayer.get(player) ?? null;
+  }
+
+  motionOf(parts: Parts): PawnMotion {
+    return partOf(parts, this.motion);
+  }
+}
+
+export function partOf<T>(parts: Parts, part: Part<T>): T {
+  // Each value has been through its part's field.
+  return parts[part.name] as T;
+}
+
+function blendPoses(from: PawnPose, to: PawnPose, t: number): PawnPose {
+  return {
+    position: vec.lerp(from.position, to.position, t),
+    yaw: from.yaw + wrapAngle(to.yaw - from.yaw) * t,
+    pitch: lerp(from.pitch, to.pitch, t),
+    mode: t < 0.5 ? from.mode : to.mode,
+  };
+}

@@ -1,0 +1,64 @@
+/**
+ * ropekit: ropes, ziplines and carrying for peer-to-peer browser games. Start with `hostRoom` or
+ * `joinRoom`, and list the features that the game uses.
+ *
+ * @module
+ */
+
+export { RopekitError } from "./common/mod.ts";
+export type {
+  BodyId,
+  ErrorCode,
+  Id,
+  JoinFailure,
+  Logger,
+  PawnId,
+  PlayerId,
+  Pose,
+  Quat,
+  RopeId,
+  Vec3,
+} from "./common/mod.ts";
+
+export { type HostOptions, hostRoom, type JoinOptions, joinRoom } from "./room.ts";
+export { defineFeature, field, webrtc } from "./net/mod.ts";
+export type {
+  Feature,
+  Field,
+  Fields,
+  Net,
+  Player,
+  Result,
+  Room,
+  Ticket,
+  Transport,
+  Turn,
+  Values,
+  WebrtcOptions,
+} from "./net/mod.ts";
+
+export { bodies } from "./physics/mod.ts";
+export type {
+  Bodies,
+  BodyInfo,
+  BodyOptions,
+  ConvexShape,
+  PhysicsWorld,
+  Shape,
+  StaticOptions,
+} from "./physics/mod.ts";
+
+export { pawns } from "./bridge/mod.ts";
+export type {
+  Bridge,
+  Look,
+  PawnInfo,
+  PawnInput,
+  PawnOptions,
+  Pawns,
+  PawnStep,
+  PawnView,
+} from "./bridge/mod.ts";
+
+export { targets } from "./request/mod.ts";
+export type { Target, Targets } from "./request/mod.ts";

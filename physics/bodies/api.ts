@@ -1,0 +1,125 @@
+import type { BodyId, Listenable, Pose, Quat, Vec3 } from "../../common/mod.ts";
+import type { Shape } from "../shape.ts";
+import type { Motion, Queries } from "../world.ts";
+
+/** The settings of `bodies()`. */
+export interface BodiesOptions {
+  /** A body below this height has fallen out of the world. ±1,000,000 m; default -200. */
+  fallLimit?: number;
+}
+
+/** A body to spawn. */
+export interface BodyOptions {
+  /** What it collides as. Its origin is its centre of mass. */
+  shape: Shape;
+  /** Where it starts. */
+  position: Vec3;
+  /** Default: no turn. */
+  rotation?: Quat;
+  /** The game's name for this sort of body, by which each peer picks its mesh. Default `"body"`. */
+  kind?: string;
+  /** 0.01 to 1,000,000 kg. Default 10. */
+  mass?: number;
+  /** Whether the host moves it with `move`, like a lift, instead of simulating it. Default false. */
+  kinematic?: boolean;
+  /** Up to 1,000 m/s on each axis. Default: still. */
+  velocity?: Vec3;
+  /** 0 to 10. Default 0.6. */
+  friction?: number;
+  /** 0 to 1. Default 0. */
+  restitution?: number;
+  /** Its own bits, 0 to 0x7fff. Default 1. */
+  layer?: number;
+  /** The layers that it collides with, 0 to 0x7fff. Default: all. */
+  mask?: number;
+}
+
+/** The lasting facts of a body, the same on every peer. */
+export interface BodyInfo
+  extends Readonly<Required<Omit<BodyOptions, "position" | "rotation" | "velocity">>> {
+  /** Whether a feature has taken it out of the simulation, as carrying does. */
+  readonly suspended: boolean;
+}
+
+/** What `room.bodies` announces. */
+export interface BodyEvents {
+  /** A body is new to this peer. A late joiner hears of every one. */
+  spawned: { readonly body: BodyId; readonly info: BodyInfo };
+  /** A body is gone. */
+  removed: { readonly body: BodyId; readonly info: BodyInfo };
+  /** A body fell out of the world. `removed` follows. */
+  "fell-out": { readonly body: BodyId };
+}
+
+/** Rigid bodies: simulated on the host, and shown everywhere. */
+export interface Bodies extends Listenable<BodyEvents> {
+  /** Every body. */
+  ids(): Iterable<BodyId>;
+  /** A body's lasting facts, or `undefined` for a stale id. */
+  get(body: BodyId): BodyInfo | undefined;
+  /** Where to draw a body now. It fills and returns `out`, or gives `undefined` for a stale id. */
+  pose(body: BodyId, out?: Pose): Pose | undefined;
+  /** How a body moves. On a client it is judged from its recent poses. */
+  motion(body: BodyId): Motion | undefined;
+  /** Whether a body is at rest, and so sends nothing. */
+  isResting(body: BodyId): boolean;
+
+  /** On the host: adds a body. */
+  spawn(options: BodyOptions): BodyId;
+  /** On the host: removes a body. */
+  remove(body: BodyId): void;
+  /** On the host: has a kinematic body glide here during the next tick, carrying what is on it. */
+  move(body: BodyId, to: { position: Vec3; rotation?: Quat }): void;
+  /** On the host: puts a body somewhere at once, at rest. No peer sees it glide. */
+  teleport(body: BodyId, to: { position: Vec3; rotation?: Quat }): void;
+  /** On the host: sets a dynamic body's velocities. One that is left out is kept. */
+  setMotion(body: BodyId, motion: Partial<Motion>): void;
+  /** On the host: applies N·s at a point in the world, or at the centre of mass. */
+  applyImpulse(body: BodyId, impulse: Vec3, point?: Vec3): void;
+  /** On the host: changes a body's mass. */
+  setMass(body: BodyId, mass: number): void;
+
+  /** For features that build on bodies. */
+  readonly seam: BodySeam;
+}
+
+/** What the host does to a body, told to a feature first so that it can let go in the same tick. */
+export interface BodyHooks {
+  /** The body is about to be removed. */
+  "before-remove"(body: BodyId): void;
+  /** Host code is about to move it, teleport it or set its motion. */
+  "before-move"(body: BodyId): void;
+}
+
+/** A feature's part in the rigid body step. */
+export interface Substepper {
+  /** How many substeps it needs this tick. It is asked once a tick. */
+  wanted?(): number;
+  /** Runs before each substep. */
+  before?(seconds: number): void;
+  /** Runs after each substep. */
+  after?(seconds: number): void;
+}
+
+/** What other features build on. */
+export interface BodySeam {
+  /** Where a body was on a recent tick, rounded as every peer has it. */
+  poseAt(body: BodyId, tick: number): Pose | undefined;
+  /** Where a body is in this peer's simulation, whatever is drawn. */
+  present(body: BodyId): Pose | undefined;
+  /**
+   * The level, with the bodies near `around` as a player saw them on `tick`, less those that
+   * `hides` names. The host and that player get the same answers. It is good for the present tick.
+   */
+  seenAt(tick: number, around: Vec3, hides?: (body: BodyId) => boolean): Queries;
+  /** On the host: takes a body out of the simulation and of all queries. It sends nothing meanwhile. */
+  suspend(body: BodyId): void;
+  /** On the host: puts a suspended body back as it was before, at a new place. */
+  resume(body: BodyId, pose: Pose, motion: Motion): void;
+  /** Has a feature say where some bodies are drawn. It is given where they would be otherwise. */
+  drawWith(draw: (body: BodyId, usual: Pose) => Pose | undefined): void;
+  /** Subscribes to what the host is about to do. */
+  hook<Name extends keyof BodyHooks>(name: Name, hook: BodyHooks[Name]): void;
+  /** Takes part in the host's rigid body step. */
+  substep(substepper: Substepper): void;
+}

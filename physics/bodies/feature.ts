@@ -1,0 +1,91 @@
+import { type BodyId, Emitter, type Pose, pose, readOptions } from "../../common/mod.ts";
+import { defineFeature, type Feature, type Namespaces } from "../../net/mod.ts";
+import { type PhysicsFeature, physicsFeature } from "../feature.ts";
+import type { Bodies, BodiesOptions, BodyEvents } from "./api.ts";
+import { BodyMirror } from "./mirror.ts";
+import { bodiesRules } from "./settings.ts";
+import { BodySimulation } from "./simulation.ts";
+import { declareBodies, motionBetween, stillness } from "./state.ts";
+
+/** What `bodies()` returns. */
+export type BodiesFeature = Feature<"bodies", Bodies, Namespaces<[PhysicsFeature]>>;
+
+/** Ticks over which a client judges a body's motion. */
+const MOTION_WINDOW = 3;
+
+/** Rigid bodies, as `room.bodies`. Other features bring it; list it only to change its settings. */
+export function bodies(options?: BodiesOptions): BodiesFeature {
+  const settings = readOptions("bodies()", bodiesRules, options);
+
+  return defineFeature({
+    name: "bodies",
+    version: 1,
+    needs: [physicsFeature()],
+    settings,
+
+    setup(net, { physics }): Bodies {
+      const state = declareBodies(net), { rows, poses } = state;
+      const mirror = new BodyMirror(net, physics, state);
+      const simulation = new BodySimulation(net, physics.engine, state, settings.fallLimit);
+      const painters: ((body: BodyId, usual: Pose) => Pose | undefined)[] = [];
+
+      const events = new Emitter<BodyEvents>(net.log, ["spawned", "removed", "fell-out"]);
+      rows.on("added", ({ id, row }) => events.emit("spawned", { body: id, info: row }));
+      rows.on("removed", ({ id, row }) => events.emit("removed", { body: id, info: row }));
+      state.fellOut.on((event) => events.emit("fell-out", event));
+
+      return {
+        on: events.on,
+        ids: () => rows.ids(),
+        get: (body) => rows.get(body),
+        isResting: (body) =>
+          rows.get(body)?.suspended === false &&
+          poses.sample(body, net.tick + (net.isHost ? 1 : 0))?.resting === true,
+
+        pose(body, out) {
+          let drawn = rows.has(body) ? poses.drawn(body) : undefined;
+          if (!drawn) return undefined;
+          for (const paint of painters) drawn = paint(body, drawn) ?? drawn;
+          return pose.copy(drawn, out);
+        },
+
+        motion(body) {
+          const row = rows.get(body);
+          if (!row) return undefined;
+          if (row.suspended) return stillness();
+          if (net.isHost && !row.kinematic) return physics.engine.motion(body, stillness());
+
+          const then = net.tick - MOTION_WINDOW;
+          const isUnbroken =
+            poses.sample(body, then)?.generation === poses.sample(body, net.tick)?.generation;
+          const from = poses.at(body, then), to = poses.at(body, net.tick);
+          return from && to && isUnbroken ? motionBetween(from, to, MOTION_WINDOW) : stillness();
+        },
+
+        spawn: (options) => simulation.spawn(options),
+        remove: (body) => simulation.remove(body),
+        move: (body, to) => simulation.move(body, to),
+        teleport: (body, to) => simulation.teleport(body, to),
+        setMotion: (body, motion) => simulation.setMotion(body, motion),
+        applyImpulse: (body, impulse, point) => simulation.applyImpulse(body, impulse, point),
+        setMass: (body, mass) => simulation.setMass(body, mass),
+
+        seam: {
+          poseAt: (body, tick) => rows.has(body) ? poses.at(body, tick) : undefined,
+          present(body) {
+            if (!rows.has(body)) return undefined;
+            return net.isHost
+              ? poses.sample(body) && physics.engine.pose(body, pose.identity())
+              : poses.at(body, net.tick);
+          },
+          seenAt: (tick, around, hides) => mirror.seenAt(tick, around, hides),
+          suspend: (body) => simulation.suspend(body),
+          resume: (body, at, motion) => simulation.resume(body, at, motion),
+          drawWith: (draw) => void painters.push(draw),
+          hook: (name, hook) => void simulation.hooks[name].push(hook),
+          substep: (substepper) => void simulation.substeppers.push(substepper),
+        },
+      };
+    },
+  });
+}

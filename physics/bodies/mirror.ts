@@ -1,0 +1,163 @@
+import { type BodyId, type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
+import type { Net } from "../../net/mod.ts";
+import type { BodyMode, Motion, PhysicsWorld, Queries, QueryFilter } from "../world.ts";
+import type { BodyInfo } from "./api.ts";
+import { type BodyState, motionBetween, stillness } from "./state.ts";
+
+/** Metres around a pawn within which bodies are put back to where its player saw them. */
+const REWIND_RANGE = 5;
+
+/** Two poses further apart than this many ticks say little about a velocity. */
+const MAX_POSE_GAP = 12;
+
+/**
+ * Keeps this peer's physics engine in step with the table of bodies. On the host they are simulated.
+ * On a client they are only placed, for pawns and ropes to collide with.
+ */
+export class BodyMirror {
+  readonly #net: Net;
+  readonly #physics: PhysicsWorld;
+  readonly #state: BodyState;
+  /** The tick on which each body last came into the world, by spawning or by being resumed. */
+  readonly #solidSince = new Map<BodyId, number>();
+  /** On a client, the pose that the engine was last given. */
+  readonly #placed = new Map<BodyId, Pose>();
+
+  constructor(net: Net, physics: PhysicsWorld, state: BodyState) {
+    this.#net = net;
+    this.#physics = physics;
+    this.#state = state;
+
+    state.rows.mirror((body, row, previous) => this.#follow(body, row, previous));
+    net.step("prepare", { client: () => this.#placeAll() });
+    net.hook("resync", () => this.#rebuild());
+    net.hook("close", () => {
+      for (const body of this.#solidSince.keys()) physics.engine.removeBody(body);
+    });
+  }
+
+  seenAt(tick: number, around: Vec3, hides?: (body: BodyId) => boolean): Queries {
+    const physics = this.#physics;
+    let poses: Map<BodyId, Pose> | undefined;
+
+    const rewound = <T>(query: () => T): T => {
+      poses ??= this.#posesNear(tick, around);
+      return poses.size > 0 ? physics.engine.withPoses(poses, query) : query();
+    };
+    const narrow = <Filter extends QueryFilter>(filter: Filter | undefined) => {
+      const allows = filter?.bodies ?? true;
+      const isSeen = (body: BodyId) =>
+        this.#solidSince.get(body)! <= tick && !hides?.(body) &&
+        (typeof allows !== "function" || allows(body));
+      return { ...filter, bodies: allows !== false && isSeen };
+    };
+
+    return {
+      raycast: (from, to, filter) => rewound(() => physics.raycast(from, to, narrow(filter))),
+      sweep: (shape, from, to, filter) =>
+        rewound(() => physics.sweep(shape, from, to, narrow(filter))),
+      overlaps: (shape, position, filter) =>
+        rewound(() => physics.overlaps(shape, position, narrow(filter))),
+    };
+  }
+
+  #posesNear(tick: number, around: Vec3): Map<BodyId, Pose> {
+    const poses = new Map<BodyId, Pose>();
+    if (this.#solidSince.size === 0) return poses;
+
+    const reach = vec.of(REWIND_RANGE, REWIND_RANGE, REWIND_RANGE);
+    const near = this.#physics.engine.collidersIn(
+      vec.subtract(around, reach),
+      vec.add(around, reach),
+      { statics: false },
+    );
+    for (const { body } of near) {
+      const then = body === null ? undefined : this.#state.poses.at(body, tick);
+      if (then && then !== this.#placed.get(body!)) poses.set(body!, then);
+    }
+    return poses;
+  }
+
+  #modeOf({ suspended, kinematic }: BodyInfo): BodyMode {
+    return suspended ? "absent" : kinematic || !this.#net.isHost ? "kinematic" : "dynamic";
+  }
+
+  #follow(body: BodyId, row: BodyInfo | undefined, previous: BodyInfo | undefined): void {
+    const { engine } = this.#physics, net = this.#net;
+    // After a change of host, an id that this peer had may name a different body.
+    const isRebuilt = row && previous &&
+      JSON.stringify(row.shape) !== JSON.stringify(previous.shape);
+
+    if (previous && (!row || isRebuilt)) {
+      engine.removeBody(body);
+      this.#solidSince.delete(body);
+      this.#placed.delete(body);
+    }
+    if (!row) return;
+
+    if (!previous || isRebuilt) {
+      engine.addBody(
+        body,
+        row,
+        this.#state.poses.drawn(body) ?? pose.identity(),
+        this.#modeOf(row),
+      );
+    } else {
+      if (row.mass !== previous.mass) engine.setMass(body, row.mass);
+      if (this.#modeOf(row) === this.#modeOf(previous)) return;
+      engine.setMode(body, this.#modeOf(row));
+    }
+    // The host has just written the pose, on the tick that clients will see the change.
+    this.#solidSince.set(
+      body,
+      net.isHost ? this.#state.poses.sample(body)?.tick ?? net.tick : net.tick,
+    );
+  }
+
+  #placeAll(): void {
+    const { rows, poses } = this.#state;
+    for (const body of rows.ids()) {
+      const now = poses.at(body, this.#net.tick);
+      if (!now || now === this.#placed.get(body)) continue;
+      this.#placed.set(body, now);
+      this.#physics.engine.place(body, now);
+    }
+  }
+
+  /** Starts the engine's bodies afresh from the streams, in the role that this peer now has. */
+  #rebuild(): void {
+    const { engine } = this.#physics, { rows, poses } = this.#state;
+    this.#placed.clear();
+
+    for (const [body, row] of rows) {
+      const mode = this.#modeOf(row), latest = poses.sample(body);
+      this.#solidSince.set(body, 0);
+      engine.setMode(body, mode);
+      if (latest) engine.place(body, latest.value);
+      if (mode === "dynamic" && !latest?.resting) {
+        engine.setMotion(body, this.#lastKnownMotion(body));
+      }
+    }
+    // Only once all are placed, since placing one body wakes its neighbours.
+    for (const [body, row] of rows) {
+      if (this.#modeOf(row) === "dynamic" && poses.sample(body)?.resting) {
+        engine.setAwake(body, false);
+      }
+    }
+  }
+
+  /** The host's own figure, unless the poses that this peer saw are more recent. */
+  #lastKnownMotion(body: BodyId): Motion {
+    const { poses, motions } = this.#state;
+    const told = motions.sample(body), latest = poses.sample(body);
+    const before = latest && poses.sample(body, latest.tick - 1);
+
+    if (latest && before && latest.tick > (told?.tick ?? -1)) {
+      const gap = latest.tick - before.tick;
+      if (gap <= MAX_POSE_GAP && before.generation === latest.generation) {
+        return motionBetween(before.value, latest.value, gap);
+      }
+    }
+    return told?.value ?? stillness();
+  }
+}

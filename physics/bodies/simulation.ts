@@ -1,0 +1,202 @@
+import {
+  type BodyId,
+  describe,
+  type Pose,
+  pose,
+  readOptions,
+  RopekitError,
+  rule,
+  vec,
+  type Vec3,
+} from "../../common/mod.ts";
+import { type Net, TICK_SECONDS } from "../../net/mod.ts";
+import type { Engine, Motion } from "../world.ts";
+import type { BodyHooks, BodyInfo, BodyOptions, Substepper } from "./api.ts";
+import { bodyRules, MAX_SPEED } from "./settings.ts";
+import { type BodyState, stillness } from "./state.ts";
+
+const speed = rule.optional(rule.vector({ limit: MAX_SPEED }));
+
+/** On the host: steps the bodies, publishes where they are, and carries out the game's calls. */
+export class BodySimulation {
+  readonly hooks: { [Name in keyof BodyHooks]: BodyHooks[Name][] } = {
+    "before-remove": [],
+    "before-move": [],
+  };
+  readonly substeppers: Substepper[] = [];
+
+  readonly #net: Net;
+  readonly #engine: Engine;
+  readonly #state: BodyState;
+  readonly #fallLimit: number;
+  /** Where each kinematic body is to be by the end of the next tick. */
+  readonly #destinations = new Map<BodyId, Pose>();
+
+  constructor(net: Net, engine: Engine, state: BodyState, fallLimit: number) {
+    this.#net = net;
+    this.#engine = engine;
+    this.#state = state;
+    this.#fallLimit = fallLimit;
+
+    net.step("simulate", {
+      host: () => {
+        this.#step();
+        this.#publish();
+      },
+    });
+  }
+
+  spawn(options: BodyOptions): BodyId {
+    this.#net.requireHost("bodies.spawn()");
+    const { position, rotation, velocity, ...facts } = readOptions(
+      "bodies.spawn",
+      bodyRules,
+      options,
+    );
+    const { rows, poses } = this.#state;
+
+    const body = rows.add({ ...facts, suspended: true });
+    this.resume(body, { position, rotation }, { linear: velocity, angular: vec.of() });
+    if (facts.kinematic) poses.rest(body, { position, rotation });
+    return body;
+  }
+
+  remove(body: BodyId): void {
+    this.#require("remove", body);
+    for (const hook of this.hooks["before-remove"]) hook(body);
+    this.#destinations.delete(body);
+    this.#state.rows.remove(body);
+  }
+
+  move(body: BodyId, to: unknown): void {
+    if (!this.#require("move", body).kinematic) {
+      const advice = "Spawn it with kinematic: true, or use teleport or setMotion.";
+      throw new RopekitError("invalid-value", `bodies.move: body ${body} is simulated. ${advice}`);
+    }
+    const destination = this.#readPose("bodies.move", body, to);
+    if (this.#release(body)) this.#destinations.set(body, destination);
+  }
+
+  teleport(body: BodyId, to: unknown): void {
+    const { kinematic } = this.#require("teleport", body);
+    const destination = this.#readPose("bodies.teleport", body, to);
+    this.#release(body);
+
+    this.#destinations.delete(body);
+    this.#state.poses.place(body, destination);
+    this.#engine.place(body, destination);
+    if (!kinematic) this.#engine.setMotion(body, stillness());
+  }
+
+  setMotion(body: BodyId, motion: Partial<Motion>): void {
+    const { kinematic } = this.#require("setMotion", body);
+    const { linear, angular } = readOptions(
+      "bodies.setMotion",
+      { linear: speed, angular: speed },
+      motion,
+    );
+    if (kinematic || !this.#release(body)) return;
+
+    const now = this.#engine.motion(body, stillness());
+    this.#engine.setMotion(body, { linear: linear ?? now.linear, angular: angular ?? now.angular });
+  }
+
+  applyImpulse(body: BodyId, impulse: Vec3, point?: Vec3): void {
+    const { kinematic, suspended, mass } = this.#require("applyImpulse", body);
+    const checked = rule.vector({ unit: "N·s", limit: mass * MAX_SPEED })(
+      impulse,
+      "bodies.applyImpulse(impulse)",
+    );
+    const at = rule.optional(bodyRules.position)(point, "bodies.applyImpulse(point)");
+    if (!kinematic && !suspended) this.#engine.applyImpulse(body, checked, at);
+  }
+
+  setMass(body: BodyId, mass: number): void {
+    this.#require("setMass", body);
+    this.#state.rows.update(body, { mass: bodyRules.mass(mass ?? null, "bodies.setMass(mass)") });
+  }
+
+  suspend(body: BodyId): void {
+    this.#require("suspend", body);
+    this.#destinations.delete(body);
+    this.#state.rows.update(body, { suspended: true });
+  }
+
+  resume(body: BodyId, at: Pose, motion: Motion): void {
+    const { kinematic } = this.#require("resume", body), { rows, poses, motions } = this.#state;
+    poses.place(body, pose.copy(at));
+    this.#engine.place(body, at);
+    rows.update(body, { suspended: false });
+    if (kinematic) return;
+
+    motions.place(body, motion);
+    this.#engine.setMotion(body, motion);
+  }
+
+  #step(): void {
+    const engine = this.#engine, { substeppers } = this;
+    const count = Math.max(1, ...substeppers.map((substepper) => substepper.wanted?.() ?? 1));
+    const seconds = TICK_SECONDS / count;
+    const journeys = [...this.#destinations].map(([body, to]) => ({
+      body,
+      from: engine.pose(body, pose.identity()),
+      to,
+    }));
+
+    for (let done = 1; done <= count; done++) {
+      for (const { body, from, to } of journeys) {
+        engine.moveTo(body, pose.lerp(from, to, done / count));
+      }
+      for (const substepper of substeppers) substepper.before?.(seconds);
+      engine.step(seconds);
+      for (const substepper of substeppers) substepper.after?.(seconds);
+    }
+  }
+
+  #publish(): void {
+    const engine = this.#engine, { rows, poses, motions, fellOut } = this.#state;
+
+    for (const [body, { suspended, kinematic }] of rows) {
+      if (suspended) continue;
+      const isMoving = kinematic ? this.#destinations.has(body) : engine.isAwake(body);
+      if (!isMoving && poses.sample(body)?.resting) continue;
+
+      const now = engine.pose(body, pose.identity());
+      // Written so that a position that is not a number also counts as out.
+      if (!(now.position.y >= this.#fallLimit && vec.length(now.position) < rule.WORLD_LIMIT)) {
+        fellOut.emit({ body });
+        this.remove(body);
+      } else if (!isMoving) {
+        poses.rest(body, now);
+        motions.rest(body, stillness());
+      } else {
+        poses.set(body, now);
+        const { linear, angular } = engine.motion(body, stillness());
+        motions.set(body, {
+          linear: vec.limit(linear, MAX_SPEED - 1),
+          angular: vec.limit(angular, MAX_SPEED - 1),
+        });
+      }
+    }
+    this.#destinations.clear();
+  }
+
+  /** Lets whoever holds a body let go of it, and says whether it is now in the simulation. */
+  #release(body: BodyId): boolean {
+    for (const hook of this.hooks["before-move"]) hook(body);
+    return !this.#state.rows.get(body)!.suspended;
+  }
+
+  #readPose(where: string, body: BodyId, given: unknown): Pose {
+    const rules = { position: bodyRules.position, rotation: rule.optional(bodyRules.rotation) };
+    const { position, rotation } = readOptions(where, rules, given);
+    return { position, rotation: rotation ?? this.#engine.pose(body, pose.identity()).rotation };
+  }
+
+  #require(call: string, body: BodyId): BodyInfo {
+    this.#net.requireHost(`bodies.${call}()`);
+    const row = this.#state.rows.get(body);
+    if (row) return row;
+    throw new RopekitError("stale-id", `bodies.${call}: there is no body ${describe(body)}.`);
+  }
+}

@@ -1,0 +1,45 @@
+import { rule, vec } from "../common/mod.ts";
+import type { Ticket } from "../net/mod.ts";
+import type { Candidate, Ray, Target } from "./api.ts";
+
+/** Radians of aim that one metre of distance is worth, so that of two things in line the nearer wins. */
+const DISTANCE_WEIGHT = 0.02;
+
+/** One verb's candidate, with the means to check and to make its request. */
+export interface Offer extends Omit<Candidate<unknown>, "args"> {
+  readonly verb: string;
+  isAllowed(): boolean;
+  send(): Ticket;
+}
+
+/** The allowed offer nearest to the line of view, joined with the others on the same thing. */
+export function bestTarget(ray: Ray, aimCone: number, offers: readonly Offer[]): Target | null {
+  const ranked = offers
+    .map((offer) => {
+      const toward = vec.subtract(offer.point, ray.origin);
+      const angle = Math.atan2(
+        vec.length(vec.cross(toward, ray.direction)),
+        vec.dot(toward, ray.direction),
+      );
+      return { offer, angle, cost: angle + vec.length(toward) * DISTANCE_WEIGHT };
+    })
+    .filter(({ angle }) => angle <= aimCone)
+    .sort((a, b) => a.cost - b.cost);
+
+  const best = ranked.find(({ offer }) => offer.isAllowed())?.offer;
+  if (!best) return null;
+
+  const { kind, id, point } = best;
+  const onIt = offers.filter((offer) => offer.kind === kind && offer.id === id);
+  const allowed = onIt.filter((offer) => offer === best || offer.isAllowed());
+  return {
+    kind,
+    id,
+    point: vec.copy(point),
+    verbs: allowed.map(({ verb }) => verb),
+    act(verb = allowed[0].verb) {
+      rule.choice(onIt.map((offer) => offer.verb))(verb, "target.act(verb)");
+      return onIt.find((offer) => offer.verb === verb)!.send();
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { pawns } from "../../mod.ts";
+import { assertNear, at, box, FAR, scene } from "../scene.ts";
+
+const positionOf = (room, pawn) => room.pawns.view(pawn).position;
+
+Deno.test("walking and jumping over static ground needs no correction at 5% loss", async () => {
+  for (const seed of [1, 2, 3]) {
+    using game = await scene({
+      features: [pawns()],
+      level: (physics) => physics.addStatic({ shape: box(4, 0.25, 4), position: at(2, 0.125, -6) }),
+      link: { ...FAR, loss: 0.05 },
+      seed,
+    });
+    const [walker] = game.clients;
+
+    game.run(10, (now) => {
+      const look = { yaw: Math.sin(now / 700), pitch: 0 };
+      walker.pawns.input({ move: { forward: 1 }, look, jump: now % 1300 < 100 });
+    });
+    walker.pawns.input({ move: {}, jump: false });
+    game.run(2);
+
+    assert.equal(walker.pawns.stats().corrections, 0);
+    assert.ok(positionOf(walker, walker.pawns.own).z < -30);
+    assertNear(
+      positionOf(game.host, walker.pawns.own),
+      positionOf(walker, walker.pawns.own),
+      0.001,
+    );
+  }
+});
+
+Deno.test("a push by the host is counted as a correction, and the owner converges", async () => {
+  using game = await scene({ features: [pawns()], link: FAR });
+  const [pushed] = game.clients, pawn = pushed.pawns.own;
+
+  game.host.pawns.push(pawn, at(4, 4, 0));
+  game.run(3);
+
+  assert.equal(pushed.pawns.stats().corrections, 1);
+  assert.ok(positionOf(pushed, pawn).x > 4);
+  assertNear(positionOf(pushed, pawn), positionOf(game.host, pawn), 0.001);
+});
