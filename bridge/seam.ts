@@ -53,6 +53,10 @@ export interface PawnReading {
   readonly riding: string | null;
   /** What its parts together scale its top speed and acceleration by. */
   readonly speedFactor: number;
+  /** Whether some part says that it holds something. */
+  readonly isLaden: boolean;
+  /** Whether some part, such as a ride, says that it may not grab, drop or throw. */
+  readonly handsBusy: boolean;
   /** Where it looks from. */
   readonly eye: Vec3;
   /** The unit vector that it looks along. */
@@ -101,6 +105,10 @@ export interface PartOptions<T> {
   speedFactor?(value: T): number;
   /** Whether the pawn's queries leave this body out. */
   passesThrough?(value: T, body: BodyId): boolean;
+  /** Whether this part has the pawn holding something. */
+  laden?(value: T): boolean;
+  /** Whether this part keeps the pawn from grabbing, dropping and throwing. */
+  busiesHands?(value: T): boolean;
 }
 
 /** An activity's own reasons for ending, and the two that any may end with. */

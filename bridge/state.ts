@@ -145,8 +145,8 @@ export class PawnState {
 
   declare<T>(name: string, type: Field<T>, options: PartOptions<T> = {}): Part<T> {
     this.requireSetUp("part", name, this.parts.some((part) => part.name === name));
-    const { step, speedFactor, passesThrough } = options;
-    const part = { name, field: type, step, speedFactor, passesThrough };
+    const { step, speedFactor, passesThrough, laden, busiesHands } = options;
+    const part = { name, field: type, step, speedFactor, passesThrough, laden, busiesHands };
     this.parts.push(part);
     return part;
   }

@@ -66,6 +66,14 @@ export class Step implements PawnStep {
     );
   }
 
+  get isLaden(): boolean {
+    return this.#state.parts.some((part) => part.laden?.(this.get(part)));
+  }
+
+  get handsBusy(): boolean {
+    return this.#state.parts.some((part) => part.busiesHands?.(this.get(part)));
+  }
+
   get eye(): Vec3 {
     const { position, mode } = this.motion;
     return vec.addScaled(
