@@ -12,6 +12,7 @@ import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { createSignallingServer, type SignallingServerOptions } from "../net/server/mod.ts";
+import { ammoWasmPath } from "../physics/ammo/wasm_path.ts";
 
 /** The settings of {@link serveExamples}. */
 export interface ExamplesOptions {
@@ -117,12 +118,6 @@ async function answer(request: Request, root: string, bundler: Bundler): Promise
 
   if (path === "main.js" && existsSync(entry)) return await bundler.respond(entry);
   return await readFile(path === "ammo.wasm.wasm" ? await ammoWasmPath() : join(folder, path));
-}
-
-async function ammoWasmPath(): Promise<string> {
-  // Importing any file of the package puts all of it in the cache.
-  await import("npm:ammojs-typed@1.1.0/package.json", { with: { type: "json" } });
-  return fileURLToPath(import.meta.resolve("npm:ammojs-typed@1.1.0/ammo.wasm.wasm"));
 }
 
 async function readFile(path: string): Promise<Response> {
