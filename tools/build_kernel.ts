@@ -3,9 +3,12 @@
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import asc from "npm:assemblyscript@0.28.20/asc";
+import { CONSTANTS } from "../rope/solver/kernel/layout.ts";
 
 const SOLVER = new URL("../rope/solver/", import.meta.url);
 const GENERATED = new URL("kernel.generated.ts", SOLVER);
+
+const VECTOR_CONSTANT = /\ball\((?!0\))(-?(?:[\d.e-]+|(?:tuning\.)?[A-Z_]+))\)/g;
 
 /** Reads a source file, bridging the few places where TypeScript and AssemblyScript differ. */
 async function readSource(name: string): Promise<string | null> {
@@ -15,6 +18,8 @@ async function readSource(name: string): Promise<string | null> {
   return (await Deno.readTextFile(new URL(path, SOLVER)))
     // TypeScript allows no decorator on a function, so the sources carry it as a comment.
     .replaceAll("// @inline", "@inline")
+    // V8 rebuilds a vector constant with four instructions at each use. A load takes one.
+    .replaceAll(VECTOR_CONSTANT, "v128.load32_splat(memory.data<f32>([f32($1)]))")
     .replaceAll(/\btype (?=Int,)/g, "")
     .replaceAll('.ts";', '";');
 }
@@ -34,6 +39,7 @@ async function compile(): Promise<Uint8Array> {
     "--noExportMemory",
     // Lets field offsets fold into loads and stores.
     "--lowMemoryUnused",
+    `--memoryBase=${CONSTANTS}`,
   ], {
     readFile: readSource,
     writeFile: (_name: string, contents: string | Uint8Array) => {

@@ -1,10 +1,8 @@
 // The two things that can run a step: the WebAssembly kernel, and the TypeScript reference.
 
 import { RopekitError } from "../../common/mod.ts";
-import { FIRST_PAGES, Heap, PAGE } from "./heap.ts";
+import { FIRST_PAGES, Heap } from "./heap.ts";
 import { KERNEL } from "./kernel.generated.ts";
-import { useMemory } from "./kernel/memory.ts";
-import * as reference from "./reference/step.ts";
 
 interface Steps {
   /** Advances the four ropes of the batch at this address. */
@@ -50,25 +48,7 @@ async function kernelEngine(): Promise<Engine> {
   return { name: "wasm", heap, step, clip };
 }
 
-function referenceEngine(): Engine {
-  let bytes = new Uint8Array(FIRST_PAGES * PAGE);
-  const heap = new Heap((pages) => {
-    const grown = new Uint8Array(bytes.length + pages * PAGE);
-    grown.set(bytes);
-    bytes = grown;
-    return grown.buffer;
-  });
-
-  return {
-    name: "typescript",
-    heap,
-    step(batch, seconds, substeps) {
-      useMemory(heap);
-      reference.step(batch, seconds, substeps);
-    },
-    clip(rope) {
-      useMemory(heap);
-      reference.clip(rope);
-    },
-  };
+/** Loaded on demand, so that a page that runs the kernel never fetches it. */
+async function referenceEngine(): Promise<Engine> {
+  return (await import("./reference/engine.ts")).referenceEngine();
 }

@@ -4,8 +4,7 @@ import { clamp, lerp, vec, type Vec3 } from "../../common/mod.ts";
 import { hang } from "./catenary.ts";
 import type { Engine } from "./engine.ts";
 import * as at from "./kernel/layout.ts";
-import { SPEED_LIMIT } from "./kernel/tuning.ts";
-import type { Rope } from "./rope.ts";
+import { type Rope, SPEED_LIMIT } from "./rope.ts";
 
 /** In m: contacts are planes, which stand for a curved or finite surface only this far. */
 const STRIDE = 0.1;

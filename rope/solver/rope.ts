@@ -10,6 +10,9 @@ import type { Shelf, Shelved } from "./shelf.ts";
 /** In m: how far a rope may stray from its origin before 32-bit positions get coarse. */
 export const FARTHEST_FROM_ORIGIN = 8;
 
+/** In m/s along each axis. */
+export const SPEED_LIMIT = 300;
+
 export interface Pin {
   isHeld: boolean;
   /** Where the end is to be after the next step. */
@@ -168,6 +171,16 @@ export class Rope implements Shelved {
 
   stop(): void {
     for (let axis = 0; axis < 3; axis++) this.clear(at.VELOCITY + axis * at.FIELD);
+  }
+
+  /** Holds every particle to the speed limit. */
+  restrain(): void {
+    if (this.header(at.MOTION) <= SPEED_LIMIT ** 2) return;
+    for (let index = 0; index <= this.segments; index++) {
+      for (let field = at.VELOCITY; field < at.VELOCITY + 3 * at.FIELD; field += at.FIELD) {
+        this.set(index, field, clamp(this.get(index, field), -SPEED_LIMIT, SPEED_LIMIT));
+      }
+    }
   }
 
   /** Moves the origin to the rope if the rope has left it. */

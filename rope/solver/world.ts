@@ -86,6 +86,7 @@ export class World implements RopeWorld {
 
     this.#scenery.endStep();
     for (let index = ropes.length - 1; index >= 0; index--) {
+      ropes[index].restrain();
       ropes[index].recentre();
       this.#roster.tire(ropes[index], seconds);
     }

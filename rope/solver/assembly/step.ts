@@ -3,46 +3,41 @@
 import * as at from "../kernel/layout.ts";
 import { holdLeash } from "../kernel/leash.ts";
 import { findContacts, obstruct, refreshContacts } from "../kernel/narrow_phase.ts";
-import { SPEED_LIMIT, SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
+import { SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
 import { bend } from "./bending.ts";
-import { add, all, div, get, ifAbove, increase, least, most, mul, plus, set } from "./lanes.ts";
+import { add, all, get, increase, least, most, mul, plus, set } from "./lanes.ts";
 import { setVector, square, sub, X, Y, Z } from "./lanes.ts";
 import { pullInAir, pullOverContacts, pullPlainly } from "./pulling.ts";
 import { eliminateLengths, findForces } from "./tension.ts";
 import { keepOut, pressContacts } from "./touching.ts";
 
+// The work rows that have contacts, and those just beside them. Only these pay for matrices.
+let first = 0, last = 0;
+/** One bit for each lane that has a contact between two particles. */
+let sliding = 0;
+
 export function step(batch: i32, seconds: f64, substeps: i32): void {
   const h = seconds / substeps, share = 1.0 / substeps;
-  const segments = mostSegments(batch);
+  const segments = mostSegments(batch), end = at.WORK + segments * at.WORK_ROW;
   const hasColliders = i32.load(at.FIXED_TREE) !== 0 ||
     i32.load(at.LOOSE_START) < i32.load(at.LOOSE_END);
-  remember(batch, segments);
+  first = last = 0;
+  advance(batch, segments, h, true);
 
-  // One bit for each lane that has contacts.
-  let touching = 0;
   for (let substep = 0; substep < substeps; substep++) {
-    const phase = substep % SUBSTEPS_PER_SEARCH;
-    const ahead = min(SUBSTEPS_PER_SEARCH - phase, substeps - substep) * h;
-    if (hasColliders && phase === 0) {
-      measureReach(batch, segments);
-      touching = 0;
-    }
-    for (let lane = 0; hasColliders && lane < 4; lane++) {
-      const rope = batch + lane * at.LANE;
-      if (phase > 0) {
-        if (touching & (1 << lane)) refreshContacts(rope, substep * h, ahead);
-      } else if (i32.load(rope + at.SEGMENTS) > 0 && findContacts(rope, substep * h, ahead)) {
-        touching |= 1 << lane;
-      }
-    }
-
-    predict(batch, segments, h);
+    if (hasColliders) search(batch, segments, h, substep, substeps);
     if (v128.any_true(get(batch, at.BENDING))) bend(batch, segments, h);
     if (v128.any_true(get(batch, at.LEASH))) {
       for (let lane = 0; lane < 4; lane++) holdLeash(batch + lane * at.LANE, share / (h * h));
     }
-    pull(batch, segments, h, share, touching !== 0);
-    advance(batch, segments, h);
+
+    if (first) pressContacts(batch, h, first, last);
+    eliminateLengths(batch, segments, h, first, last);
+    if (!findForces(batch, segments, h, share, first, last)) pullPlainly(batch, end, first, last);
+    else if (first) pullOverContacts(batch, end, first, last);
+    else pullInAir(batch, segments);
+    if (first) keepOut(batch, h, first, last);
+    advance(batch, segments, h, false);
   }
 
   let motion = all(0);
@@ -59,33 +54,72 @@ export function clip(rope: i32): void {
   obstruct(rope);
 }
 
-function pull(batch: i32, segments: i32, h: f64, share: f64, isTouching: bool): void {
-  // Only the rows that have contacts, and those just beside them, pay for matrices.
-  let first = 0, last = 0;
-  const end = at.WORK + segments * at.WORK_ROW;
-  for (let index = 0; isTouching && index <= segments; index++) {
-    if (!v128.any_true(get(at.CONTACTS + index * at.CONTACT_ROW, at.CONTACT_COUNT))) continue;
-    if (first === 0) first = at.WORK + max(index - 1, 0) * at.WORK_ROW;
-    last = min(at.WORK + (index + 2) * at.WORK_ROW, end);
+function search(batch: i32, segments: i32, h: f64, substep: i32, substeps: i32): void {
+  const phase = substep % SUBSTEPS_PER_SEARCH;
+  const ahead = min(SUBSTEPS_PER_SEARCH - phase, substeps - substep) * h;
+  if (phase === 0) measureReach(batch, segments);
+  else if (sliding === 0) return;
+
+  for (let lane = 0; lane < 4; lane++) {
+    const rope = batch + lane * at.LANE;
+    if (phase === 0 && i32.load(rope + at.SEGMENTS) > 0) findContacts(rope, substep * h, ahead);
+    if (phase > 0 && sliding & (1 << lane)) refreshContacts(rope, substep * h, ahead);
   }
 
-  if (first) pressContacts(batch, h, first, last);
-  eliminateLengths(batch, segments, h, first, last);
-  if (!findForces(batch, segments, h, share, first, last)) pullPlainly(batch, end, first, last);
-  else if (first) pullOverContacts(batch, end, first, last);
-  else pullInAir(batch, segments);
-  if (first) keepOut(batch, h, first, last);
+  let between = all(0);
+  first = last = 0;
+  for (let index = 0, list = at.CONTACTS; index <= segments; index++, list += at.CONTACT_ROW) {
+    between = v128.or(between, get(list, at.BETWEEN));
+    if (!v128.any_true(get(list, at.CONTACT_COUNT))) continue;
+    if (first === 0) first = at.WORK + max(index - 1, 0) * at.WORK_ROW;
+    last = at.WORK + min(index + 2, segments) * at.WORK_ROW;
+  }
+  sliding = i32x4.bitmask(i32x4.neg(between));
 }
 
-function advance(batch: i32, segments: i32, h: f64): void {
-  const perSecond = all(1 / h);
+/**
+ * Makes the moves of the substep that has ended, or at the start of a step remembers the positions.
+ * The same pass predicts the next moves, from gravity, wind and damping alone.
+ */
+function advance(batch: i32, segments: i32, seconds: f64, isStart: bool): void {
+  const h = all(seconds), perSecond = all(1 / seconds), drag = get(batch, at.DRAG), zero = all(0);
+  const squared = mul(h, h), lost = mul(squared, add(get(batch, at.DAMPING), drag));
+  const gainX = mul(squared, plus(get(0, at.GRAVITY + X), drag, get(0, at.WIND + X)));
+  const gainY = mul(squared, plus(get(0, at.GRAVITY + Y), drag, get(0, at.WIND + Y)));
+  const gainZ = mul(squared, plus(get(0, at.GRAVITY + Z), drag, get(0, at.WIND + Z)));
+
   let row = batch + at.HEADER, work = at.WORK;
   for (let index = 0; index <= segments; index++, row += at.ROW, work += at.WORK_ROW) {
-    const x = get(work, at.MOVE + X), y = get(work, at.MOVE + Y), z = get(work, at.MOVE + Z);
-    increase(row, at.POSITION + X, x);
-    increase(row, at.POSITION + Y, y);
-    increase(row, at.POSITION + Z, z);
-    setVector(row, at.VELOCITY, mul(x, perSecond), mul(y, perSecond), mul(z, perSecond));
+    let x: v128, y: v128, z: v128;
+    if (isStart) {
+      setVector(
+        row,
+        at.PREVIOUS,
+        get(row, at.POSITION + X),
+        get(row, at.POSITION + Y),
+        get(row, at.POSITION + Z),
+      );
+      set(row, at.TENSION, zero);
+      set(row, at.TOUCH, zero);
+      x = get(row, at.VELOCITY + X);
+      y = get(row, at.VELOCITY + Y);
+      z = get(row, at.VELOCITY + Z);
+    } else {
+      increase(row, at.POSITION + X, x = get(work, at.MOVE + X));
+      increase(row, at.POSITION + Y, y = get(work, at.MOVE + Y));
+      increase(row, at.POSITION + Z, z = get(work, at.MOVE + Z));
+      x = mul(x, perSecond);
+      y = mul(y, perSecond);
+      z = mul(z, perSecond);
+      setVector(row, at.VELOCITY, x, y, z);
+    }
+
+    // A pinned particle keeps the velocity that takes it to its pin.
+    const isFree = f32x4.gt(get(row, at.INVERSE_MASS), zero),
+      scale = sub(h, v128.and(isFree, lost));
+    set(work, at.MOVE + X, plus(v128.and(isFree, gainX), x, scale));
+    set(work, at.MOVE + Y, plus(v128.and(isFree, gainY), y, scale));
+    set(work, at.MOVE + Z, plus(v128.and(isFree, gainZ), z, scale));
   }
 }
 
@@ -100,15 +134,6 @@ function mostSegments(batch: i32): i32 {
 // @inline
 function speedOf(row: i32): v128 {
   return square(get(row, at.VELOCITY + X), get(row, at.VELOCITY + Y), get(row, at.VELOCITY + Z));
-}
-
-function remember(batch: i32, segments: i32): void {
-  for (let index = 0, row = batch + at.HEADER; index <= segments; index++, row += at.ROW) {
-    const x = get(row, at.POSITION + X), y = get(row, at.POSITION + Y);
-    setVector(row, at.PREVIOUS, x, y, get(row, at.POSITION + Z));
-    set(row, at.TENSION, all(0));
-    set(row, at.TOUCH, all(0));
-  }
 }
 
 /** Measures what the search for contacts needs, and empties the lists. */
@@ -144,29 +169,4 @@ function measureReach(batch: i32, segments: i32): void {
   setVector(0, at.REACH_MAX, maxX, maxY, maxZ);
   set(0, at.LONGEST, longest);
   set(0, at.FASTEST, fastest);
-}
-
-function predict(batch: i32, segments: i32, seconds: f64): void {
-  const h = all(seconds), drag = get(batch, at.DRAG), zero = all(0);
-  const kept = div(h, plus(all(1), h, add(get(batch, at.DAMPING), drag)));
-  const gainX = mul(h, plus(get(0, at.GRAVITY + X), drag, get(0, at.WIND + X)));
-  const gainY = mul(h, plus(get(0, at.GRAVITY + Y), drag, get(0, at.WIND + Y)));
-  const gainZ = mul(h, plus(get(0, at.GRAVITY + Z), drag, get(0, at.WIND + Z)));
-
-  let row = batch + at.HEADER, work = at.WORK;
-  for (let index = 0; index <= segments; index++, row += at.ROW, work += at.WORK_ROW) {
-    // A pinned particle keeps the velocity that takes it to its pin.
-    const w = get(row, at.INVERSE_MASS);
-    const scale = v128.bitselect(kept, h, f32x4.gt(w, zero));
-    const limit = v128.bitselect(all(SPEED_LIMIT), all(1e30), f32x4.gt(w, zero));
-    const x = add(within(get(row, at.VELOCITY + X), limit), ifAbove(w, zero, gainX));
-    const y = add(within(get(row, at.VELOCITY + Y), limit), ifAbove(w, zero, gainY));
-    const z = add(within(get(row, at.VELOCITY + Z), limit), ifAbove(w, zero, gainZ));
-    setVector(work, at.MOVE, mul(x, scale), mul(y, scale), mul(z, scale));
-  }
-}
-
-// @inline
-function within(value: v128, limit: v128): v128 {
-  return least(most(value, f32x4.neg(limit)), limit);
 }

@@ -72,7 +72,8 @@ export function eliminateLengths(batch: i32, segments: i32, h: f64, first: i32, 
     let error = sub(length, target), spent = zero;
 
     const before = work - at.WORK_ROW;
-    const isTouching = work >= first && work < last;
+    const isTouching = work >= first && work < last &&
+      (i32.load(work + its.IS_PRESSED) | i32.load(work + at.WORK_ROW + its.IS_PRESSED)) !== 0;
     const followsProp = isTouching && work > first && i32.load(before + its.HAS_PROP) !== 0;
     if (isTouching && i32.load(work + its.HAS_PROP)) {
       const lean = eliminateProp(work, followsProp, dx, dy, dz, px, py, pz, overPivot, partial);

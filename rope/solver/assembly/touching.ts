@@ -28,6 +28,12 @@ export function pressContacts(batch: i32, seconds: f64, first: i32, last: i32): 
 
   // A loop of its own lets the processor overlap the divisions of several rows.
   for (let work = first; work <= last; work += at.WORK_ROW) {
+    if (!i32.load(work + its.IS_PRESSED)) {
+      const row = firstRow + (work - first) / at.WORK_ROW * at.ROW;
+      setDiagonal(work, its.MOBILITY, get(row, at.INVERSE_MASS));
+      continue;
+    }
+
     const m = its.INERTIA;
     setInverse(
       work,
@@ -73,6 +79,7 @@ function measureTugs(row: i32, squared: v128, first: i32, last: i32): void {
     setVector(work, its.LOAD, zero, zero, zero);
     setDiagonal(work, its.INERTIA, get(row, at.MASS));
     i32.store(work + its.HAS_PROP, 0);
+    i32.store(work + its.IS_PRESSED, 0);
     x = tx;
     y = ty;
     z = tz;
@@ -108,6 +115,9 @@ function press(batch: i32, row: i32, work: i32, contact: i32, isLive: v128, h: v
   const escape = plus(mul(h, all(tuning.ESCAPE_SPEED)), rest, all(tuning.ESCAPE_SHARE));
   const overlap = f32x4.neg(gap);
   let depth = sub(least(least(overlap, mul(overlap, all(tuning.CONTACT_MEND))), escape), leaving);
+  const meets = v128.and(isLive, v128.or(f32x4.gt(depth, zero), f32x4.le(gap, zero)));
+  if (!v128.any_true(meets)) return;
+
   const rebound = mul(f32x4.neg(leaving), get(batch, at.RESTITUTION));
   const isFast = f32x4.lt(leaving, mul(h, all(-tuning.BOUNCE_SPEED)));
   const bounces = v128.and(v128.and(isFast, f32x4.gt(depth, zero)), f32x4.gt(rebound, zero));
@@ -120,9 +130,7 @@ function press(batch: i32, row: i32, work: i32, contact: i32, isLive: v128, h: v
   const tugZ = between(work, its.TUG + Z, at.WORK_ROW, b, isBetween);
   const tautness = between(work, its.TAUTNESS, at.WORK_ROW, b, isBetween);
   const pressure = mul(sub(depth, dot(nx, ny, nz, tugX, tugY, tugZ)), mass);
-  const meets = v128.or(f32x4.gt(depth, zero), f32x4.le(gap, zero));
-  const isActive = v128.and(v128.and(isLive, meets), f32x4.gt(pressure, zero));
-  if (!v128.any_true(isActive)) return;
+  const isActive = v128.and(meets, f32x4.gt(pressure, zero));
 
   const vx = sub(between(row, at.VELOCITY + X, at.ROW, b, isBetween), sx);
   const vy = sub(between(row, at.VELOCITY + Y, at.ROW, b, isBetween), sy);
@@ -136,6 +144,7 @@ function press(batch: i32, row: i32, work: i32, contact: i32, isLive: v128, h: v
   const wanted = v128.and(isActive, div(mul(get(contact, at.GRIP), pressure), slip));
   const friction = least(wanted, mul(stiffness, all(tuning.FRICTION_LIMIT)));
 
+  i32.store(work + its.IS_PRESSED, 1);
   const isProp = f32x4.gt(b, zero);
   const normal = v128.andnot(stiffness, isProp), frictionA = mul(friction, a);
   addOuter(work, its.INERTIA, nx, ny, nz, sub(normal, frictionA), frictionA);
@@ -144,6 +153,7 @@ function press(batch: i32, row: i32, work: i32, contact: i32, isLive: v128, h: v
   if (!v128.any_true(v128.and(isActive, isProp))) return;
 
   const next = work + at.WORK_ROW, frictionB = mul(friction, b);
+  i32.store(next + its.IS_PRESSED, 1);
   addOuter(next, its.INERTIA, nx, ny, nz, f32x4.neg(frictionB), frictionB);
   addScaled(next, its.LOAD, nx, ny, nz, mul(frictionB, leaving));
   addScaled(next, its.LOAD, rx, ry, rz, f32x4.neg(frictionB));

@@ -37,8 +37,8 @@ export function nextLeaf(tree: Int, node: Int): Int {
   return 0;
 }
 
-/** Lists the colliders within `margin` of the rope's reach, and returns how many there are. */
-export function findNear(rope: Int, margin: number): Int {
+/** Lists the colliders within `margin` of the rope's reach. */
+export function findNear(rope: Int, margin: number): void {
   const lane = rope & (at.FIELD - 1);
   const min = at.REACH_MIN + lane, max = at.REACH_MAX + lane;
   const x = float(rope + at.ORIGIN), y = float(rope + at.ORIGIN + 16);
@@ -61,7 +61,6 @@ export function findNear(rope: Int, margin: number): Int {
     }
   }
   keepNear(rope, int(at.LOOSE_START), int(at.LOOSE_END));
-  return int(at.NEAR_COUNT + lane);
 }
 
 function keepNear(rope: Int, start: Int, end: Int): void {

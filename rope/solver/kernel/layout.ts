@@ -79,8 +79,10 @@ export const LONGEST = 272;
 export const FASTEST = 288;
 /** An integer: how many colliders are near. */
 export const NEAR_COUNT = 304;
-/** One field for each: their addresses. */
-export const NEAR = 320;
+/** A kilobyte for the kernel's own constants. */
+export const CONSTANTS = 1024;
+/** One field for each collider that is near: its address. */
+export const NEAR = 2048;
 export const MOST_NEAR = 512;
 
 /** One row for each particle. */

@@ -9,6 +9,8 @@ import { double, float, type Int, int, setFloat, setInt, truncate } from "./memo
 
 /** In m: how far past its expected travel a rope looks, for what gravity and tension add. */
 const LOOKOUT = 0.03;
+/** The share of the fastest particle's travel by which any point may leave its course. */
+const SWERVE = 0.5;
 /** In m: a gap this small is reported as touching. */
 const TOUCHING = 0.005;
 /** In m: how much closer than its ends a segment's middle must be to need its own contact. */
@@ -31,11 +33,11 @@ let colliderSpeed = 0.0;
 let localX = 0.0, localY = 0.0, localZ = 0.0;
 let surfaceX = 0.0, surfaceY = 0.0, surfaceZ = 0.0;
 
-/** Finds all of a rope's contacts, once its reach is measured. Returns whether it has any. */
-export function findContacts(which: Int, since: number, seconds: number): boolean {
+/** Finds all of a rope's contacts, once its reach is measured. */
+export function findContacts(which: Int, since: number, seconds: number): void {
   begin(which, since, seconds);
-  if (findNear(rope, radius + LOOKOUT + travel) === 0) return false;
-  return search(0, int(rope + at.SEGMENTS));
+  findNear(rope, radius + LOOKOUT + travel);
+  search(0, int(rope + at.SEGMENTS));
 }
 
 /** Searches again where a segment lies across something: such a contact slides as the rope does. */
@@ -56,7 +58,8 @@ export function refreshContacts(which: Int, since: number, seconds: number): voi
 
 /** Takes the rope's velocities as whole moves, and shortens those that a collider would stop. */
 export function obstruct(which: Int): void {
-  if (findContacts(which, 0, 1)) clipMoves(which);
+  findContacts(which, 0, 1);
+  clipMoves(which);
 }
 
 function begin(which: Int, since: number, seconds: number): void {
@@ -67,7 +70,7 @@ function begin(which: Int, since: number, seconds: number): void {
   travel = Math.sqrt(float(at.FASTEST + (rope & (at.FIELD - 1)))) * seconds;
 }
 
-function search(first: Int, last: Int): boolean {
+function search(first: Int, last: Int): void {
   const lane = rope & (at.FIELD - 1);
   for (let near = 0; near < int(at.NEAR_COUNT + lane); near++) {
     collider = int(at.NEAR + lane + near * at.FIELD);
@@ -80,17 +83,12 @@ function search(first: Int, last: Int): boolean {
     if (int(collider + at.KIND) === at.MESH) searchMesh(first, last);
     else searchSolid(first, last);
   }
-
-  for (let index = first; index <= last; index++) {
-    if (int(contactsOf(rope, index) + at.CONTACT_COUNT) > 0) return true;
-  }
-  return false;
 }
 
 function searchSolid(first: Int, last: Int): void {
   const segments = int(rope + at.SEGMENTS);
   const longest = Math.sqrt(float(at.LONGEST + (rope & (at.FIELD - 1)))) + 1e-6;
-  const margin = marginOf();
+  const margin = marginOf(), perLongest = 1 / longest;
   let before = 1e30, beforeX = 0.0, beforeY = 0.0, beforeZ = 0.0;
   let start = -1, end = segments;
 
@@ -100,8 +98,8 @@ function searchSolid(first: Int, last: Int): void {
     const x = awayX, y = awayY, z = awayZ;
 
     // No point is nearer than its neighbour by more than the rope between them.
-    if (distance > margin + 2 * longest) {
-      index += truncate(smaller((distance - margin) / longest - 2, 256));
+    if (distance > margin + longest && before > margin + longest) {
+      index += truncate(smaller((distance - margin) * perLongest - 1, 256));
       before = 1e30;
       continue;
     }
@@ -252,6 +250,11 @@ function addContact(
   const row = rowOf(rope, index), list = contactsOf(rope, index);
   const gap = distance - radius;
 
+  // Tension can turn a point towards a surface, but hardly at the rope's whole speed.
+  let closing = colliderSpeed - dotWith(row + at.VELOCITY, nx, ny, nz) * (1 - share);
+  if (share > 0) closing -= dotWith(row + at.ROW + at.VELOCITY, nx, ny, nz) * share;
+  if (gap > LOOKOUT + larger(closing, 0) * ahead + travel * SWERVE) return;
+
   if (share > 0 || colliderSpeed > 0) {
     const px = blend(row + at.POSITION, share) - nx * distance;
     const py = blend(row + at.POSITION + 16, share) - ny * distance;
@@ -273,11 +276,7 @@ function addContact(
   setFloat(contact + at.SURFACE + 32, colliderSpeed > 0 ? surfaceZ : 0.0);
 
   if (gap < TOUCHING) setFloat(row + at.TOUCH, 1 + share);
-  if (share > 0) {
-    const closing = colliderSpeed - dotWith(row + at.VELOCITY, nx, ny, nz) * (1 - share) -
-      dotWith(row + at.ROW + at.VELOCITY, nx, ny, nz) * share;
-    if (gap < TOUCHING + closing * ahead) setInt(list + at.BETWEEN, 1);
-  }
+  if (share > 0 && gap < TOUCHING + closing * ahead) setInt(list + at.BETWEEN, 1);
 }
 
 function marginOf(): number {

@@ -2,8 +2,6 @@
 
 /** Contacts are found afresh after this many substeps. */
 export const SUBSTEPS_PER_SEARCH = 4;
-/** In m/s along each axis. */
-export const SPEED_LIMIT = 300.0;
 
 /** The share of a segment's old length error that a substep mends. More would add energy. */
 export const MEND_SHARE = 0.3;

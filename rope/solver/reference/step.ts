@@ -1,13 +1,12 @@
 // One step in plain TypeScript, a rope at a time. It does what the kernel does, in the same memory,
 // and is the place to read how the solver works. It also runs where WebAssembly is forbidden.
 
-import { clamp } from "../../../common/mod.ts";
 import { contactsOf, rowOf } from "../kernel/contacts.ts";
 import * as at from "../kernel/layout.ts";
 import { holdLeash } from "../kernel/leash.ts";
 import { float, int, setFloat, setInt } from "../kernel/memory.ts";
 import { findContacts, obstruct, refreshContacts } from "../kernel/narrow_phase.ts";
-import { SPEED_LIMIT, SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
+import { SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
 import { Vector } from "./algebra.ts";
 import { bend } from "./bending.ts";
 import { Particle } from "./particle.ts";
@@ -38,14 +37,13 @@ function stepRope(rope: number, h: number, substeps: number): void {
     setFloat(row + at.TOUCH, 0);
   }
 
-  let isTouching = false;
   for (let substep = 0; substep < substeps; substep++) {
     const phase = substep % SUBSTEPS_PER_SEARCH;
     const ahead = Math.min(SUBSTEPS_PER_SEARCH - phase, substeps - substep) * h;
     if (phase === 0) {
       measureReach(rope, segments);
-      isTouching = findContacts(rope, substep * h, ahead);
-    } else if (isTouching) {
+      findContacts(rope, substep * h, ahead);
+    } else {
       refreshContacts(rope, substep * h, ahead);
     }
 
@@ -84,23 +82,15 @@ function load(rope: number): number {
 /** Where gravity, wind and damping alone would take each particle. */
 function predict(rope: number, segments: number, h: number): void {
   const drag = float(rope + at.DRAG);
-  const kept = 1 / (1 + h * (float(rope + at.DAMPING) + drag));
+  const kept = 1 - h * (float(rope + at.DAMPING) + drag);
   gain.load(at.GRAVITY).add(scratch.load(at.WIND), drag);
 
   for (let index = 0; index <= segments; index++) {
     const { velocity, move, inverseMass } = chain[index];
-    if (inverseMass === 0) {
-      // A pinned particle keeps the velocity that takes it to its pin.
-      move.copy(velocity, h);
-    } else {
-      move.set(limited(velocity.x), limited(velocity.y), limited(velocity.z)).add(gain, h);
-      move.copy(move, kept * h);
-    }
+    // A pinned particle keeps the velocity that takes it to its pin.
+    move.copy(velocity, h);
+    if (inverseMass > 0) move.copy(move, kept).add(gain, h * h);
   }
-}
-
-function limited(speed: number): number {
-  return clamp(speed, -SPEED_LIMIT, SPEED_LIMIT);
 }
 
 /** The leash is shared with the kernel, and finds the two ends' moves in memory. */
