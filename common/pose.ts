@@ -5,7 +5,9 @@ import type { Vec3 } from "./vector.ts";
 
 /** Where something is and how it is turned. */
 export interface Pose {
+  /** In metres. */
   position: Vec3;
+  /** Of unit length. */
   rotation: Quat;
 }
 

@@ -3,9 +3,13 @@ import type { Vec3 } from "./vector.ts";
 
 /** A rotation, as a unit quaternion. three.js and Babylon quaternions fit as they are. */
 export interface Quat {
+  /** The axis's x, times the sine of half the angle. */
   x: number;
+  /** The same for y. */
   y: number;
+  /** The same for z. */
   z: number;
+  /** The cosine of half the angle. */
   w: number;
 }
 

@@ -3,8 +3,11 @@
 
 /** A point or a direction. Y is up, right-handed. three.js and Babylon vectors fit as they are. */
 export interface Vec3 {
+  /** To the right. */
   x: number;
+  /** Up. */
   y: number;
+  /** Backward: a view of yaw 0 looks along -Z. */
   z: number;
 }
 

@@ -20,6 +20,7 @@ export type Shape =
 
 /** Triangles, for level geometry. Without `indices`, each three points are one triangle. */
 export interface MeshShape {
+  /** Tells it from the other shapes. */
   kind: "mesh";
   /** x, y, z for each point. */
   positions: ArrayLike<number>;

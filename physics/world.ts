@@ -6,6 +6,7 @@ export type StaticId = Id<"static">;
 
 /** A piece of level geometry. Each peer builds its own; it is never sent. */
 export interface StaticOptions {
+  /** What it collides as. */
   shape: StaticShape;
   /** Default: the origin. */
   position?: Vec3;
@@ -33,7 +34,9 @@ export interface QueryFilter {
 
 /** What a query found. Exactly one of `body` and `static` is set. */
 export interface Touch {
+  /** The body, if it is one. */
   body: BodyId | null;
+  /** The piece of level geometry, if it is one. */
   static: StaticId | null;
   /** On the surface of what was found. */
   point: Vec3;
@@ -97,10 +100,13 @@ export type BodyMode = "dynamic" | "kinematic" | "absent";
 
 /** All that makes up a body. Values are already checked. */
 export interface BodyDefinition {
+  /** What it collides as. */
   shape: Shape;
   /** In kg. It is kept while the body is not dynamic. */
   mass: number;
+  /** Two things' frictions are multiplied. */
   friction: number;
+  /** Of two things' restitutions, the larger counts. */
   restitution: number;
   /** Its own bits. */
   layer: number;
@@ -110,16 +116,23 @@ export interface BodyDefinition {
 
 /** Linear velocity in m/s, and angular velocity in rad/s, in the world's frame. */
 export interface Motion {
+  /** In m/s. */
   linear: Vec3;
+  /** About its own direction, in rad/s. */
   angular: Vec3;
 }
 
 /** A piece of level geometry or a body, as plain data. */
 export interface Collider extends Pose {
+  /** The body, if it is one. */
   body: BodyId | null;
+  /** The piece of level geometry, if it is one. */
   static: StaticId | null;
+  /** In its own frame. */
   shape: StaticShape;
+  /** As it was given. */
   friction: number;
+  /** Its own bits. */
   layer: number;
 }
 
@@ -133,17 +146,22 @@ export interface Impact extends Touch {
 
 /** The part of a physics world that only the kit calls. Ids are live, and values are checked. */
 export interface Engine {
+  /** Adds a body under the id that the room gave it. */
   addBody(id: BodyId, definition: BodyDefinition, pose: Pose, mode: BodyMode): void;
+  /** Removes a body and frees its memory. */
   removeBody(id: BodyId): void;
   /** A body that becomes dynamic is awake and still. */
   setMode(id: BodyId, mode: BodyMode): void;
+  /** In kg. Its inertia follows. */
   setMass(id: BodyId, mass: number): void;
 
+  /** Fills and returns `out`. */
   pose(id: BodyId, out: Pose): Pose;
   /** Puts a body somewhere at once. Queries see it there; its velocity is kept. */
   place(id: BodyId, pose: Pose): void;
   /** Has a kinematic body arrive at `pose` by the end of the next step, carrying what is on it. */
   moveTo(id: BodyId, pose: Pose): void;
+  /** Fills and returns `out`. */
   motion(id: BodyId, out: Motion): Motion;
   /** Also wakes it. */
   setMotion(id: BodyId, motion: Motion): void;
@@ -151,7 +169,9 @@ export interface Engine {
   applyImpulse(id: BodyId, impulse: Vec3, point?: Vec3): void;
   /** The diagonal of the inverse inertia tensor in the body's own frame, in 1/(kg·m²). */
   inverseInertia(id: BodyId, out: Vec3): Vec3;
+  /** Whether a dynamic body is being simulated. */
   isAwake(id: BodyId): boolean;
+  /** Wakes a dynamic body, or stops it and puts it to sleep. */
   setAwake(id: BodyId, awake: boolean): void;
 
   /** Advances the simulation by exactly `seconds`, in one step. */

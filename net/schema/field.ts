@@ -16,9 +16,9 @@ export interface Field<T> {
   accept(value: unknown, key: string): T;
   /** Compares two accepted values. */
   equal(a: T, b: T): boolean;
-  /** Writes an accepted value. */
+  /** @internal Writes an accepted value. */
   write(writer: BitWriter, value: T, base: T): void;
-  /** Reads a value that `accept` would have let through, or throws. */
+  /** @internal Reads a value that `accept` would have let through, or throws. */
   read(reader: BitReader, base: T): T;
 }
 
