@@ -1,0 +1,1 @@
+export { carry, hostRoom, joinRoom, ropes, webrtc, ziplines } from "../../../mod.ts";

@@ -1,0 +1,1 @@
+export { createRopeWorld } from "../../../rope/solver/mod.ts";

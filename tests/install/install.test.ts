@@ -1,0 +1,157 @@
+import assert from "node:assert/strict";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { serveExamples } from "../../examples/serve.ts";
+import { browserTest, freePort, launchChromium, TEST_ADDRESS, until } from "../e2e/harness/mod.ts";
+import { FROM_GIT, FROM_TARBALL, run, SOURCE } from "./projects.ts";
+
+const PLAYED = { route: "direct", accepted: true, ropeIsGone: [true, true], players: [2, 2] };
+
+const VITE = "node_modules/vite/bin/vite.js";
+
+function program(kit, ammo, link, ending) {
+  return `import * as kit from "${kit}";
+    import * as ammo from "${ammo}";
+    import { play } from "./play.js";
+    const played = play(kit, ammo, ${link});
+    ${ending}`;
+}
+
+/** Plays in a process of its own, which must then exit by itself. */
+async function playInProcess(folder, command, kit, ammo) {
+  await using server = await serveExamples({ port: 0 });
+  const link = JSON.stringify({ server: server.url, bindAddress: TEST_ADDRESS });
+  writeFileSync(
+    join(folder, "game.js"),
+    program(kit, ammo, link, "console.log(JSON.stringify(await played));"),
+  );
+  return JSON.parse(await run(folder, ...command, "game.js"));
+}
+
+function writePage(folder, kit, ammo, server, more = "") {
+  const ending = `${more}
+    played.then((outcome) => globalThis.outcome = outcome, (error) => globalThis.outcome = error.message);`;
+  writeFileSync(join(folder, "game.js"), program(kit, ammo, `{ server: ${server} }`, ending));
+  writeFileSync(
+    join(folder, "index.html"),
+    '<!doctype html><link rel="icon" href="/favicon.ico"><script type="module" src="./game.js"></script>',
+  );
+}
+
+async function playInBrowser(url) {
+  await using browser = await launchChromium();
+  const tab = await browser.open(url);
+  // Vite reloads the page when it has bundled a dependency that it found late.
+  const read = () => tab.page.evaluate(() => globalThis.outcome).catch(() => undefined);
+  return { outcome: await until("the game to end", read), problems: tab.problems };
+}
+
+async function playInVite(...mode) {
+  await using server = await serveExamples({ port: 0 });
+  const view =
+    'import { createRopeView } from "ropekit/three"; globalThis.createRopeView = createRopeView;';
+  writePage(FROM_TARBALL, "ropekit", "ropekit/ammo", JSON.stringify(server.url), view);
+  if (mode[0] === "preview") await run(FROM_TARBALL, "node", VITE, "build");
+
+  const port = await freePort(), url = `http://127.0.0.1:${port}/`;
+  const args = [VITE, ...mode, "--host", "127.0.0.1", "--port", String(port), "--strictPort"];
+  await using _vite = new Deno.Command("node", {
+    args,
+    cwd: FROM_TARBALL,
+    stdin: "null",
+    stdout: "null",
+  }).spawn();
+  await until("Vite to listen", () => fetch(url).then((response) => response.text(), () => false));
+  return (await playInBrowser(url)).outcome;
+}
+
+/** A folder of static files: the browser bundles, and a page that imports them. */
+async function playInPlainPage(policy, change = (_folder) => {}) {
+  const root = join(SOURCE, "..", "plain"), folder = join(root, "playground");
+  cpSync(join(FROM_TARBALL, "node_modules/ropekit/dist/browser"), join(folder, "ropekit"), {
+    recursive: true,
+  });
+  cpSync(join(FROM_TARBALL, "play.js"), join(folder, "play.js"));
+  writePage(folder, "./ropekit/ropekit.js", "./ropekit/ammo.js", "location.origin");
+  change(folder);
+
+  await using site = await serveExamples({ port: 0, root, policy });
+  return await playInBrowser(site.url);
+}
+
+Deno.test("Deno plays with mod.ts imported by URL, with no import map", async () => {
+  await using files = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+    const headers = { "content-type": "application/typescript" };
+    return new Response(readFileSync(join(SOURCE, new URL(url).pathname)), { headers });
+  });
+  const origin = `http://127.0.0.1:${files.addr.port}`, folder = join(SOURCE, "..", "by-url");
+  cpSync(join(SOURCE, "tests/install/play.js"), join(folder, "play.js"));
+
+  const deno = [Deno.execPath(), "run", "-A", "--no-config", `--reload=${origin}`];
+  assert.deepEqual(
+    await playInProcess(folder, deno, `${origin}/mod.ts`, `${origin}/physics/ammo/mod.ts`),
+    PLAYED,
+  );
+});
+
+Deno.test("Node plays with the tarball installed", async () => {
+  assert.deepEqual(await playInProcess(FROM_TARBALL, ["node"], "ropekit", "ropekit/ammo"), PLAYED);
+});
+
+Deno.test("Node plays with the package installed from a git URL", async () => {
+  assert.deepEqual(await playInProcess(FROM_GIT, ["node"], "ropekit", "ropekit/ammo"), PLAYED);
+});
+
+Deno.test("the tarball's types check a right program and refuse a wrong one", async () => {
+  const exports = ["ammo", "solver", "three", "overlay", "testing"].map((name) =>
+    `import "ropekit/${name}";`
+  );
+  writeFileSync(
+    join(FROM_TARBALL, "typed.ts"),
+    `${exports.join("\n")}
+    import { type BodyId, carry, hostRoom } from "ropekit";
+    declare const crate: BodyId;
+    const room = await hostRoom({ game: "typed@1", features: [carry()] });
+    const result = await room.carry.grab(crate).result;
+    result.reason === "already-held";
+    // @ts-expect-error A grab cannot give this reason.
+    result.reason === "already-cut";
+    // @ts-expect-error The room has no such feature.
+    room.ziplines;`,
+  );
+
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "esnext"];
+  assert.equal(
+    await run(FROM_TARBALL, "node", "node_modules/typescript/bin/tsc", ...flags, "typed.ts"),
+    "",
+  );
+});
+
+browserTest("a Vite project plays in development", async () => {
+  assert.deepEqual(await playInVite(), PLAYED);
+});
+
+browserTest("a Vite project plays when built", async () => {
+  assert.deepEqual(await playInVite("preview"), PLAYED);
+});
+
+browserTest("a plain page plays with no bundler", async () => {
+  assert.deepEqual(await playInPlainPage(""), { outcome: PLAYED, problems: [] });
+});
+
+browserTest("a page plays under a policy of 'self' and 'wasm-unsafe-eval' alone", async () => {
+  const { outcome, problems } = await playInPlainPage(
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
+  );
+  assert.deepEqual(outcome, PLAYED);
+  // The browser reports the worker that the clock tries first. The clock then keeps time without it.
+  assert.deepEqual(problems.filter((problem) => !/worker/i.test(problem)), []);
+});
+
+browserTest("a page without ammo.js's wasm is told what to set", async () => {
+  const { outcome } = await playInPlainPage(
+    "",
+    (folder) => rmSync(join(folder, "ropekit/ammo.wasm.wasm")),
+  );
+  assert.match(outcome, /ammo\.wasm\.wasm gave status 404[^]*ammoPhysics\(\{ wasm \}\)/);
+});

@@ -1,0 +1,66 @@
+// Builds the package from a copy of the working tree, and installs it as a user would.
+
+import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import manifest from "../../package.json" with { type: "json" };
+import { FROM_GIT, FROM_TARBALL, run, SOURCE } from "./projects.ts";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+async function install(project: string, ...packages: string[]): Promise<void> {
+  mkdirSync(project);
+  writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
+  cpSync(join(ROOT, "tests/install/play.js"), join(project, "play.js"));
+  await run(project, "npm", "install", "--prefer-offline", ...packages);
+}
+
+console.log("Building the package and installing it, for the tests of each way to install…");
+
+const files = await run(
+  ROOT,
+  "git",
+  "ls-files",
+  "-z",
+  "--cached",
+  "--others",
+  "--exclude-standard",
+);
+for (const file of files.split("\0")) {
+  if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(SOURCE, file));
+}
+await run(SOURCE, "git", "init", "--quiet");
+await run(SOURCE, "git", "add", "--all");
+await run(
+  SOURCE,
+  "git",
+  "-c",
+  "user.name=test",
+  "-c",
+  "user.email=test@example.com",
+  "commit",
+  "-qm",
+  "Copy",
+);
+
+await run(SOURCE, Deno.execPath(), "task", "build");
+await run(
+  SOURCE,
+  Deno.execPath(),
+  "cache",
+  "--no-config",
+  "--no-lock",
+  "mod.ts",
+  "physics/ammo/mod.ts",
+);
+
+const tarball = join(SOURCE, "dist", `${manifest.name}-${manifest.version}.tgz`);
+await install(
+  FROM_TARBALL,
+  tarball,
+  "vite@8.4.5",
+  "typescript@5.9.3",
+  "three@0.187.0",
+  "@types/three@0.187.0",
+);
+await install(FROM_GIT, `git+${pathToFileURL(SOURCE)}`);

@@ -1,0 +1,80 @@
+/**
+ * `deno task build`: writes what is shipped into `dist/`.
+ *
+ * - `dist/lib/`: JavaScript with type declarations. `package.json` points here.
+ * - `dist/browser/`: bundles for a plain `<script type="module">`, with ammo.js's wasm.
+ * - `dist/ropekit-<version>.tgz`: both, as an npm package.
+ *
+ * @module
+ */
+
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import config from "../deno.json" with { type: "json" };
+import manifest from "../package.json" with { type: "json" };
+import { ammoWasmPath } from "../physics/ammo/wasm_path.ts";
+import { bundle, run } from "./bundle.ts";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const DIST = join(ROOT, "dist");
+
+/** The server is for Deno alone. */
+const BROWSER_EXPORTS = Object.entries(config.exports).filter(([name]) => name !== "./server");
+
+async function writeLibrary(scratch: string): Promise<void> {
+  const packed = join(scratch, "packed.tgz");
+  await run(Deno.execPath(), ["pack", "--allow-dirty", "--no-source-maps", "--output", packed]);
+  await run("tar", ["-xzf", packed, "-C", scratch]);
+
+  // `deno pack` also collects docs and its own manifest, whose versions are ranges.
+  const filter = (path: string) => Deno.statSync(path).isDirectory || /\.(js|d\.ts)$/.test(path);
+  for (const name of readdirSync(join(scratch, "package"))) {
+    if (["docs", "examples", "tests", "tools", ".ci"].includes(name)) continue;
+    cpSync(join(scratch, "package", name), join(DIST, "lib", name), { recursive: true, filter });
+  }
+}
+
+async function writeBundles(scratch: string): Promise<void> {
+  const folder = join(DIST, "browser");
+  const entries = BROWSER_EXPORTS.map(([name, path]) => {
+    const entry = join(scratch, `${name === "." ? "ropekit" : name.slice(2)}.ts`);
+    writeFileSync(entry, `export * from "${new URL(`../${path}`, import.meta.url)}";`);
+    return entry;
+  });
+
+  // Split, so that the bundles share one error class. The page brings its own three.js.
+  await bundle(["--code-splitting", "--external=npm:three@*", `--outdir=${folder}`, ...entries]);
+  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+    writeFileSync(path, readFileSync(path, "utf8").replaceAll(/"npm:three@[\d.]+"/g, '"three"'));
+  }
+  cpSync(await ammoWasmPath(), join(folder, "ammo.wasm.wasm"));
+}
+
+async function writeTarball(scratch: string): Promise<string> {
+  const staged = join(scratch, "tarball", "package");
+  for (const path of [...manifest.files, "README.md", "LICENSE"]) {
+    cpSync(join(ROOT, path), join(staged, path), { recursive: true });
+  }
+  // The one script builds a git checkout. A tarball is built already.
+  writeFileSync(
+    join(staged, "package.json"),
+    JSON.stringify({ ...manifest, scripts: undefined }, null, 2),
+  );
+
+  const tarball = join(DIST, `${manifest.name}-${manifest.version}.tgz`);
+  await run("tar", ["-czf", tarball, "-C", join(scratch, "tarball"), "package"]);
+  return tarball;
+}
+
+const scratch = await Deno.makeTempDir({ prefix: "ropekit-build-" });
+try {
+  rmSync(DIST, { recursive: true, force: true });
+  mkdirSync(DIST);
+  await run(Deno.execPath(), ["run", "-A", "tools/build_kernel.ts"]);
+  await writeLibrary(scratch);
+  await writeBundles(scratch);
+  console.log(`Wrote ${await writeTarball(scratch)}`);
+} finally {
+  rmSync(scratch, { recursive: true });
+}
