@@ -22,7 +22,7 @@ export function pullPlainly(batch: i32, end: i32, first: i32, last: i32): void {
     bx = get(work, its.FORCE + X);
     by = get(work, its.FORCE + Y);
     bz = get(work, its.FORCE + Z);
-    if (work < first || work > last || !i32.load(work + its.IS_PRESSED)) {
+    if (work < first || work > last) {
       addScaled(work, at.MOVE, x, y, z, get(row, at.INVERSE_MASS));
       continue;
     }

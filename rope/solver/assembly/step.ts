@@ -13,7 +13,7 @@ import { keepOut, pressContacts } from "./touching.ts";
 
 // The work rows that have contacts, and those just beside them. Only these pay for matrices.
 let first = 0, last = 0;
-/** One bit for each lane that has a contact between two particles. */
+/** One bit for each lane that has a contact sliding along a segment. */
 let sliding = 0;
 
 export function step(batch: i32, seconds: f64, substeps: i32): void {
@@ -66,15 +66,15 @@ function search(batch: i32, segments: i32, h: f64, substep: i32, substeps: i32):
     if (phase > 0 && sliding & (1 << lane)) refreshContacts(rope, substep * h, ahead);
   }
 
-  let between = all(0);
+  let lanes = all(0);
   first = last = 0;
   for (let index = 0, list = at.CONTACTS; index <= segments; index++, list += at.CONTACT_ROW) {
-    between = v128.or(between, get(list, at.BETWEEN));
+    lanes = v128.or(lanes, get(list, at.SLIDING));
     if (!v128.any_true(get(list, at.CONTACT_COUNT))) continue;
     if (first === 0) first = at.WORK + max(index - 1, 0) * at.WORK_ROW;
     last = at.WORK + min(index + 2, segments) * at.WORK_ROW;
   }
-  sliding = i32x4.bitmask(i32x4.neg(between));
+  sliding = i32x4.bitmask(i32x4.neg(lanes));
 }
 
 /**
@@ -145,7 +145,7 @@ function measureReach(batch: i32, segments: i32): void {
 
   for (let index = 0; index <= segments; index++, row += at.ROW) {
     set(at.CONTACTS + index * at.CONTACT_ROW, at.CONTACT_COUNT, all(0));
-    set(at.CONTACTS + index * at.CONTACT_ROW, at.BETWEEN, all(0));
+    set(at.CONTACTS + index * at.CONTACT_ROW, at.SLIDING, all(0));
     fastest = most(fastest, speedOf(row));
 
     // Past a rope's end the last particle stands in.

@@ -20,8 +20,8 @@ import {
 import { plus, set, setVector, square, sub, timesX, timesY, timesZ, X, Y, Z } from "./lanes.ts";
 import * as its from "./work.ts";
 
-/** The forward sweep of (J·W·Jᵀ + give)·λ = error. */
-export function eliminateLengths(batch: i32, segments: i32, h: f64, first: i32, last: i32): void {
+/** Finds each segment's predicted edge, its target length and its give. */
+function measureSegments(batch: i32, segments: i32, h: f64): void {
   const compliance = get(batch, at.COMPLIANCE), softness = get(batch, at.SOFTNESS);
   const perImpulse = all(1 / (h * h));
   const count = most(f32x4.convert_i32x4_s(get(batch, at.SEGMENTS)), all(1));
@@ -31,14 +31,7 @@ export function eliminateLengths(batch: i32, segments: i32, h: f64, first: i32, 
     v128.and(isLimp, all(tuning.SLACK_GIVE)),
     add(get(batch, at.SEGMENT_MASS), all(1e-12)),
   );
-  const zero = all(0), one = all(1);
-
-  // Of the segment before: its direction, its result, its pivot's inverse, and the part of its
-  // pivot that is not owed to the particle they share.
-  let px = zero, py = zero, pz = zero;
-  let partial = zero, overPivot = zero, residue = zero;
-  // And, with contacts, the part that is.
-  let next = zero;
+  const zero = all(0);
 
   let row = batch + at.HEADER, work = at.WORK;
   for (let index = 0; index < segments; index++, row += at.ROW, work += at.WORK_ROW) {
@@ -60,20 +53,40 @@ export function eliminateLengths(batch: i32, segments: i32, h: f64, first: i32, 
     const target = most(add(rest, sub(fault, mended)), least(length, rest));
     const isSqueezed = f32x4.gt(sub(target, length), mul(rest, all(tuning.SQUEEZED)));
     const isSlack = v128.and(isSqueezed, f32x4.le(get(row, at.PULL), zero));
-    let give = add(plus(softness, stretchiness, perImpulse), v128.and(isSlack, slackGive));
+    const give = add(plus(softness, stretchiness, perImpulse), v128.and(isSlack, slackGive));
     set(work, its.LENGTH, length);
     set(work, its.TARGET, target);
     set(work, its.GIVE, give);
+  }
+}
+
+/** The forward sweep of (J·W·Jᵀ + give)·λ = error. */
+export function eliminateLengths(batch: i32, segments: i32, h: f64, first: i32, last: i32): void {
+  measureSegments(batch, segments, h);
+  const zero = all(0), one = all(1);
+
+  // Of the segment before: its direction, its result, its pivot's inverse, and the part of its
+  // pivot that is not owed to the particle they share.
+  let px = zero, py = zero, pz = zero;
+  let partial = zero, overPivot = zero, residue = zero;
+  // And, with contacts, the part that is.
+  let next = zero;
+
+  let row = batch + at.HEADER, work = at.WORK;
+  for (let index = 0; index < segments; index++, row += at.ROW, work += at.WORK_ROW) {
+    const length = get(work, its.LENGTH);
+    let give = get(work, its.GIVE);
 
     // The directions in which the segment acts on its near particle, and on its far one.
     const overLength = div(one, add(length, all(1e-12)));
-    let dx = mul(ex, overLength), dy = mul(ey, overLength), dz = mul(ez, overLength);
+    let dx = mul(get(work, its.EDGE + X), overLength),
+      dy = mul(get(work, its.EDGE + Y), overLength);
+    let dz = mul(get(work, its.EDGE + Z), overLength);
     let farX = dx, farY = dy, farZ = dz;
-    let error = sub(length, target), spent = zero;
+    let error = sub(length, get(work, its.TARGET)), spent = zero;
 
     const before = work - at.WORK_ROW;
-    const isTouching = work >= first && work < last &&
-      (i32.load(work + its.IS_PRESSED) | i32.load(work + at.WORK_ROW + its.IS_PRESSED)) !== 0;
+    const isTouching = work >= first && work < last;
     const followsProp = isTouching && work > first && i32.load(before + its.HAS_PROP) !== 0;
     if (isTouching && i32.load(work + its.HAS_PROP)) {
       const lean = eliminateProp(work, followsProp, dx, dy, dz, px, py, pz, overPivot, partial);
@@ -127,7 +140,7 @@ export function eliminateLengths(batch: i32, segments: i32, h: f64, first: i32, 
     }
     if (followsProp) own = most(sub(own, spent), zero);
     residue = add(give, own);
-    overPivot = ifAbove(rest, zero, div(one, add(residue, next)));
+    overPivot = ifAbove(get(row, at.REST), zero, div(one, add(residue, next)));
     partial = mul(plus(error, shared, partial), overPivot);
     set(work, its.PARTIAL, partial);
     px = farX;

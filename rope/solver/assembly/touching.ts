@@ -28,12 +28,6 @@ export function pressContacts(batch: i32, seconds: f64, first: i32, last: i32): 
 
   // A loop of its own lets the processor overlap the divisions of several rows.
   for (let work = first; work <= last; work += at.WORK_ROW) {
-    if (!i32.load(work + its.IS_PRESSED)) {
-      const row = firstRow + (work - first) / at.WORK_ROW * at.ROW;
-      setDiagonal(work, its.MOBILITY, get(row, at.INVERSE_MASS));
-      continue;
-    }
-
     const m = its.INERTIA;
     setInverse(
       work,
@@ -79,7 +73,7 @@ function measureTugs(row: i32, squared: v128, first: i32, last: i32): void {
     setVector(work, its.LOAD, zero, zero, zero);
     setDiagonal(work, its.INERTIA, get(row, at.MASS));
     i32.store(work + its.HAS_PROP, 0);
-    i32.store(work + its.IS_PRESSED, 0);
+
     x = tx;
     y = ty;
     z = tz;
@@ -87,76 +81,87 @@ function measureTugs(row: i32, squared: v128, first: i32, last: i32): void {
   }
 }
 
-/** A value at a contact's place on its segment. Most contacts are at the particle itself. */
-// @inline
-function between(base: i32, offset: i32, stride: i32, b: v128, isBetween: bool): v128 {
-  const value = get(base, offset);
-  return isBetween ? plus(value, b, sub(get(base, offset + stride), value)) : value;
-}
-
+/** Adds one contact of each live lane. Most are at the particle itself, and skip the blending. */
 // @inline
 function press(batch: i32, row: i32, work: i32, contact: i32, isLive: v128, h: v128): void {
-  const zero = all(0);
+  const zero = all(0), next = work + at.WORK_ROW;
   const nx = get(contact, at.NORMAL + X), ny = get(contact, at.NORMAL + Y);
   const nz = get(contact, at.NORMAL + Z);
-  const b = v128.and(get(contact, at.SHARE), isLive), a = sub(all(1), b);
-  const isBetween = v128.any_true(b);
-  const gap = get(contact, at.GAP);
+  const b = v128.and(get(contact, at.SHARE), isLive), isBetween = v128.any_true(b);
+  const gap = get(contact, at.GAP), overlap = f32x4.neg(gap);
 
   // The predicted move, relative to the surface.
-  const sx = get(contact, at.SURFACE + X), sy = get(contact, at.SURFACE + Y);
-  const sz = get(contact, at.SURFACE + Z);
-  const rx = minus(between(work, at.MOVE + X, at.WORK_ROW, b, isBetween), sx, h);
-  const ry = minus(between(work, at.MOVE + Y, at.WORK_ROW, b, isBetween), sy, h);
-  const rz = minus(between(work, at.MOVE + Z, at.WORK_ROW, b, isBetween), sz, h);
+  let rx = get(work, at.MOVE + X), ry = get(work, at.MOVE + Y), rz = get(work, at.MOVE + Z);
+  if (isBetween) {
+    rx = mix(rx, get(next, at.MOVE + X), b);
+    ry = mix(ry, get(next, at.MOVE + Y), b);
+    rz = mix(rz, get(next, at.MOVE + Z), b);
+  }
+  rx = minus(rx, get(contact, at.SURFACE + X), h);
+  ry = minus(ry, get(contact, at.SURFACE + Y), h);
+  rz = minus(rz, get(contact, at.SURFACE + Z), h);
   const leaving = dot(nx, ny, nz, rx, ry, rz);
 
   const rest = get(batch, at.HEADER + at.REST);
   const escape = plus(mul(h, all(tuning.ESCAPE_SPEED)), rest, all(tuning.ESCAPE_SHARE));
-  const overlap = f32x4.neg(gap);
   let depth = sub(least(least(overlap, mul(overlap, all(tuning.CONTACT_MEND))), escape), leaving);
   const meets = v128.and(isLive, v128.or(f32x4.gt(depth, zero), f32x4.le(gap, zero)));
   if (!v128.any_true(meets)) return;
 
-  const rebound = mul(f32x4.neg(leaving), get(batch, at.RESTITUTION));
-  const isFast = f32x4.lt(leaving, mul(h, all(-tuning.BOUNCE_SPEED)));
-  const bounces = v128.and(v128.and(isFast, f32x4.gt(depth, zero)), f32x4.gt(rebound, zero));
-  depth = v128.bitselect(most(depth, sub(rebound, leaving)), depth, bounces);
+  if (v128.any_true(get(batch, at.RESTITUTION))) {
+    const rebound = mul(f32x4.neg(leaving), get(batch, at.RESTITUTION));
+    const isFast = f32x4.lt(leaving, mul(h, all(-tuning.BOUNCE_SPEED)));
+    const bounces = v128.and(v128.and(isFast, f32x4.gt(depth, zero)), f32x4.gt(rebound, zero));
+    depth = v128.bitselect(most(depth, sub(rebound, leaving)), depth, bounces);
+  }
 
-  const wa = mul(a, get(row, at.INVERSE_MASS)), wb = mul(b, get(row, at.ROW + at.INVERSE_MASS));
-  const mass = div(all(1), add(isBetween ? plus(mul(a, wa), b, wb) : wa, all(1e-12)));
-  const tugX = between(work, its.TUG + X, at.WORK_ROW, b, isBetween);
-  const tugY = between(work, its.TUG + Y, at.WORK_ROW, b, isBetween);
-  const tugZ = between(work, its.TUG + Z, at.WORK_ROW, b, isBetween);
-  const tautness = between(work, its.TAUTNESS, at.WORK_ROW, b, isBetween);
-  const pressure = mul(sub(depth, dot(nx, ny, nz, tugX, tugY, tugZ)), mass);
-  const isActive = v128.and(meets, f32x4.gt(pressure, zero));
+  let mass = get(row, at.MASS), tautness = get(work, its.TAUTNESS);
+  let tug = dotAt(work, its.TUG, nx, ny, nz);
+  let vx = get(row, at.VELOCITY + X),
+    vy = get(row, at.VELOCITY + Y),
+    vz = get(row, at.VELOCITY + Z);
+  if (isBetween) {
+    const a = sub(all(1), b), near = plus(all(1e-12), mul(a, a), get(row, at.INVERSE_MASS));
+    mass = div(all(1), plus(near, mul(b, b), get(row, at.ROW + at.INVERSE_MASS)));
+    tautness = mix(tautness, get(next, its.TAUTNESS), b);
+    tug = mix(tug, dotAt(next, its.TUG, nx, ny, nz), b);
+    vx = mix(vx, get(row, at.ROW + at.VELOCITY + X), b);
+    vy = mix(vy, get(row, at.ROW + at.VELOCITY + Y), b);
+    vz = mix(vz, get(row, at.ROW + at.VELOCITY + Z), b);
+  }
+  const pressure = v128.and(meets, most(mul(sub(depth, tug), mass), zero));
+  const stiffness = ifAbove(
+    pressure,
+    zero,
+    mul(add(mass, tautness), all(tuning.CONTACT_STIFFNESS)),
+  );
 
-  const vx = sub(between(row, at.VELOCITY + X, at.ROW, b, isBetween), sx);
-  const vy = sub(between(row, at.VELOCITY + Y, at.ROW, b, isBetween), sy);
-  const vz = sub(between(row, at.VELOCITY + Z, at.ROW, b, isBetween), sz);
+  vx = sub(vx, get(contact, at.SURFACE + X));
+  vy = sub(vy, get(contact, at.SURFACE + Y));
+  vz = sub(vz, get(contact, at.SURFACE + Z));
   const off = dot(nx, ny, nz, vx, vy, vz);
   const sliding = square(minus(vx, nx, off), minus(vy, ny, off), minus(vz, nz, off));
-  const haul = mul(get(batch, at.HAUL), all(tuning.HAUL_SHARE));
-  const hauled = div(mul(haul, tautness), add(mass, tautness));
-  const slip = mul(most(most(f32x4.sqrt(sliding), hauled), all(tuning.CREEP_SPEED)), h);
-  const stiffness = v128.and(isActive, mul(add(mass, tautness), all(tuning.CONTACT_STIFFNESS)));
-  const wanted = v128.and(isActive, div(mul(get(contact, at.GRIP), pressure), slip));
+  let slip = most(f32x4.sqrt(sliding), all(tuning.CREEP_SPEED));
+  if (v128.any_true(get(batch, at.HAUL))) {
+    const haul = mul(get(batch, at.HAUL), all(tuning.HAUL_SHARE));
+    slip = most(slip, div(mul(haul, tautness), add(mass, tautness)));
+  }
+  const wanted = div(mul(get(contact, at.GRIP), pressure), mul(slip, h));
   const friction = least(wanted, mul(stiffness, all(tuning.FRICTION_LIMIT)));
 
-  i32.store(work + its.IS_PRESSED, 1);
-  const isProp = f32x4.gt(b, zero);
-  const normal = v128.andnot(stiffness, isProp), frictionA = mul(friction, a);
-  addOuter(work, its.INERTIA, nx, ny, nz, sub(normal, frictionA), frictionA);
-  addScaled(work, its.LOAD, nx, ny, nz, plus(mul(normal, depth), frictionA, leaving));
-  addScaled(work, its.LOAD, rx, ry, rz, f32x4.neg(frictionA));
-  if (!v128.any_true(v128.and(isActive, isProp))) return;
+  const isProp = f32x4.gt(b, zero), farFriction = mul(friction, b);
+  const normal = v128.andnot(stiffness, isProp), nearFriction = sub(friction, farFriction);
+  const lift = plus(mul(normal, depth), nearFriction, leaving);
+  addOuter(work, its.INERTIA, nx, ny, nz, sub(normal, nearFriction), nearFriction);
+  increase(work, its.LOAD + X, minus(mul(nx, lift), rx, nearFriction));
+  increase(work, its.LOAD + Y, minus(mul(ny, lift), ry, nearFriction));
+  increase(work, its.LOAD + Z, minus(mul(nz, lift), rz, nearFriction));
+  const added = v128.and(isProp, pressure);
+  if (!v128.any_true(added)) return;
 
-  const next = work + at.WORK_ROW, frictionB = mul(friction, b);
-  i32.store(next + its.IS_PRESSED, 1);
-  addOuter(next, its.INERTIA, nx, ny, nz, f32x4.neg(frictionB), frictionB);
-  addScaled(next, its.LOAD, nx, ny, nz, mul(frictionB, leaving));
-  addScaled(next, its.LOAD, rx, ry, rz, f32x4.neg(frictionB));
+  addOuter(next, its.INERTIA, nx, ny, nz, f32x4.neg(farFriction), farFriction);
+  addScaled(next, its.LOAD, nx, ny, nz, mul(farFriction, leaving));
+  addScaled(next, its.LOAD, rx, ry, rz, f32x4.neg(farFriction));
 
   if (!i32.load(work + its.HAS_PROP)) {
     for (let field = its.PROP_NORMAL; field <= its.PROP_PRESSURE; field += at.FIELD) {
@@ -164,20 +169,25 @@ function press(batch: i32, row: i32, work: i32, contact: i32, isLive: v128, h: v
     }
     i32.store(work + its.HAS_PROP, 1);
   }
-  const added = v128.and(v128.and(isActive, isProp), pressure);
   increase(work, its.PROP_PRESSURE, added);
   const weight = div(added, most(get(work, its.PROP_PRESSURE), all(1e-30)));
+  const goal = plus(add(depth, leaving), dotAt(contact, at.SURFACE, nx, ny, nz), h);
   blend(work, its.PROP_NORMAL + X, nx, weight);
   blend(work, its.PROP_NORMAL + Y, ny, weight);
   blend(work, its.PROP_NORMAL + Z, nz, weight);
   blend(work, its.PROP_SHARE, b, weight);
-  blend(work, its.PROP_DEPTH, plus(add(depth, leaving), dot(nx, ny, nz, sx, sy, sz), h), weight);
+  blend(work, its.PROP_DEPTH, goal, weight);
   blend(work, its.PROP_STIFFNESS, stiffness, weight);
 }
 
 // @inline
+function mix(a: v128, b: v128, share: v128): v128 {
+  return plus(a, sub(b, a), share);
+}
+
+// @inline
 function blend(base: i32, offset: i32, value: v128, weight: v128): void {
-  increase(base, offset, mul(sub(value, get(base, offset)), weight));
+  set(base, offset, mix(get(base, offset), value, weight));
 }
 
 /** Stops what the sweeps did not foresee from sinking in, and keeps the gaps current. */

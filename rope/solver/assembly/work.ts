@@ -32,8 +32,6 @@ export const PIVOT = MOBILITY;
 
 /** An integer, not a field: whether any lane has a prop, which is a contact in mid-segment. */
 export const HAS_PROP = 544;
-/** Another: whether any contact acts on the particle. If not, its matrices are plain numbers. */
-export const IS_PRESSED = 548;
 /** Three fields. */
 export const PROP_NORMAL = 560;
 export const PROP_SHARE = 608;

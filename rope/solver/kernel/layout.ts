@@ -95,8 +95,8 @@ export const WORK_ROW = 832;
 export const CONTACTS = WORK + MOST_ROWS * WORK_ROW;
 /** An integer. */
 export const CONTACT_COUNT = 0;
-/** An integer: 1 if any contact lies between the particles. */
-export const BETWEEN = 16;
+/** An integer: 1 if a contact between the particles is moving along the segment. */
+export const SLIDING = 16;
 export const FIRST_CONTACT = 32;
 /** Three fields. */
 export const NORMAL = 0;

@@ -47,7 +47,7 @@ export function refreshContacts(which: Int, since: number, seconds: number): voi
 
   for (let first = 0; first < segments; first++) {
     let last = first;
-    while (last < segments && int(contactsOf(rope, last) + at.BETWEEN) !== 0) {
+    while (last < segments && int(contactsOf(rope, last) + at.SLIDING) !== 0) {
       setInt(contactsOf(rope, last) + at.CONTACT_COUNT, 0);
       last++;
     }
@@ -98,7 +98,7 @@ function searchSolid(first: Int, last: Int): void {
     const x = awayX, y = awayY, z = awayZ;
 
     // No point is nearer than its neighbour by more than the rope between them.
-    if (distance > margin + longest && before > margin + longest) {
+    if (distance > margin + longest) {
       index += truncate(smaller((distance - margin) * perLongest - 1, 256));
       before = 1e30;
       continue;
@@ -111,11 +111,11 @@ function searchSolid(first: Int, last: Int): void {
     if (index < start || index > end) continue;
     if (index <= last && distance < margin) addContact(index, 0, x, y, z, distance);
 
-    // Equal normals mean a flat face, which the two particles' contacts cover.
-    if (
-      before + distance < 2 * margin + longest && beforeX * x + beforeY * y + beforeZ * z < 0.999
-    ) {
-      searchSegment(index - 1, 0);
+    // The more the normals differ, the nearer the middle can be. Equal ones mean a flat face.
+    const unlike = 1 - beforeX * x - beforeY * y - beforeZ * z;
+    if (unlike > 0.001 && before < 1e30) {
+      const dip = longest * Math.sqrt(unlike / 8);
+      if (smaller(before, distance) - dip < margin) searchSegment(index - 1, 0);
     }
     before = distance;
     beforeX = x;
@@ -179,7 +179,7 @@ function searchSegment(index: Int, triangle: Int): void {
   const startDistance = lowDistance, rise = highDistance - lowDistance;
   const hasMinimum = lowSlope < 0 && highSlope > 0;
   const margin = marginOf();
-  if (!hasMinimum && margin < 2 * radius + LOOKOUT) return;
+  if (!hasMinimum && !outruns(index, radius)) return;
   const slope = hasMinimum ? 0.0 : rise;
   const precision = hasMinimum ? radius / 2 : radius * 2;
   const length = Math.sqrt(ex * ex + ey * ey + ez * ez);
@@ -276,7 +276,20 @@ function addContact(
   setFloat(contact + at.SURFACE + 32, colliderSpeed > 0 ? surfaceZ : 0.0);
 
   if (gap < TOUCHING) setFloat(row + at.TOUCH, 1 + share);
-  if (share > 0 && gap < TOUCHING + closing * ahead) setInt(list + at.BETWEEN, 1);
+  if (share > 0 && gap < TOUCHING + closing * ahead && outruns(index, radius / 2)) {
+    setInt(list + at.SLIDING, 1);
+  }
+}
+
+/** Whether either end of a segment could travel this far past the collider in the time ahead. */
+function outruns(index: Int, distance: number): boolean {
+  const velocity = rowOf(rope, index) + at.VELOCITY;
+  const fastest = larger(squareOf(velocity), squareOf(velocity + at.ROW));
+  return (Math.sqrt(fastest) + colliderSpeed) * ahead > distance;
+}
+
+function squareOf(vector: Int): number {
+  return dotWith(vector, float(vector), float(vector + 16), float(vector + 32));
 }
 
 function marginOf(): number {

@@ -130,7 +130,7 @@ function measureReach(rope: number, segments: number): void {
     scratch.copy(chain[index].position).add(chain[Math.max(index - 1, 0)].position, -1);
     longest = Math.max(longest, scratch.dot(scratch));
     setInt(contactsOf(rope, index) + at.CONTACT_COUNT, 0);
-    setInt(contactsOf(rope, index) + at.BETWEEN, 0);
+    setInt(contactsOf(rope, index) + at.SLIDING, 0);
   }
   setFloat(at.LONGEST + lane, longest);
   setFloat(at.FASTEST + lane, fastest(segments));
