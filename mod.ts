@@ -62,3 +62,15 @@ export type {
 
 export { targets } from "./request/mod.ts";
 export type { Target, Targets } from "./request/mod.ts";
+
+export { contacts, levels, triggers } from "./level/mod.ts";
+export type {
+  Contact,
+  LevelLoading,
+  Levels,
+  LevelStatus,
+  Occupant,
+  TriggerId,
+  TriggerOptions,
+  Triggers,
+} from "./level/mod.ts";

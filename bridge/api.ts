@@ -1,8 +1,8 @@
 // What a game sees of pawns. What other features see is in `seam.ts`.
 
-import type { Listenable, PawnId, PlayerId, Vec3 } from "../common/mod.ts";
+import type { Listenable, PawnId, PlayerId, Quat, Vec3 } from "../common/mod.ts";
 import type { Player } from "../net/mod.ts";
-import type { ConvexShape } from "../physics/mod.ts";
+import type { ConvexShape, Hit, Overlap } from "../physics/mod.ts";
 import type { CharacterSettings } from "./character/settings.ts";
 import type { PawnSeam } from "./seam.ts";
 
@@ -96,6 +96,24 @@ export interface PredictionStats {
   readonly lastCorrection: number;
 }
 
+/** What a query found, with a pawn in place of a body. */
+export type OnPawn<Found> = Omit<Found, "body" | "static"> & { pawn: PawnId };
+
+/** The queries of `room.physics`, against pawns. Compare two hits' `fraction` to find the nearer. */
+export interface PawnQueries {
+  /** The first pawn on the line. One that the line starts in is passed over. */
+  raycast(from: Vec3, to: Vec3): OnPawn<Hit> | null;
+  /** The first pawn that `shape` meets as its centre moves from `from` to `to`. */
+  sweep(
+    shape: ConvexShape,
+    from: Vec3,
+    to: Vec3,
+    options?: { rotation?: Quat },
+  ): OnPawn<Hit> | null;
+  /** Every pawn that `shape` overlaps with its centre at `position`. */
+  overlaps(shape: ConvexShape, position: Vec3, options?: { rotation?: Quat }): OnPawn<Overlap>[];
+}
+
 /** What `room.pawns` announces. */
 export interface PawnEvents {
   /** A pawn is new to this peer. A late joiner hears of every one. */
@@ -114,6 +132,8 @@ export interface PawnEvents {
     readonly bridge: string | null;
     readonly previous: string | null;
   };
+  /** A pawn has dropped below the `fallLimit` of `bodies()`. It falls on until the host teleports it. */
+  "fell-out": { readonly pawn: PawnId };
   /** The host's answer moved this player's pawn by more than 1 cm. */
   corrected: { readonly pawn: PawnId; readonly distance: number };
 }
@@ -132,6 +152,8 @@ export interface Pawns extends Listenable<PawnEvents> {
   view(pawn: PawnId, out?: PawnView): PawnView | undefined;
   /** Where a socket is drawn now. Without such a socket, it is the pawn's position. */
   socket(pawn: PawnId, name: string, out?: Vec3): Vec3 | undefined;
+  /** Queries against the pawns where they are shown now: all, or those that `includes` passes. */
+  queries(includes?: (pawn: PawnId) => boolean): PawnQueries;
   /** Sets this player's input. Call it before `room.update`. */
   input(input: PawnInput): void;
   /** How well this player's pawn is being predicted. */

@@ -11,6 +11,7 @@ import { Drawing } from "./drawing.ts";
 import { shapeOf, socketOf } from "./geometry.ts";
 import { PawnHost } from "./host.ts";
 import { Prediction } from "./prediction.ts";
+import { pawnQueries } from "./queries.ts";
 import { declareRide } from "./ride.ts";
 import type { Bridge, PawnSeam } from "./seam.ts";
 import { pawnsRules } from "./settings.ts";
@@ -69,7 +70,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
           const seen = pose ? state.motionOf(pose) : state.poses.at(pawn, tick);
           return info && seen && socketOf(info, socket, seen);
         },
-        shapeOf: (info) => shapeOf(info, settings.character),
+        shapeOf: (info, mode) => shapeOf(info, settings.character, mode),
       };
       seam.bridge("character", characterBridge(state));
       seam.bridge("default", defaultBridge(state));
@@ -84,6 +85,13 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         of: (player) => state.pawnOf(player),
         view: (pawn, out) => drawing.view(pawn, out),
         socket: (pawn, name, out) => drawing.socket(pawn, name, out),
+        queries(includes = () => true) {
+          const shown = [...rows.ids()].filter(includes).flatMap((pawn) => {
+            const view = drawing.view(pawn);
+            return view ? [{ ...view, pawn }] : [];
+          });
+          return pawnQueries(state, physics.engine, shown);
+        },
         stats: () => ({ ...prediction.stats }),
 
         input(input) {
@@ -106,15 +114,17 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
 }
 
 /** Derives the pawns' events from the changes to their table. */
-function announceChanges({ net, rows }: PawnState): Emitter<PawnEvents> {
+function announceChanges({ net, rows, fellOut }: PawnState): Emitter<PawnEvents> {
   const events = new Emitter<PawnEvents>(net.log, [
     "spawned",
     "removed",
     "control-changed",
     "bridge-changed",
+    "fell-out",
     "corrected",
   ]);
 
+  fellOut.on((event) => events.emit("fell-out", event));
   rows.on("added", ({ id, row }) => events.emit("spawned", { pawn: id, info: row }));
   rows.on("removed", ({ id, row }) => events.emit("removed", { pawn: id, info: row }));
   rows.on("changed", ({ id: pawn, row: { player, bridge }, previous }) => {

@@ -35,14 +35,19 @@ export function socketOf(
 
 export function eyeHeight(info: PawnInfo, mode: string, character: CharacterSettings): number {
   if (info.shape) return 0;
-  return (mode === "crouching" ? character.crouchHeight : character.height) -
-    character.height * FOREHEAD;
+  return heightOf(mode, character) - character.height * FOREHEAD;
+}
+
+function heightOf(mode: string, { radius, height, crouchHeight }: CharacterSettings): number {
+  return Math.max(2 * radius, mode === "crouching" ? Math.min(crouchHeight, height) : height);
 }
 
 export function shapeOf(
   info: PawnInfo,
-  { radius, height }: CharacterSettings,
+  character: CharacterSettings,
+  mode = "",
 ): { shape: ConvexShape; rise: number } {
+  const { radius } = character, height = heightOf(mode, character);
   return info.shape
     ? { shape: info.shape, rise: 0 }
     : { shape: { kind: "capsule", radius, height }, rise: height / 2 };

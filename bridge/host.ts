@@ -50,6 +50,9 @@ export class PawnHost {
       if (gone) this.remove(pawn);
       else this.edit(pawn, (step) => this.#abandon(step));
     });
+    net.hook("clear", () => {
+      for (const [pawn, { player }] of state.rows) if (player === null) this.remove(pawn);
+    });
     net.viewpoint((player) => {
       const pawn = state.pawnOf(player);
       return pawn === null ? undefined : state.poses.sample(pawn)?.value.position;
@@ -226,7 +229,12 @@ export class PawnHost {
 
     const { parts } = holder, motion = state.motionOf(parts), { yaw, pitch, mode } = motion;
     const { player } = state.rows.get(pawn)!;
+    const isOut = () =>
+      (state.poses.sample(pawn)?.value.position.y ?? Infinity) < state.bodies.seam.fallLimit;
+
+    const wasOut = isOut();
     state.poses[how](pawn, { position: this.#present(motion), yaw, pitch, mode });
+    if (isOut() && !wasOut) state.fellOut.emit({ pawn });
     state.reports[how](pawn, { frame: player === null ? 0 : state.net.lastFrame(player), parts });
   }
 

@@ -103,6 +103,8 @@ export interface PartOptions<T> {
   step?(step: PawnStep, value: T): void;
   /** Scales the pawn's top speed and acceleration. All parts' factors are multiplied. */
   speedFactor?(value: T): number;
+  /** Whether the pawn stays where it is on this step, whatever its bridge or its ride would do. */
+  waits?(value: T, step: PawnStep): boolean;
   /** Whether the pawn's queries leave this body out. */
   passesThrough?(value: T, body: BodyId): boolean;
   /** Whether this part has the pawn holding something. */
@@ -245,6 +247,6 @@ export interface PawnSeam {
   read(pawn: PawnId): PawnReading | undefined;
   /** Where a pawn, or one of its sockets, was on a recent tick, rounded as every peer has it. */
   positionAt(pawn: PawnId, tick: number, socket?: string): Vec3 | undefined;
-  /** What a pawn collides as, and how far the shape's centre is above its position. */
-  shapeOf(pawn: PawnInfo): { readonly shape: ConvexShape; readonly rise: number };
+  /** What a pawn collides as in a mode, and how far the shape's centre is above its position. */
+  shapeOf(pawn: PawnInfo, mode?: string): { readonly shape: ConvexShape; readonly rise: number };
 }

@@ -15,6 +15,7 @@ import {
   field,
   type Input,
   type Net,
+  type NetEvent,
   type Stream,
   type Table,
 } from "../net/mod.ts";
@@ -60,6 +61,7 @@ export class PawnState {
   readonly rows: Table<PawnId, PawnInfo>;
   readonly poses: Stream<PawnId, PawnPose>;
   readonly reports: Stream<PawnId, Report>;
+  readonly fellOut: NetEvent<{ pawn: PawnId }>;
   readonly controls: Input<PawnControls>;
   readonly motion: Part<PawnMotion>;
 
@@ -116,6 +118,7 @@ export class PawnState {
       }),
     );
 
+    this.fellOut = net.event("fell-out", { pawn: field.id<PawnId>() });
     this.reports = net.stream("reports", {
       of: this.rows,
       value: () => field.object({ frame: field.integer({ min: 0 }), parts: this.partsField }),
@@ -145,8 +148,7 @@ export class PawnState {
 
   declare<T>(name: string, type: Field<T>, options: PartOptions<T> = {}): Part<T> {
     this.requireSetUp("part", name, this.parts.some((part) => part.name === name));
-    const { step, speedFactor, passesThrough, laden, busiesHands } = options;
-    const part = { name, field: type, step, speedFactor, passesThrough, laden, busiesHands };
+    const part = { ...options, name, field: type };
     this.parts.push(part);
     return part;
   }

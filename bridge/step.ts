@@ -155,6 +155,7 @@ export class Step implements PawnStep {
   advance(): void {
     const { rides, parts, net } = this.#state, { yaw, pitch } = this.controls;
     this.move({ yaw, pitch, ...this.#carried() });
+    if (parts.some((part) => part.waits?.(this.get(part), this))) return;
 
     const ride = rides.find(({ part }) => this.get(part) !== null);
     try {

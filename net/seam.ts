@@ -60,6 +60,8 @@ export interface Net {
   newId<Key extends Id>(): Key;
   /** Throws `host-only` on a client. `instead` is the request that a client could make. */
   requireHost(call: string, instead?: string): void;
+  /** On the host: empties the world, by running every feature's `clear` hook. */
+  clear(): void;
   /** Runs `announce` with this tick's listeners, once its state is in place. */
   defer(announce: () => void): void;
   /** On a client: runs its input frames after `frame` again, with the role `replay`. */
@@ -84,6 +86,16 @@ export interface Hooks {
    * tables and streams, such as a physics engine, needs this.
    */
   resync(): void;
+  /**
+   * On the host: the world is being emptied, as between levels. Remove what the feature has put in
+   * it. A feature runs before those that it needs.
+   */
+  clear(): void;
+  /**
+   * How many seconds of silence to forgive a peer whose link is open, if more than the room's
+   * timeouts do. The host asks of each player; a client asks of the `"host"`.
+   */
+  patience(peer: PlayerId | "host"): number;
   /** The room is closing. Free what the feature holds. */
   close(): void;
 }

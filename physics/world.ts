@@ -181,6 +181,8 @@ export interface Engine {
 
   /** Runs `query` while some bodies seem to be elsewhere. The simulation is not disturbed. */
   withPoses<T>(poses: ReadonlyMap<BodyId, Pose>, query: () => T): T;
+  /** Queries that find these alone. They are no part of the world, so `body` may be any label. */
+  among(colliders: readonly Collider[]): Queries;
   /** Whatever has bounds that overlap the box. A shape stays the same object while it lives. */
   collidersIn(min: Vec3, max: Vec3, filter?: QueryFilter): Collider[];
   /** Rises whenever level geometry is added or removed. */

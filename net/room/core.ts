@@ -60,6 +60,8 @@ export class Core {
     "received": [],
     "player-lost": [],
     "resync": [],
+    "clear": [],
+    "patience": [],
     "close": [],
   };
   locate: (player: PlayerId) => Vec3 | undefined = () => undefined;
@@ -123,6 +125,7 @@ export class Core {
         },
       );
       this.isSettingUp = false;
+      this.hooks.clear.reverse();
 
       this.frameSchema = { input: this.controls.field, verbs: this.verbs };
       this.manifest = {
@@ -147,6 +150,13 @@ export class Core {
         this.log.report(`The "${name}" hook of ${owner}`, error);
       }
     }
+  }
+
+  /** Whether some feature forgives a peer this many seconds of silence. */
+  excuses(peer: PlayerId | "host", silence: number): boolean {
+    let patience = 0;
+    this.runHooks("patience", (hook) => patience = Math.max(patience, hook(peer)));
+    return silence <= patience;
   }
 
   runSteps(side: "host" | "client"): void {

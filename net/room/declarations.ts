@@ -131,7 +131,7 @@ export class Declarations implements Net {
       this.#core.replica,
       fullName,
       options,
-      options.of.declaration.limit,
+      options.of,
     );
     options.of.onForget.push((id) => stream.forget(id as Key));
     this.#core.replica.streams.push(stream);
@@ -234,6 +234,11 @@ export class Declarations implements Net {
 
   requireHost(call: string, instead?: string): void {
     this.#core.replica.requireHost(call, instead);
+  }
+
+  clear(): void {
+    this.requireHost("clear()");
+    this.#core.runHooks("clear", (hook) => hook());
   }
 
   defer(announce: () => void): void {

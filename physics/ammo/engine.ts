@@ -6,6 +6,7 @@ import type {
   Engine,
   Impact,
   Motion,
+  Queries,
   QueryFilter,
   StaticId,
   StaticOptions,
@@ -18,6 +19,7 @@ import { readImpacts } from "./impacts.ts";
 import { hashStatic } from "./level_hash.ts";
 import { Member } from "./member.ts";
 import { boundsBetween, Path } from "./query/bounds.ts";
+import { SceneQueries } from "./query/queries.ts";
 import { Scene } from "./query/scene.ts";
 import { Solid } from "./query/solid.ts";
 
@@ -236,6 +238,12 @@ export class AmmoEngine implements Engine {
     } finally {
       for (const [solid, at] of moved) solid.place(at);
     }
+  }
+
+  among(colliders: readonly Collider[]): Queries {
+    const scene = new Scene();
+    for (const collider of colliders) scene.add(new Solid(collider));
+    return new SceneQueries(scene, () => this.assertLive());
   }
 
   collidersIn(min: Vec3, max: Vec3, filter: QueryFilter = {}): Collider[] {

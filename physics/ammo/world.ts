@@ -1,25 +1,9 @@
-import {
-  type BodyId,
-  describe,
-  quat,
-  readOptions,
-  rule,
-  vec,
-  type Vec3,
-} from "../../common/mod.ts";
-import type { ConvexShape } from "../shape.ts";
+import { type BodyId, describe, readOptions, rule, vec, type Vec3 } from "../../common/mod.ts";
 import { staticShapeRule } from "../shape_rules.ts";
-import type { Hit, Overlap, PhysicsWorld, QueryFilter, StaticId, StaticOptions } from "../world.ts";
+import type { PhysicsWorld, StaticId, StaticOptions } from "../world.ts";
 import type { AmmoEngine } from "./engine.ts";
 import type { Ammo, AmmoModule } from "./load.ts";
-import {
-  readFilter,
-  readPoint,
-  readShape,
-  rotationOf,
-  type ShapeFilter,
-} from "./query/arguments.ts";
-import { Convex } from "./query/convex.ts";
+import { SceneQueries } from "./query/queries.ts";
 
 /** A physics world on ammo.js, with a way down to ammo.js itself. */
 export interface AmmoPhysics extends PhysicsWorld {
@@ -30,8 +14,6 @@ export interface AmmoPhysics extends PhysicsWorld {
   /** Bullet's body behind an id, valid until the body is removed. Do not destroy it. */
   rawBody(id: BodyId): Ammo.btRigidBody;
 }
-
-const POINT: ConvexShape = { kind: "sphere", radius: 0 };
 
 const staticRules = {
   shape: staticShapeRule,
@@ -44,14 +26,11 @@ const staticRules = {
 };
 
 /** The side of a world that a game calls. It checks each argument before the engine sees it. */
-export class AmmoWorld implements AmmoPhysics {
+export class AmmoWorld extends SceneQueries implements AmmoPhysics {
   readonly engine: AmmoEngine;
   readonly ammo: AmmoModule;
   readonly rawWorld: Ammo.btDiscreteDynamicsWorld;
   readonly gravity: Readonly<Vec3>;
-
-  /** The shape of the last query, for the next to reuse. A query inside a filter makes its own. */
-  #spare: Convex | null = null;
 
   constructor(
     engine: AmmoEngine,
@@ -59,6 +38,7 @@ export class AmmoWorld implements AmmoPhysics {
     rawWorld: Ammo.btDiscreteDynamicsWorld,
     gravity: Vec3,
   ) {
+    super(engine.scene, () => engine.assertLive());
     this.engine = engine;
     this.ammo = ammo;
     this.rawWorld = rawWorld;
@@ -75,55 +55,11 @@ export class AmmoWorld implements AmmoPhysics {
     this.engine.removeStatic(rule.id<StaticId>()(id, "removeStatic.id"));
   }
 
-  raycast(from: Vec3, to: Vec3, filter?: QueryFilter): Hit | null {
-    const travel = vec.subtract(readPoint(to, "raycast.to"), readPoint(from, "raycast.from"));
-    const checked = readFilter(filter, "raycast.filter");
-
-    const tip = this.#borrow().setShape(POINT).setPose(from, quat.IDENTITY);
-    const hit = this.engine.scene.cast(tip, travel, checked, true);
-    this.#spare = tip;
-
-    if (hit) hit.point = vec.addScaled(from, travel, hit.fraction);
-    return hit;
-  }
-
-  sweep(shape: ConvexShape, from: Vec3, to: Vec3, filter?: ShapeFilter): Hit | null {
-    const travel = vec.subtract(readPoint(to, "sweep.to"), readPoint(from, "sweep.from"));
-    const checked = readFilter(filter, "sweep.filter");
-
-    const moving = this.#borrow().setShape(readShape(shape, "sweep.shape"));
-    const hit = this.engine.scene.cast(
-      moving.setPose(from, rotationOf(checked)),
-      travel,
-      checked,
-      false,
-    );
-    this.#spare = moving;
-    return hit;
-  }
-
-  overlaps(shape: ConvexShape, position: Vec3, filter?: ShapeFilter): Overlap[] {
-    const checked = readFilter(filter, "overlaps.filter");
-
-    const placed = this.#borrow().setShape(readShape(shape, "overlaps.shape"));
-    placed.setPose(readPoint(position, "overlaps.position"), rotationOf(checked));
-    const found = this.engine.scene.overlaps(placed, checked);
-    this.#spare = placed;
-    return found;
-  }
-
   rawBody(id: BodyId): Ammo.btRigidBody {
     return this.engine.body(rule.id<BodyId>()(id, "rawBody.id")).raw;
   }
 
   dispose(): void {
     this.engine.dispose();
-  }
-
-  #borrow(): Convex {
-    this.engine.assertLive();
-    const convex = this.#spare ?? new Convex();
-    this.#spare = null;
-    return convex;
   }
 }

@@ -93,6 +93,8 @@ export interface BodyHooks {
 
 /** A feature's part in the rigid body step. */
 export interface Substepper {
+  /** Whether every body must stay as it is this tick, as while there is no level under them. */
+  pauses?(): boolean;
   /** How many substeps it needs this tick. It is asked once a tick. */
   wanted?(): number;
   /** Runs before each substep. */
@@ -103,6 +105,8 @@ export interface Substepper {
 
 /** What other features build on. */
 export interface BodySeam {
+  /** The height below which things have fallen out of the world, in metres. */
+  readonly fallLimit: number;
   /** Where a body was on a recent tick, rounded as every peer has it. */
   poseAt(body: BodyId, tick: number): Pose | undefined;
   /** Where a body is in this peer's simulation, whatever is drawn. */

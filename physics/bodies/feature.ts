@@ -71,6 +71,7 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
         setMass: (body, mass) => simulation.setMass(body, mass),
 
         seam: {
+          fallLimit: settings.fallLimit,
           poseAt: (body, tick) => rows.has(body) ? poses.at(body, tick) : undefined,
           present(body) {
             if (!rows.has(body)) return undefined;

@@ -3,6 +3,7 @@ import {
   describe,
   type Pose,
   pose,
+  quat,
   readOptions,
   RopekitError,
   rule,
@@ -40,9 +41,13 @@ export class BodySimulation {
 
     net.step("simulate", {
       host: () => {
+        if (this.substeppers.some((substepper) => substepper.pauses?.())) return;
         this.#step();
         this.#publish();
       },
+    });
+    net.hook("clear", () => {
+      for (const body of state.rows.ids()) this.remove(body);
     });
   }
 
@@ -162,8 +167,10 @@ export class BodySimulation {
       if (!isMoving && poses.sample(body)?.resting) continue;
 
       const now = engine.pose(body, pose.identity());
-      // Written so that a position that is not a number also counts as out.
-      if (!(now.position.y >= this.#fallLimit && vec.length(now.position) < rule.WORLD_LIMIT)) {
+      // Written so that a pose that is not made of numbers also counts as out.
+      const isInWorld = now.position.y >= this.#fallLimit &&
+        vec.length(now.position) < rule.WORLD_LIMIT && quat.isFinite(now.rotation);
+      if (!isInWorld) {
         fellOut.emit({ body });
         this.remove(body);
       } else if (!isMoving) {
@@ -184,7 +191,7 @@ export class BodySimulation {
   /** Lets whoever holds a body let go of it, and says whether it is now in the simulation. */
   #release(body: BodyId): boolean {
     for (const hook of this.hooks["before-move"]) hook(body);
-    return !this.#state.rows.get(body)!.suspended;
+    return this.#state.rows.get(body)?.suspended === false;
   }
 
   #readPose(where: string, body: BodyId, given: unknown): Pose {

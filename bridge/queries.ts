@@ -1,0 +1,42 @@
+import { type BodyId, type PawnId, quat, vec, type Vec3 } from "../common/mod.ts";
+import type { Collider, Engine, Touch } from "../physics/mod.ts";
+import type { PawnQueries } from "./api.ts";
+import { shapeOf } from "./geometry.ts";
+import type { PawnState } from "./state.ts";
+
+/** Queries against these pawns, which are no part of the physics world. */
+export function pawnQueries(
+  { rows, settings }: PawnState,
+  engine: Engine,
+  pawns: readonly { pawn: PawnId; position: Vec3; mode: string }[],
+): PawnQueries {
+  const world = engine.among(pawns.map(({ pawn, position, mode }, index): Collider => {
+    const { shape, rise } = shapeOf(rows.get(pawn)!, settings.character, mode);
+    return {
+      // Here a body's id is only a label: the pawn's place in the list.
+      body: index as BodyId,
+      static: null,
+      shape,
+      position: vec.addScaled(position, vec.UP, rise),
+      rotation: quat.IDENTITY,
+      friction: 0,
+      layer: 1,
+    };
+  }));
+
+  function named<Found extends Touch>({ body, static: _, ...found }: Found) {
+    return { ...found, pawn: pawns[body!].pawn };
+  }
+
+  return {
+    raycast(from, to) {
+      const hit = world.raycast(from, to);
+      return hit && named(hit);
+    },
+    sweep(shape, from, to, options) {
+      const hit = world.sweep(shape, from, to, options);
+      return hit && named(hit);
+    },
+    overlaps: (shape, position, options) => world.overlaps(shape, position, options).map(named),
+  };
+}
