@@ -16,6 +16,7 @@ import { declareRide } from "./ride.ts";
 import type { Bridge, PawnSeam } from "./seam.ts";
 import { pawnsRules } from "./settings.ts";
 import { PawnState } from "./state.ts";
+import { declareTrait } from "./trait.ts";
 
 /** What `pawns()` returns. */
 export type PawnsFeature = Feature<"pawns", Pawns, Namespaces<[BodiesFeature]>>;
@@ -49,7 +50,8 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         activity: (name, options) => declareActivity(state, read, name, options),
         ride: (kind, options) =>
           declareRide(state, read, () => prediction.stats.correctionsSinceMount = 0, kind, options),
-        cue: (name, fields) => declareCue(state, name, fields),
+        cue: (name, fields, options) => declareCue(state, name, fields, options),
+        trait: (name, field) => declareTrait(state, read, name, field),
         bridge(kind, bridge) {
           state.requireSetUp("bridge", kind, state.bridges.has(kind));
           const check = rule.instance<Bridge>("a bridge with accepts, step and follow", [

@@ -129,6 +129,7 @@ export class PawnHost {
     this.#holders.set(pawn, {
       parts: { ...state.partsField.initial, [state.motion.name]: step.motion },
     });
+    for (const kept of state.activities) kept.restore(this.read(pawn)!);
     this.#handTo(pawn, player);
     for (const hook of this.hooks["control-changed"]) hook(pawn, player);
   }

@@ -188,10 +188,36 @@ export interface Ride<Row, State, Reason extends string>
   end(step: PawnStep, reason: RideEnding<Reason> | "owner-lost", velocity?: Vec3): void;
 }
 
+/** What a trait announces. */
+export interface TraitEvents<T> {
+  /** What this peer shows is different. A late joiner, and a pawn's removal, count from and to the initial value. */
+  changed: { readonly pawn: PawnId; readonly value: T; readonly previous: T };
+}
+
+/**
+ * A lasting fact about a pawn, such as what it owns. Its owner predicts it and every peer reads it.
+ * Unlike other parts, it stays with the pawn when its player is lost or it changes hands.
+ */
+export interface Trait<T> extends Part<T>, Listenable<TraitEvents<T>> {
+  /** As this peer shows it, which for its own pawn is as predicted. A stale id gives the initial value. */
+  current(pawn: PawnId): T;
+  /** Changes it. `step.set` would tell nobody else. */
+  change(step: PawnStep, value: T): void;
+}
+
+/** How a cue is declared. */
+export interface CueOptions<T> {
+  /** Whether the host's cue confirms a predicted one from about the same frame. Default: it does. */
+  same?(predicted: T, confirmed: T): boolean;
+}
+
 /** Something that a step does once and others should notice, such as a shot. */
 export interface Cue<T> {
-  /** The owner hears it at once and not again; the others hear it from the host. A replay is silent. */
-  fire(step: PawnStep, value: T): void;
+  /**
+   * The owner hears it at once and not again; the others hear it from the host. A replay is silent.
+   * `audience` narrows it from everyone to the host, or to the pawn's owner.
+   */
+  fire(step: PawnStep, value: T, audience?: "everyone" | "host" | "owner"): void;
   /** Calls `listener` for each. */
   on(listener: (value: T, pawn: PawnId) => void): Unsubscribe;
 }
@@ -218,7 +244,7 @@ export interface PawnHooks {
   teleported(pawn: PawnId): void;
 }
 
-/** What other features build on. The first five are declarations, for a feature's `setup`. */
+/** What other features build on. The first six are declarations, for a feature's `setup`. */
 export interface PawnSeam {
   /** Declares state that a pawn's owner predicts. */
   part<T>(name: string, field: Field<T>, options?: PartOptions<T>): Part<T>;
@@ -233,7 +259,13 @@ export interface PawnSeam {
     options: RideOptions<S, State, Reason>,
   ): Ride<Values<S>, Values<State>, Reason>;
   /** Declares a predicted event. */
-  cue<const S extends Fields>(name: string, fields: S): Cue<Values<S>>;
+  cue<const S extends Fields>(
+    name: string,
+    fields: S,
+    options?: CueOptions<Values<S>>,
+  ): Cue<Values<S>>;
+  /** Declares a lasting fact about each pawn, which its owner predicts. */
+  trait<T>(name: string, field: Field<T>): Trait<T>;
   /** Declares a bridge. A game's bridges are offered each pawn before the built-in ones. */
   bridge(kind: string, bridge: Bridge): void;
   /** Subscribes to what the host does to pawns. */

@@ -48,10 +48,10 @@ export interface RideKind {
   interrupt(step: PawnStep, reason: "bridge-lost" | "teleported"): void;
 }
 
-/** What the host needs of each activity. */
+/** What the host needs of each activity and trait. */
 export interface ActivityKind {
   abandon(step: PawnStep): void;
-  /** On a new host: makes the part agree with the table. */
+  /** On a new host, and for a new controller: makes the part agree with the table. */
   restore(step: PawnStep): void;
   forget(pawn: PawnId): void;
 }
