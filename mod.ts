@@ -74,3 +74,13 @@ export type {
   TriggerOptions,
   Triggers,
 } from "./level/mod.ts";
+
+export { carry } from "./carry/mod.ts";
+export type {
+  Carry,
+  Carryable,
+  CarryPhase,
+  CarryPreset,
+  GrabReason,
+  ReleaseReason,
+} from "./carry/mod.ts";

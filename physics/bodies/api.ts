@@ -103,6 +103,16 @@ export interface Substepper {
   after?(seconds: number): void;
 }
 
+/** A limit on how far a body can be taken, such as a rope to a wall. */
+export interface Tether {
+  /** The point in the world that does not give. */
+  readonly anchor: Vec3;
+  /** The tied point, in the body's own frame. */
+  readonly local: Vec3;
+  /** The furthest apart that the two can be, in metres. */
+  readonly length: number;
+}
+
 /** What other features build on. */
 export interface BodySeam {
   /** The height below which things have fallen out of the world, in metres. */
@@ -122,6 +132,12 @@ export interface BodySeam {
   resume(body: BodyId, pose: Pose, motion: Motion): void;
   /** Has a feature say where some bodies are drawn. It is given where they would be otherwise. */
   drawWith(draw: (body: BodyId, usual: Pose) => Pose | undefined): void;
+  /** Has a feature say where the bodies that it has taken out of the simulation are, for `present`. */
+  locateWith(locate: (body: BodyId) => Pose | undefined): void;
+  /** Has a feature say what some bodies are tethered by. Every peer must give the same answer. */
+  tetherWith(list: (body: BodyId) => readonly Tether[]): void;
+  /** All that tethers a body. Whoever moves a suspended body keeps it within these. */
+  tethers(body: BodyId): Tether[];
   /** Subscribes to what the host is about to do. */
   hook<Name extends keyof BodyHooks>(name: Name, hook: BodyHooks[Name]): void;
   /** Takes part in the host's rigid body step. */

@@ -1,7 +1,7 @@
 import { type BodyId, Emitter, type Pose, pose, readOptions } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces } from "../../net/mod.ts";
 import { type PhysicsFeature, physicsFeature } from "../feature.ts";
-import type { Bodies, BodiesOptions, BodyEvents } from "./api.ts";
+import type { Bodies, BodiesOptions, BodyEvents, Tether } from "./api.ts";
 import { BodyMirror } from "./mirror.ts";
 import { bodiesRules } from "./settings.ts";
 import { BodySimulation } from "./simulation.ts";
@@ -28,6 +28,8 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
       const mirror = new BodyMirror(net, physics, state);
       const simulation = new BodySimulation(net, physics.engine, state, settings.fallLimit);
       const painters: ((body: BodyId, usual: Pose) => Pose | undefined)[] = [];
+      const locators: ((body: BodyId) => Pose | undefined)[] = [];
+      const tetherLists: ((body: BodyId) => readonly Tether[])[] = [];
 
       const events = new Emitter<BodyEvents>(net.log, ["spawned", "removed", "fell-out"]);
       rows.on("added", ({ id, row }) => events.emit("spawned", { body: id, info: row }));
@@ -75,6 +77,10 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
           poseAt: (body, tick) => rows.has(body) ? poses.at(body, tick) : undefined,
           present(body) {
             if (!rows.has(body)) return undefined;
+            for (const locate of locators) {
+              const located = locate(body);
+              if (located) return located;
+            }
             return net.isHost
               ? poses.sample(body) && physics.engine.pose(body, pose.identity())
               : poses.at(body, net.tick);
@@ -83,6 +89,9 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
           suspend: (body) => simulation.suspend(body),
           resume: (body, at, motion) => simulation.resume(body, at, motion),
           drawWith: (draw) => void painters.push(draw),
+          locateWith: (locate) => void locators.push(locate),
+          tetherWith: (list) => void tetherLists.push(list),
+          tethers: (body) => tetherLists.flatMap((list) => list(body)),
           hook: (name, hook) => void simulation.hooks[name].push(hook),
           substep: (substepper) => void simulation.substeppers.push(substepper),
         },

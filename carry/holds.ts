@@ -1,0 +1,111 @@
+import type { Activity, PawnStep } from "../bridge/mod.ts";
+import { type BodyId, type PawnId, vec, type Vec3 } from "../common/mod.ts";
+import { field } from "../net/mod.ts";
+import type { ReleaseReason } from "./api.ts";
+import { type Grip, type Hold, stanceOf } from "./grip.ts";
+import { declarePassing } from "./passing.ts";
+import type { CarryState } from "./state.ts";
+
+/** On each axis, in m/s: the most that a body may be set moving at. */
+const MAX_SPEED = 999;
+
+type Ending = "dropped" | "thrown" | "object-lost";
+
+/** Who holds what, with the one way in and the one way out. The host and the owner share both. */
+export class Holds {
+  readonly activity: Activity<Hold, Ending>;
+  /** Told when this player predicts a release, while the object is still in the hand. */
+  onLaunch: (body: BodyId, velocity: Vec3, isThrown: boolean) => void = () => {};
+
+  readonly #state: CarryState;
+  readonly #grip: Grip;
+  readonly #passThrough: (step: PawnStep, body: BodyId) => void;
+
+  constructor(state: CarryState, grip: Grip) {
+    this.#state = state;
+    this.#grip = grip;
+
+    this.activity = state.pawns.seam.activity("carry", {
+      row: { body: field.id<BodyId>(), quarters: field.integer({ min: 0, max: 3 }) },
+      reasons: ["dropped", "thrown", "object-lost"],
+      same: (a, b) => a.body === b.body,
+      laden: (hold) => hold !== null,
+      // Read from the hold each time, so that no slowdown can outlive one.
+      speedFactor: (hold) => hold ? state.speedFactorOf(hold.body) : 1,
+      step: (step, hold) => {
+        if (hold && grip.isOverstretched(stanceOf(state, step), hold)) this.end(step, "dropped");
+      },
+      cleanUp: (step, hold, reason) => this.#restore(step, hold, reason),
+    });
+    this.#passThrough = declarePassing(state, (step) => step.get(this.activity)?.body);
+  }
+
+  /** Who holds a body as this peer shows it. The host's word on another pawn beats a prediction. */
+  holderOf(body: BodyId): { pawn: PawnId; hold: Hold } | undefined {
+    const { carryables, pawns: { own } } = this.#state, phase = carryables.get(body)?.phase;
+    if (phase === undefined) return undefined;
+
+    if (phase === "held") {
+      for (const [pawn, hold] of this.activity.entries()) {
+        if (hold.body === body && pawn !== own) return { pawn, hold };
+      }
+    }
+    const hold = own === null ? undefined : this.activity.current(own);
+    return hold?.body === body ? { pawn: own!, hold } : undefined;
+  }
+
+  /** The hold that a pawn would have on a body, as its player saw the body. */
+  holdFor(step: PawnStep, body: BodyId): Hold {
+    const { rotation } = this.#state.bodies.seam.poseAt(body, step.viewTick)!;
+    return this.#grip.take(body, rotation, step.controls.yaw);
+  }
+
+  begin(step: PawnStep, body: BodyId): void {
+    this.activity.begin(step, this.holdFor(step, body));
+    this.#passThrough(step, body);
+    if (step.role !== "host") return;
+
+    this.#state.bodies.seam.suspend(body);
+    this.#state.change(body, { phase: "held" });
+  }
+
+  /** Ends a pawn's hold, if it has one. `push` is added to the holder's velocity. */
+  end(step: PawnStep, reason: Ending | "owner-lost", push?: Vec3): void {
+    const body = step.get(this.activity)?.body;
+    if (body === undefined) return;
+
+    const linear = vec.limit(vec.add(this.#velocityOf(step), push ?? vec.ZERO), MAX_SPEED);
+    if (step.role === "predict") this.onLaunch(body, linear, reason === "thrown");
+    this.activity.end(step, reason);
+    if (step.role === "host" && push) this.#state.bodies.setMotion(body, { linear });
+  }
+
+  /** Throws along `direction`, or along the pawn's view if that has no length. */
+  throw(step: PawnStep, strength: number, direction: Vec3): void {
+    const speed = this.#state.presetOf(step.get(this.activity)!.body)?.throwSpeed ?? 0;
+    const aim = vec.length(direction) > 0 ? vec.normalize(direction) : step.direction;
+    this.end(step, "thrown", vec.scale(aim, speed * strength));
+  }
+
+  /** On the host: gives a body back to the simulation, whatever ended its hold. */
+  #restore(step: PawnStep, hold: Hold, reason: ReleaseReason): void {
+    const state = this.#state, { bodies } = state;
+    if (bodies.get(hold.body)!.suspended) {
+      const at = this.#grip.place(stanceOf(state, step, step.controls.yaw), hold);
+      bodies.seam.resume(hold.body, at, { linear: this.#velocityOf(step), angular: vec.of() });
+    }
+    state.change(hold.body, { phase: reason === "thrown" ? "throwing" : "free" });
+  }
+
+  /** A pawn's velocity through the world, its footing's included. */
+  #velocityOf(step: PawnStep): Vec3 {
+    const { bodies } = this.#state, { velocity, footing } = step.motion;
+    const ground = footing && bodies.motion(footing.body);
+    if (!ground) return vec.limit(velocity, MAX_SPEED);
+
+    const centre = bodies.seam.present(footing.body)!.position;
+    const arm = vec.subtract(stanceOf(this.#state, step).position, centre);
+    const carried = vec.add(ground.linear, vec.cross(ground.angular, arm));
+    return vec.limit(vec.add(velocity, carried), MAX_SPEED);
+  }
+}

@@ -1,0 +1,152 @@
+import type { PawnStep } from "../bridge/mod.ts";
+import {
+  type BodyId,
+  describe,
+  type PawnId,
+  readOptions,
+  RopekitError,
+  type Rule,
+  rule,
+  vec,
+} from "../common/mod.ts";
+import { bodyRules } from "../physics/mod.ts";
+import type { CarryableOptions, CarryHost, ThrowOptions } from "./api.ts";
+import type { Holds } from "./holds.ts";
+import { DEFAULT_PRESET } from "./settings.ts";
+import type { CarryState } from "./state.ts";
+import { checkTake } from "./verbs.ts";
+
+const throwRules = {
+  strength: rule.number({ min: 0, max: 1, default: 1 }),
+  direction: rule.vector({ default: vec.ZERO }),
+};
+
+/** On the host: the game's calls, the endings that no player asks for, and the passing of phases. */
+export class CarryAuthority {
+  readonly calls: CarryHost = {
+    grab: (pawn, body) => {
+      this.#requirePawn("host.grab", pawn, "carry.grab()");
+      this.#requireBody("host.grab", body);
+      return this.#state.pawns.seam.edit(pawn, (step) => {
+        const refusal = checkTake(this.#state, this.#holds, step, body);
+        if (!refusal) this.#holds.begin(step, body);
+        return refusal;
+      });
+    },
+    drop: (pawn) => {
+      this.#requirePawn("host.drop", pawn, "carry.drop()");
+      return this.#ifHolding(pawn, (step) => this.#holds.end(step, "dropped"));
+    },
+    throw: (pawn, options?: ThrowOptions) => {
+      this.#requirePawn("host.throw", pawn, "carry.throw()");
+      const { strength, direction } = readOptions("carry.host.throw", throwRules, options);
+      return this.#ifHolding(pawn, (step) => this.#holds.throw(step, strength, direction));
+    },
+    restrict: (pawn, presets) => this.#restrict(pawn, presets),
+  };
+
+  readonly #state: CarryState;
+  readonly #holds: Holds;
+  readonly #preset: Rule<string>;
+  /** The serial that each object had when a tick last ended with it `throwing`. */
+  #throws = new Map<BodyId, number>();
+
+  constructor(state: CarryState, holds: Holds) {
+    this.#state = state;
+    this.#holds = holds;
+    this.#preset = rule.choice(state.presetNames, DEFAULT_PRESET);
+    const { net, bodies, pawns } = state;
+
+    bodies.seam.hook("before-move", (body) => this.#release(body, "dropped"));
+    bodies.seam.hook("before-remove", (body) => this.disable(body));
+    pawns.seam.hook("before-remove", (pawn) => void state.restrictions.remove(pawn));
+    net.step("finish", { host: () => this.#passPhases() });
+  }
+
+  spawn(options: CarryableOptions): BodyId {
+    this.#state.net.requireHost("carry.spawn()");
+    const rules = { ...bodyRules, preset: this.#preset };
+    const { preset, ...facts } = readOptions("carry.spawn", rules, options);
+
+    const body = this.#state.bodies.spawn(facts);
+    this.enable(body, preset);
+    return body;
+  }
+
+  enable(body: BodyId, name?: string): void {
+    this.#requireBody("enable", body);
+    const state = this.#state, preset = this.#preset(name, "carry.enable(preset)");
+    const row = state.carryables.get(body);
+
+    if (!row) {
+      const phase = state.bodies.isResting(body) ? "idle" : "free";
+      state.carryables.set(body, { preset, phase, serial: 0 });
+    } else if (row.preset !== preset) {
+      state.change(body, { preset });
+      this.#enforceRestriction(body);
+    }
+  }
+
+  disable(body: BodyId): void {
+    this.#requireBody("disable", body);
+    this.#release(body, "object-lost");
+    this.#state.carryables.remove(body);
+  }
+
+  #restrict(pawn: PawnId, given: readonly string[] | null): void {
+    this.#requirePawn("host.restrict", pawn);
+    const { restrictions, presetNames } = this.#state;
+    const names = rule.nullable(rule.list(rule.choice(presetNames), { max: 4096 }));
+    const presets = names(given, "carry.host.restrict(presets)");
+
+    if (presets) restrictions.set(pawn, { presets: [...new Set(presets)] });
+    else restrictions.remove(pawn);
+
+    const hold = this.#holds.activity.current(pawn);
+    if (hold) this.#enforceRestriction(hold.body);
+  }
+
+  #enforceRestriction(body: BodyId): void {
+    const holder = this.#holds.holderOf(body);
+    if (holder && !this.#state.mayCarry(holder.pawn, body)) this.#release(body, "owner-lost");
+  }
+
+  #release(body: BodyId, reason: "dropped" | "object-lost" | "owner-lost"): void {
+    const holder = this.#holds.holderOf(body);
+    if (holder) this.#ifHolding(holder.pawn, (step) => this.#holds.end(step, reason));
+  }
+
+  #ifHolding(pawn: PawnId, end: (step: PawnStep) => void): "not-holding" | undefined {
+    if (!this.#holds.activity.current(pawn)) return "not-holding";
+    this.#state.pawns.seam.edit(pawn, end);
+  }
+
+  #passPhases(): void {
+    const state = this.#state, { bodies } = state, earlier = this.#throws;
+    this.#throws = new Map();
+
+    for (const [body, { phase, serial }] of state.carryables) {
+      if (phase === "held") {
+        // Another feature has put it back in the simulation.
+        if (!bodies.get(body)!.suspended) this.#release(body, "dropped");
+      } else if (phase === "throwing" && earlier.get(body) !== serial) {
+        this.#throws.set(body, serial);
+      } else {
+        const now = bodies.isResting(body) ? "idle" : "free";
+        if (now !== phase) state.change(body, { phase: now });
+      }
+    }
+  }
+
+  #requirePawn(call: string, pawn: PawnId, instead?: string): void {
+    this.#state.net.requireHost(`carry.${call}()`, instead);
+    if (this.#state.pawns.get(pawn)) return;
+    throw new RopekitError("stale-id", `carry.${call}: there is no pawn ${describe(pawn)}.`);
+  }
+
+  #requireBody(call: string, body: BodyId): void {
+    this.#state.net.requireHost(`carry.${call}()`);
+    if (this.#state.bodies.get(body)) return;
+    throw new RopekitError("stale-id", `carry.${call}: there is no body ${describe(body)}.`);
+  }
+}
