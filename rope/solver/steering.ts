@@ -10,7 +10,7 @@ export const TELEPORT_SPEED = 90;
 
 /** In m/s: a rope is never stretched so far that it would recoil faster. */
 const RECOIL_SPEED = 200;
-/** A straight rope would need endless tension to bear its weight. This slack makes it 46 weights. */
+/** A straight rope would need endless tension to bear its weight. This slack bounds it. */
 const LEAST_SLACK = 2e-5;
 /** In N for each kg that it moves: the stiffness of a rope that is not meant to stretch at all. */
 const RIGIDITY = 1e7;

@@ -433,6 +433,8 @@ export class World implements RopeWorld {
     reshape.copyStretch(rope, start, piece);
     piece.pins[side].isHeld = rope.pins[side].isHeld;
     vec.copy(rope.pins[side].target, piece.pins[side].target);
+    steer(piece, 1);
+    this.#resteer(piece, true);
     return piece;
   }
 

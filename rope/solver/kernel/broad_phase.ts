@@ -1,5 +1,6 @@
 // Which colliders a rope could meet.
 
+import { larger, smaller } from "./distance.ts";
 import * as at from "./layout.ts";
 import { double, float, type Int, int, setInt } from "./memory.ts";
 
@@ -16,12 +17,12 @@ export function lookAround(
   bz: number,
   margin: number,
 ): void {
-  minX = Math.min(ax, bx) - margin;
-  minY = Math.min(ay, by) - margin;
-  minZ = Math.min(az, bz) - margin;
-  maxX = Math.max(ax, bx) + margin;
-  maxY = Math.max(ay, by) + margin;
-  maxZ = Math.max(az, bz) + margin;
+  minX = smaller(ax, bx) - margin;
+  minY = smaller(ay, by) - margin;
+  minZ = smaller(az, bz) - margin;
+  maxX = larger(ax, bx) + margin;
+  maxY = larger(ay, by) + margin;
+  maxZ = larger(az, bz) + margin;
 }
 
 /** The first leaf of `tree`, from `node` on, that meets the box, or 0. */

@@ -16,6 +16,9 @@ const TOUCHING = 0.005;
 /** In m: how much closer than its ends a segment's middle must be to need its own contact. */
 const BULGE = 0.0005;
 
+/** In N/m for each kg of a segment: the pull of a few times a common rope's weight. */
+const TAUT = 4000.0;
+
 // The search under way.
 let rope = 0;
 let radius = 0.0;
@@ -276,9 +279,11 @@ function addContact(
   setFloat(contact + at.SURFACE + 32, colliderSpeed > 0 ? surfaceZ : 0.0);
 
   if (gap < TOUCHING) setFloat(row + at.TOUCH, 1 + share);
-  if (share > 0 && gap < TOUCHING + closing * ahead && outruns(index, radius / 2)) {
-    setInt(list + at.SLIDING, 1);
-  }
+  if (share === 0 || gap > TOUCHING + closing * ahead) return;
+
+  // A stale contact does no harm to a slow, light rope. Under load, the least error is a jolt.
+  const isTaut = float(row + at.PULL) > TAUT * float(rope + at.SEGMENT_MASS);
+  if (isTaut || outruns(index, radius / 2)) setInt(list + at.SLIDING, 1);
 }
 
 /** Whether either end of a segment could travel this far past the collider in the time ahead. */

@@ -60,6 +60,15 @@ onBothEngines("a rope at 150 m/s does not pass through a floor with no thickness
 });
 
 for (const shape of BEAMS) {
+  onBothEngines(`a rope drapes over a ${shape.kind} beam and sleeps`, (world) => {
+    world.addCollider({ shape, rotation: LYING });
+    const rope = world.add({ from: v(-3.1, 0.5), to: v(2.9, 0.5), damping: 2, pinned: "none" });
+    run(world, 10);
+
+    assert.ok(world.isAsleep(rope));
+    near(world.pointAt(rope, 3.1), v(0, 0.22), 0.1);
+  });
+
   onBothEngines(`a rope bears 50 kg over a ${shape.kind} beam`, (world) => {
     world.addCollider({ shape, rotation: LYING, friction: 0 });
     const load = { endMass: 50, damping: 3, pinned: "from" } as const;

@@ -97,6 +97,14 @@ onBothEngines(
   },
 );
 
+onBothEngines("a piece that has not been stepped yet is displaced like any rope", (world) => {
+  world.addCollider({ shape: { kind: "box", size: v(2, 1, 2) }, position: v(7, -0.5) });
+  const [, piece] = world.split(world.add({ from: v(0, 1), to: v(8, 1), pinned: "none" }), 2);
+  world.displace(piece, lowered(1.2));
+  near(world.pointAt(piece, 5), v(7, 0.02), 0.001);
+  near(world.pointAt(piece, 0), v(2, -0.2), 0.001);
+});
+
 onBothEngines("queries find places on a bent rope", (world) => {
   const rope = world.add({ points: [0, 0, 0, 2, 0, 0, 4, 0, 0, 4, 2, 0], radius: 0.5 });
 
