@@ -2,6 +2,7 @@
 
 import type { BodyId, Listenable, PawnId, Pose, RopeId, Vec3 } from "../common/mod.ts";
 import type { CommonReason, Result, Ticket } from "../net/mod.ts";
+import type { GrappleReason } from "../rope/swing/mod.ts";
 import type { EffectScope, Stats } from "./definitions.ts";
 
 /** A base and its parts. It is plain data, which survives JSON. */
@@ -45,13 +46,13 @@ export type InputReason = "no-moveset" | "not-an-edge" | "too-early";
 /** Why a moveset is not applied. */
 export type ApplyReason = "unknown-moveset" | "unknown-mode" | InputReason;
 
-/** Why the active tool is not used. `grapple-failed` is for a grapple with nothing to catch. */
+/** Why the active tool is not used. A grapple gun also gives the reasons of a grapple. */
 export type UseReason =
   | "no-tool"
   | "not-usable"
   | "no-charges"
   | "cooling-down"
-  | "grapple-failed"
+  | Exclude<GrappleReason, "no-pawn">
   | InputReason;
 
 /** The reasons that each request can give, besides `no-pawn` and those of any request. */

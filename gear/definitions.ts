@@ -21,7 +21,7 @@ export interface GearOptions {
 export interface Stats {
   /** The length of its blade, or the range of its grapple. 0.05 to 200 m; default 1. */
   readonly reach: number;
-  /** How fast its grapple reels. 0 to 50 m/s; default 6. */
+  /** How fast its grapple reels. 0 to 50 m/s; default 8. */
   readonly reelSpeed: number;
   /** Uses before it is empty. 0 (no limit) to 10,000; default 0. */
   readonly charges: number;
@@ -51,8 +51,8 @@ export interface ToolDefinition {
   moveset?: string | null;
   /** An input of that moveset, which each use gives. Default: none. */
   input?: string | null;
-  /** Whether each use fires a grapple along the view. Default false. */
-  grapple?: boolean;
+  /** The rope preset, such as `"grapple"`, that a use fires along the view. The next lets go. Default: none. */
+  grapple?: string | null;
   /** Whether a player may `acquire` it. If not, only the host can give it. Default true. */
   acquirable?: boolean;
   /** How it is held between moves. Default: in the right hand, pointing ahead. */
