@@ -84,3 +84,9 @@ export type {
   GrabReason,
   ReleaseReason,
 } from "./carry/mod.ts";
+
+export { ziplines } from "./zipline/mod.ts";
+export type { ZiplineEnding, ZiplinePreset, ZiplineRide, Ziplines } from "./zipline/mod.ts";
+
+export { swings } from "./rope/mod.ts";
+export type { Swing, SwingEnding, SwingPreset, Swings } from "./rope/mod.ts";

@@ -4,6 +4,9 @@ import { Announcer } from "./announcer.ts";
 import type { Activity, ActivityEnding, ActivityOptions, PawnReading, PawnStep } from "./seam.ts";
 import type { PawnState } from "./state.ts";
 
+/** Endings are counted round, to tell a start that the host ended from one that it never made. */
+const COUNTED = 16;
+
 /** Declares an activity's part, table and events, and keeps the three in agreement. */
 export function declareActivity<S extends Fields, Reason extends string>(
   state: PawnState,
@@ -18,6 +21,13 @@ export function declareActivity<S extends Fields, Reason extends string>(
   const pawnId = field.id<PawnId>();
 
   const part = state.declare<Row | null>(name, field.nullable(row), options);
+  // An owner's parts can tell of an ending before the host's event does, on the delayed clock.
+  const endings = state.declare(
+    `${name} endings`,
+    field.object({ count: field.integer({ min: 0, max: COUNTED - 1 }), last: reason }),
+  );
+  let countAtStart: number | undefined;
+
   // The last ending is kept for a peer that missed it, and learns of it from a snapshot.
   const table = net.table<
     PawnId,
@@ -50,6 +60,13 @@ export function declareActivity<S extends Fields, Reason extends string>(
     state.reports.checkpoint(pawn);
   }
 
+  /** Before a predicted start: ends what listeners may still believe in, with its true reason. */
+  function closeEarlier(step: PawnStep): void {
+    const { count, last } = step.get(endings);
+    tell(step, count === countAtStart ? "undone" : last);
+    countAtStart = count;
+  }
+
   const activity: Activity<Row, Reason> = {
     ...part,
     on: announcer.events.on,
@@ -63,6 +80,7 @@ export function declareActivity<S extends Fields, Reason extends string>(
           `Pawn ${step.pawn} has already begun "${name}". End it first.`,
         );
       }
+      if (step.role === "predict") closeEarlier(step);
       step.set(part, value);
       tell(step);
     },
@@ -78,6 +96,7 @@ export function declareActivity<S extends Fields, Reason extends string>(
       const last = step.get(part);
       if (!last) return;
       step.set(part, null);
+      step.set(endings, { count: (step.get(endings).count + 1) % COUNTED, last: ending });
       tell(step, ending);
       if (step.role === "host") options.cleanUp?.(step, last, ending);
     },

@@ -251,10 +251,18 @@ export class PawnHost {
       const step = this.read(pawn)!;
 
       // A standby's report may be a second old, while the pose that it drew is recent.
-      const isFresher = seen && seen.tick > (report?.tick ?? -1) && step.riding === null &&
-        !step.motion.footing;
-      if (isFresher) step.move({ position: seen.value.position });
       for (const activity of state.activities) activity.restore(step);
+      if (!seen || seen.tick <= (report?.tick ?? -1) || step.motion.footing) continue;
+
+      const { position } = seen.value, earlier = state.poses.sample(pawn, seen.tick - 1);
+      const velocity = earlier?.generation === seen.generation
+        ? vec.scale(
+          vec.subtract(position, earlier.value.position),
+          1 / ((seen.tick - earlier.tick) * TICK_SECONDS),
+        )
+        : step.motion.velocity;
+      if (step.riding === null) step.move({ position });
+      for (const ride of state.rides) ride.resume(step, { position, velocity });
     }
   }
 

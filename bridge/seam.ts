@@ -175,6 +175,11 @@ export interface RideOptions<S extends Fields, State extends Fields, Reason exte
    * returns the next state. On a client, what the row names may not have arrived yet.
    */
   step(step: PawnStep, row: Values<S>, state: Values<State>): Values<State>;
+  /**
+   * On a new host, whose copy of the state may be a second old: the pawn has been moved on to where
+   * it was last seen, and this returns the state that fits. Without it, the ride goes back instead.
+   */
+  resume?(step: PawnStep, row: Values<S>, state: Values<State>): Values<State>;
 }
 
 /** A kind of ride: an activity that moves the pawn, through its bridge. A pawn has one at a time. */

@@ -45,6 +45,8 @@ export interface RideKind {
   readonly kind: string;
   readonly part: Part<unknown>;
   step(step: PawnStep): void;
+  /** On a new host: takes the ride up from a newer motion than its state tells of, if it can. */
+  resume(step: PawnStep, seen: Partial<PawnMotion>): void;
   interrupt(step: PawnStep, reason: "bridge-lost" | "teleported"): void;
 }
 

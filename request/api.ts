@@ -55,6 +55,8 @@ export interface Candidate<Args> {
   readonly point: Vec3;
   /** What the request would be made with. */
   readonly args: Args;
+  /** Marks one that needs no aim, such as letting go. It is found when nothing else is. */
+  readonly fallback?: boolean;
 }
 
 /** How a pawn's request is declared. */

@@ -15,6 +15,7 @@ export interface Offer extends Omit<Candidate<unknown>, "args"> {
 /** The allowed offer nearest to the line of view, joined with the others on the same thing. */
 export function bestTarget(ray: Ray, aimCone: number, offers: readonly Offer[]): Target | null {
   const ranked = offers
+    .filter(({ fallback }) => !fallback)
     .map((offer) => {
       const toward = vec.subtract(offer.point, ray.origin);
       const angle = Math.atan2(
@@ -26,7 +27,8 @@ export function bestTarget(ray: Ray, aimCone: number, offers: readonly Offer[]):
     .filter(({ angle }) => angle <= aimCone)
     .sort((a, b) => a.cost - b.cost);
 
-  const best = ranked.find(({ offer }) => offer.isAllowed())?.offer;
+  const best = ranked.find(({ offer }) => offer.isAllowed())?.offer ??
+    offers.find((offer) => offer.fallback && offer.isAllowed());
   if (!best) return null;
 
   const { kind, id, point } = best;

@@ -16,3 +16,5 @@ export type {
   RopePresetOptions,
   RopesOptions,
 } from "./settings.ts";
+export * from "./riding/mod.ts";
+export * from "./swing/mod.ts";

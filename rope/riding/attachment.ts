@@ -1,0 +1,78 @@
+// How riders and their ropes act on each other: the rope follows the hand, and a rope that goes
+// takes its rides with it.
+
+import type { PawnId, RopeId, Vec3 } from "../../common/mod.ts";
+import type { Activity, Pawns, PawnStep } from "../../bridge/mod.ts";
+import type { Net } from "../../net/mod.ts";
+import type { RopeEnd, Ropes } from "../api.ts";
+import type { Grip } from "../seam.ts";
+
+/** The features that a ride on a rope builds on. */
+export interface RideContext {
+  readonly net: Net;
+  readonly pawns: Pawns;
+  readonly ropes: Ropes;
+}
+
+type Ending = "rope-cut" | "anchor-lost";
+
+/** A ride or another activity, as far as its rope needs to know it. */
+type Riding<Row> =
+  & Pick<Activity<Row, string>, "name" | "field" | "entries">
+  & { on(name: "began", listener: () => void): unknown }
+  & { end(step: PawnStep, reason: Ending): void };
+
+/** How one kind of ride holds its rope. */
+export interface Attachment<Row> {
+  ropeOf(pawn: PawnId, row: Row): RopeId | null;
+  /** Where the rope is held by a pawn at `position`, with anchors as they were on `tick`. */
+  grip(
+    pawn: PawnId,
+    row: Row,
+    position: Vec3,
+    tick: number,
+  ): Pick<Grip, "at" | "position"> | undefined;
+  /** Whether it outlasts a cut at this share of the rope. Default: no. */
+  survivesCut?(pawn: PawnId, row: Row, at: number): boolean;
+  /** Whether it outlasts the loss of this anchor. Default: no. */
+  survivesUntie?(row: Row, end: RopeEnd): boolean;
+}
+
+/** Gives each rider a grip on every peer, and on the host ends the rides of a rope that fails. */
+export function attachRiders<Row>(
+  { net, pawns, ropes }: RideContext,
+  ride: Riding<Row>,
+  attachment: Attachment<Row>,
+): void {
+  function drop(rope: RopeId, reason: Ending, survives?: (pawn: PawnId, row: Row) => unknown) {
+    for (const [pawn, row] of ride.entries()) {
+      if (attachment.ropeOf(pawn, row) !== rope || survives?.(pawn, row)) continue;
+      pawns.seam.edit(pawn, (step) => ride.end(step, reason));
+    }
+  }
+
+  const { survivesCut, survivesUntie } = attachment;
+  ropes.seam.hook("before-remove", (rope) => drop(rope, "anchor-lost"));
+  ropes.seam.hook("before-untie", (rope, end) => {
+    drop(rope, "anchor-lost", (_, row) => survivesUntie?.(row, end));
+  });
+  ropes.seam.hook("before-cut", (rope, at) => {
+    drop(rope, "rope-cut", (pawn, row) => survivesCut?.(pawn, row, at));
+  });
+  ride.on("began", () => ropes.seam.countRide());
+
+  ropes.seam.grips(function* (moment) {
+    for (const [pawn, row] of ride.entries()) {
+      const rope = attachment.ropeOf(pawn, row), state = pawns.seam.read(pawn);
+      // An owner is already falling when it has yet to hear why, and must not drag the rope down.
+      if (rope === null || !pawns.get(pawn)?.bridge || state?.get(ride) === null) continue;
+
+      const position = moment === "drawn"
+        ? pawns.view(pawn)?.position
+        : state?.motion.position ?? pawns.seam.positionAt(pawn, net.tick);
+      const tick = moment === "drawn" ? net.drawTick : net.tick;
+      const grip = position && attachment.grip(pawn, row, position, tick);
+      if (grip) yield { ...grip, rope, predicted: state !== undefined && !net.isHost };
+    }
+  });
+}

@@ -1,0 +1,48 @@
+// The rules that hold for a pawn on any rope. The host and the pawn's owner share them.
+
+import { type Log, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
+import type { PawnReading, PawnStep } from "../../bridge/mod.ts";
+import { ticksIn } from "../../net/mod.ts";
+import type { RiderPreset } from "./preset.ts";
+
+/** A pawn this near to where it was sent, in metres, got there. Positions are rounded to 0.12 mm. */
+export const ARRIVED = 0.0005;
+
+/** Why a pawn cannot start a ride, whatever the rope. */
+export function riderRefusal(
+  pawn: PawnReading,
+  preset: RiderPreset,
+): "already-riding" | "already-held" | undefined {
+  if (pawn.riding !== null) return "already-riding";
+  if (pawn.isLaden && !preset.mountLaden) return "already-held";
+}
+
+/** Where a rider at `position` holds the rope. */
+export function handAt(position: Vec3, preset: RiderPreset): Vec3 {
+  return vec.addScaled(position, vec.UP, preset.hang);
+}
+
+/** What a rider who leaves as it meant to leaves with. */
+export function exitVelocity(velocity: Vec3, preset: RiderPreset): Vec3 {
+  return vec.addScaled(vec.scale(velocity, preset.exitScale), vec.UP, preset.exitKick);
+}
+
+/** Whether so many stalled ticks in a row end the ride. If they do, the host warns. */
+export function isStuck(
+  log: Log,
+  step: PawnStep,
+  rope: RopeId | null,
+  stalledTicks: number,
+  preset: RiderPreset,
+): boolean {
+  if (stalledTicks < ticksIn(preset.stuckTime)) return false;
+
+  if (step.role === "host") {
+    log.warn(
+      `stuck ${step.pawn} ${rope}`,
+      `Pawn ${step.pawn} made no progress on rope ${rope} for ${preset.stuckTime} s, and was ` +
+        `dismounted. Something is in its way, or the bridge "${step.info.bridge}" ignores rides.`,
+    );
+  }
+  return true;
+}

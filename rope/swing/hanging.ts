@@ -1,0 +1,175 @@
+// One tick of a pawn on a line, be it a rope or a grapple. The host and the pawn's owner share it.
+
+import { type BodyId, clamp, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
+import type { PawnStep, Ride } from "../../bridge/mod.ts";
+import { field, type FieldsOf, TICK_RATE } from "../../net/mod.ts";
+import { exitVelocity, handAt, isStuck } from "../riding/mod.ts";
+import type { SwingPreset } from "./api.ts";
+import { collide } from "./collision.ts";
+import type { SwingContext } from "./context.ts";
+import { swing, without } from "./pendulum.ts";
+
+/** How fast a pawn that is beyond the end of its line is drawn in, in m/s. */
+const EASE_SPEED = 4;
+
+/** A pawn that is held this far beyond the end of its line, in metres, is snagged. */
+const SNAGGED = 1;
+
+/** On its feet a pawn walks: these give it 4.5 m/s, and a stop within about half a metre. */
+const WALK_ACCELERATION = 36, WALK_DRAG = 8;
+
+/** Ground whose normal rises at least this much can be stood on: 45°. */
+const WALKABLE = 0.7;
+
+/** Ticks over which an anchor's velocity is judged, to keep the rounding of poses out of it. */
+const ANCHOR_SPAN = 6;
+
+/** An anchor that seems faster than this, in m/s, was teleported. */
+const FASTEST_ANCHOR = 60;
+
+/** What the host and the owner step. */
+export interface HangState {
+  /** Metres of line between the anchor and the hand. */
+  readonly length: number;
+  /** Where the anchor last was. A client goes by it while it lacks the rope or the body. */
+  readonly anchor: Vec3;
+  /** The part of the pawn's velocity that is reeling, in m/s away from the anchor. */
+  readonly payingOut: number;
+  readonly isOnFeet: boolean;
+  readonly stalledTicks: number;
+}
+
+export type HangEnding = "requested" | "stuck" | "rope-cut" | "anchor-lost";
+
+/** What a pawn hangs from, on one tick. */
+export interface Tether {
+  readonly preset: SwingPreset;
+  readonly rope: RopeId | null;
+  readonly body: BodyId | null;
+  /** In metres. */
+  readonly maxLength: number;
+  /** In m/s. */
+  readonly reelSpeed: number;
+  anchorAt(tick: number): Vec3 | undefined;
+}
+
+export function hangFields(): FieldsOf<HangState> {
+  return {
+    length: field.number({ step: 1 / 8192, min: 0, max: 1000 }),
+    anchor: field.vector({ step: 1 / 8192 }),
+    payingOut: field.number({ step: 1 / 1024, min: -1000, max: 1000 }),
+    isOnFeet: field.boolean(),
+    stalledTicks: field.integer({ min: 0 }),
+  };
+}
+
+export function startHanging(anchor: Vec3, length: number): HangState {
+  return { anchor, length, payingOut: 0, isOnFeet: false, stalledTicks: 0 };
+}
+
+/** The state that fits a pawn whom a new host has moved on to where it was last seen. */
+export function resumeHanging(step: PawnStep, tether: Tether, state: HangState): HangState {
+  const anchor = tether.anchorAt(step.viewTick) ?? state.anchor;
+  const distance = vec.distance(anchor, handAt(step.motion.position, tether.preset));
+  const length = state.isOnFeet ? state.length : Math.min(distance, tether.maxLength);
+  return { ...state, anchor, length };
+}
+
+export function letGo(step: PawnStep, ride: HangingRide, preset: SwingPreset): void {
+  ride.end(step, "requested", exitVelocity(step.motion.velocity, preset));
+}
+
+type HangingRide = Pick<Ride<unknown, HangState, HangEnding>, "end">;
+
+/**
+ * Swings, reels, and asks the bridge to follow. Reeling moves the pawn along the line without adding
+ * to the swing, so it stops when the input does, and a short line cannot wind the pawn up.
+ */
+export function hang(
+  context: SwingContext,
+  ride: HangingRide,
+  step: PawnStep,
+  tether: Tether,
+  state: HangState,
+): HangState {
+  const { preset } = tether, { seconds, motion } = step;
+  const anchor = tether.anchorAt(step.viewTick) ?? state.anchor;
+  if (step.info.bridge === null) return { ...state, anchor };
+
+  // The pendulum is worked in the anchor's frame.
+  const drift = anchorVelocity(tether, anchor, step.viewTick);
+  const offset = vec.subtract(
+    handAt(motion.position, preset),
+    vec.addScaled(anchor, drift, -seconds),
+  );
+  const distance = vec.length(offset);
+  const own = vec.addScaled(motion.velocity, vec.normalize(offset), -state.payingOut);
+
+  const kept = 1 - (state.isOnFeet ? WALK_DRAG : preset.drag) * seconds;
+  const velocity = vec.subtract(vec.scale(own, kept), drift);
+  const acceleration = vec.addScaled(context.gravity, step.wish, effort(state, preset, own));
+  const bob = swing({ offset, velocity }, Math.max(state.length, distance), acceleration, seconds);
+
+  const reel = step.input(context.input).reel * tether.reelSpeed * seconds;
+  const length = reeled(state.length, distance, reel, tether);
+  const spare = length - vec.length(bob.offset),
+    most = Math.max(Math.abs(reel), EASE_SPEED * seconds);
+  const paidOut = clamp(spare, -most, bob.isTaut ? most : 0);
+
+  const outward = vec.normalize(bob.offset), swinging = vec.add(bob.velocity, drift);
+  const hand = vec.addScaled(vec.add(anchor, bob.offset), outward, paidOut);
+  const target = vec.addScaled(hand, vec.UP, -preset.hang);
+  const { normals, isIgnored } = collide(context.pawns, step, target, swinging);
+
+  const payingOut = normals.length === 0 ? paidOut / seconds : 0;
+  const free = normals.reduce((left, normal) => without(left, vec.scale(normal, -1)), swinging);
+  step.follow(step.motion.position, vec.addScaled(free, outward, payingOut));
+
+  const isOnFeet = normals.some((normal) => normal.y >= WALKABLE);
+  if (tether.body !== null && bob.isTaut && !isOnFeet) {
+    weighOn(context, step, tether.body, anchor, outward);
+  }
+
+  const isSnagged = normals.length > 0 && distance > tether.maxLength + SNAGGED;
+  const stalledTicks = isIgnored || isSnagged ? state.stalledTicks + 1 : 0;
+  if (isStuck(context.net.log, step, tether.rope, stalledTicks, preset)) ride.end(step, "stuck");
+  return { length, anchor, payingOut, isOnFeet, stalledTicks };
+}
+
+/** The acceleration that full movement input gives, in m/s². */
+function effort(state: HangState, preset: SwingPreset, velocity: Vec3): number {
+  if (state.isOnFeet) return WALK_ACCELERATION;
+  return vec.length(velocity) < preset.pumpLimit ? preset.pump : 0;
+}
+
+/** The line's length after `metres` are reeled in. Slack is taken up at once. */
+function reeled(length: number, distance: number, metres: number, tether: Tether): number {
+  const wanted = metres > 0 ? Math.min(length, distance - metres) : length - metres;
+  // A pawn that took hold nearer than the limit is not pushed out to it.
+  const shortest = Math.min(length, tether.preset.minLength);
+  return Math.min(Math.max(wanted, shortest), tether.maxLength);
+}
+
+function anchorVelocity(tether: Tether, anchor: Vec3, tick: number): Vec3 {
+  const earlier = tether.anchorAt(tick - ANCHOR_SPAN) ?? anchor;
+  const velocity = vec.scale(vec.subtract(anchor, earlier), TICK_RATE / ANCHOR_SPAN);
+  return vec.length(velocity) > FASTEST_ANCHOR ? vec.ZERO : velocity;
+}
+
+/**
+ * Hangs the pawn's weight on a dynamic body. The jerks of the line are left out: the pawn swings
+ * about where its player saw the body, and a reaction that late would shake both.
+ */
+function weighOn(
+  { bodies, gravity }: SwingContext,
+  step: PawnStep,
+  body: BodyId,
+  point: Vec3,
+  outward: Vec3,
+): void {
+  const info = bodies.get(body);
+  if (!info || info.kinematic) return;
+
+  const weight = Math.min(step.info.mass, info.mass) * Math.max(0, vec.dot(gravity, outward));
+  step.pushBody(body, vec.scale(outward, weight * step.seconds), point);
+}
