@@ -48,10 +48,12 @@ export type {
   StaticOptions,
 } from "./physics/mod.ts";
 
-export { pawns } from "./bridge/mod.ts";
+export { controller, ownerMovement, pawns } from "./bridge/mod.ts";
 export type {
   Bridge,
+  ControllerTick,
   Look,
+  Movement,
   PawnInfo,
   PawnInput,
   PawnOptions,
@@ -60,8 +62,18 @@ export type {
   PawnView,
 } from "./bridge/mod.ts";
 
-export { targets } from "./request/mod.ts";
-export type { Target, Targets } from "./request/mod.ts";
+export { interactables, targets } from "./request/mod.ts";
+export type {
+  Behaviour,
+  HoldEnding,
+  Interactable,
+  InteractableId,
+  InteractablePreset,
+  Interactables,
+  Target,
+  Targets,
+  UseReason,
+} from "./request/mod.ts";
 
 export { contacts, levels, triggers } from "./level/mod.ts";
 export type {

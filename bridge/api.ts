@@ -44,7 +44,7 @@ export interface PawnOptions {
   position: Vec3;
   /** Who controls it. Default: nobody, so that host code may `drive` it. */
   player?: Player<unknown> | PlayerId | null;
-  /** Which way it faces, in radians. Default 0. */
+  /** Which way it faces, in radians. Its player's view starts there. Default: the view is kept. */
   yaw?: number;
   /** The game's name for this sort of pawn. Default `"pawn"`. */
   kind?: string;
@@ -80,15 +80,17 @@ export interface PawnView extends Look {
   position: Vec3;
   /** In m/s. */
   velocity: Vec3;
-  /** Where a first-person camera goes. */
+  /** Where a first-person camera goes. It eases over steps and into a crouch. */
   eye: Vec3;
   /** For animation: `walking`, `crouching` or `falling` for the character, or a ride's kind. */
   mode: string;
 }
 
-/** How often the host's answer has moved this player's pawn by more than 1 cm. */
-export interface PredictionStats {
-  /** In all. */
+/** A pawn's bridge, and its corrections. Only the machine that predicts a pawn has any to count. */
+export interface PawnStats {
+  /** The kind of bridge that moves it. */
+  readonly bridge: string | null;
+  /** How often the host's answer has moved it by more than 1 cm, in all. */
   readonly corrections: number;
   /** Since its latest ride began. */
   readonly correctionsSinceMount: number;
@@ -132,6 +134,8 @@ export interface PawnEvents {
     readonly bridge: string | null;
     readonly previous: string | null;
   };
+  /** The host has turned this player's view. A game that keeps its own angles takes these up. */
+  turned: { readonly pawn: PawnId; readonly look: Look };
   /** A pawn has dropped below the `fallLimit` of `bodies()`. It falls on until the host teleports it. */
   "fell-out": { readonly pawn: PawnId };
   /** The host's answer moved this player's pawn by more than 1 cm. */
@@ -152,12 +156,19 @@ export interface Pawns extends Listenable<PawnEvents> {
   view(pawn: PawnId, out?: PawnView): PawnView | undefined;
   /** Where a socket is drawn now. Without such a socket, it is the pawn's position. */
   socket(pawn: PawnId, name: string, out?: Vec3): Vec3 | undefined;
+  /**
+   * For drawing on this peer: says where in the world a socket's animated bone is this frame. Held
+   * objects and rope ends follow. It stays so, relative to the pawn, until posed again or given `null`.
+   */
+  poseSocket(pawn: PawnId, name: string, position: Vec3 | null): void;
   /** Queries against the pawns where they are shown now: all, or those that `includes` passes. */
   queries(includes?: (pawn: PawnId) => boolean): PawnQueries;
   /** Sets this player's input. Call it before `room.update`. */
   input(input: PawnInput): void;
   /** How well this player's pawn is being predicted. */
-  stats(): PredictionStats;
+  stats(): PawnStats;
+  /** The same for any pawn, or `undefined` for a stale id. */
+  stats(pawn: PawnId): PawnStats | undefined;
 
   /** On the host: adds a pawn. A player controls one at a time, and lets go of any other. */
   spawn(options: PawnOptions): PawnId;
@@ -167,8 +178,8 @@ export interface Pawns extends Listenable<PawnEvents> {
   give(pawn: PawnId, player: Player<unknown> | PlayerId | null): void;
   /** On the host: sets the input of a pawn that no player controls. */
   drive(pawn: PawnId, input: PawnInput): void;
-  /** On the host: puts a pawn somewhere at once, at rest. No peer sees it glide. */
-  teleport(pawn: PawnId, position: Vec3): void;
+  /** On the host: puts a pawn somewhere at once, at rest. No peer sees it glide. `yaw` turns its view. */
+  teleport(pawn: PawnId, position: Vec3, options?: { yaw?: number }): void;
   /** On the host: adds to a pawn's velocity, in m/s. */
   push(pawn: PawnId, velocity: Vec3): void;
   /** On the host: gives a pawn this bridge, or none. Without the argument, selection runs again. */

@@ -1,4 +1,5 @@
 import { vec, type Vec3 } from "../common/mod.ts";
+import type { ConvexShape, Queries } from "../physics/mod.ts";
 import { shapeOf } from "./geometry.ts";
 import type { Bridge, PawnStep } from "./seam.ts";
 import type { PawnState } from "./state.ts";
@@ -10,12 +11,10 @@ const SKIN = 0.005;
 export function defaultBridge({ settings }: PawnState): Bridge {
   function sweepTo(step: PawnStep, target: Vec3): { position: Vec3; isBlocked: boolean } {
     const { shape, rise } = shapeOf(step.info, settings.character), from = step.motion.position;
-    const length = vec.distance(from, target),
-      centre = (position: Vec3) => vec.addScaled(position, vec.UP, rise);
+    const centre = (position: Vec3) => vec.addScaled(position, vec.UP, rise);
 
-    const hit = length > 0 ? step.world.sweep(shape, centre(from), centre(target)) : null;
-    const share = hit ? Math.max(0, hit.fraction - SKIN / length) : 1;
-    return { position: vec.lerp(from, target, share), isBlocked: hit !== null };
+    const { position, isBlocked } = sweepShape(step.world, shape, centre(from), centre(target));
+    return { position: vec.addScaled(position, vec.UP, -rise), isBlocked };
   }
 
   return {
@@ -32,4 +31,16 @@ export function defaultBridge({ settings }: PawnState): Bridge {
       step.move({ position, velocity: isBlocked ? vec.ZERO : velocity });
     },
   };
+}
+
+/** Where a shape's centre stops on its way from `from` to `to`. */
+export function sweepShape(
+  world: Queries,
+  shape: ConvexShape,
+  from: Vec3,
+  to: Vec3,
+): { position: Vec3; isBlocked: boolean } {
+  const length = vec.distance(from, to), hit = length > 0 ? world.sweep(shape, from, to) : null;
+  const share = hit ? Math.max(0, hit.fraction - SKIN / length) : 1;
+  return { position: vec.lerp(from, to, share), isBlocked: hit !== null };
 }

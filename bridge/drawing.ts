@@ -1,7 +1,8 @@
-import { type PawnId, vec, type Vec3 } from "../common/mod.ts";
+import { describe, type PawnId, RopekitError, rule, vec, type Vec3 } from "../common/mod.ts";
 import { TICK_RATE } from "../net/mod.ts";
-import type { Look, PawnView } from "./api.ts";
-import { eyeHeight, socketOf } from "./geometry.ts";
+import type { Look, PawnInfo, PawnView } from "./api.ts";
+import { Eye } from "./eye.ts";
+import { eyeHeight, socketOf, turned } from "./geometry.ts";
 import type { Prediction } from "./prediction.ts";
 import type { PawnReading } from "./seam.ts";
 import type { PawnState } from "./state.ts";
@@ -17,6 +18,9 @@ export class Drawing {
   readonly #state: PawnState;
   readonly #prediction: Prediction;
   readonly #read: (pawn: PawnId) => PawnReading | undefined;
+  readonly #eyes = new Map<PawnId, Eye>();
+  /** Offsets that stand in for the declared ones, by socket. */
+  readonly #posed = new Map<PawnId, Map<string, Vec3>>();
 
   constructor(
     state: PawnState,
@@ -26,6 +30,12 @@ export class Drawing {
     this.#state = state;
     this.#prediction = prediction;
     this.#read = read;
+
+    state.rows.mirror((pawn, row) => {
+      if (row) return;
+      this.#eyes.delete(pawn);
+      this.#posed.delete(pawn);
+    });
   }
 
   view(pawn: PawnId, out = blankView()): PawnView | undefined {
@@ -41,13 +51,56 @@ export class Drawing {
     out.mode = motion?.mode ?? pose.mode;
     vec.copy(pose.position, out.position);
     vec.copy(motion?.velocity ?? this.#seenVelocity(pawn), out.velocity);
-    vec.copy(pose.position, out.eye).y += eyeHeight(info, out.mode, state.settings.character);
+    vec.copy(pose.position, out.eye).y += this.#eyeHeight(pawn, info, out);
     return out;
   }
 
   socket(pawn: PawnId, name: string, out?: Vec3): Vec3 | undefined {
+    const view = this.view(pawn), offset = this.#posed.get(pawn)?.get(name);
+    if (!view) return undefined;
+
+    const place = offset
+      ? vec.add(view.position, turned(offset, view.yaw))
+      : socketOf(this.#state.rows.get(pawn)!, name, view);
+    return vec.copy(place, out);
+  }
+
+  poseSocket(pawn: PawnId, name: string, given: Vec3 | null): void {
+    const position = rule.nullable(rule.vector({ unit: "m" }))(given, "pawns.poseSocket(position)");
+    // A model may outlive its pawn by a frame, so a stale id is no error here.
     const view = this.view(pawn);
-    return view && vec.copy(socketOf(this.#state.rows.get(pawn)!, name, view), out);
+    if (!view) return;
+
+    const names = this.#state.rows.get(pawn)!.sockets.map((socket) => socket.name);
+    if (!names.includes(name)) {
+      throw new RopekitError(
+        "invalid-value",
+        `pawns.poseSocket: pawn ${pawn} has no socket ${describe(name)}. Its sockets are: ${
+          names.join(", ")
+        }.`,
+      );
+    }
+
+    const offsets = this.#posed.get(pawn) ?? new Map<string, Vec3>();
+    this.#posed.set(pawn, offsets);
+    if (position) offsets.set(name, turned(vec.subtract(position, view.position), -view.yaw));
+    else offsets.delete(name);
+  }
+
+  #eyeHeight(pawn: PawnId, info: PawnInfo, { position, mode }: PawnView): number {
+    const { net, poses, settings: { character } } = this.#state;
+    const eye = this.#eyes.get(pawn) ?? new Eye();
+    this.#eyes.set(pawn, eye);
+
+    return eye.follow({
+      time: net.time,
+      feet: position.y,
+      height: eyeHeight(info, mode, character),
+      isGrounded: mode === "walking" || mode === "crouching",
+      generation: pawn === this.#prediction.pawn
+        ? this.#prediction.generation
+        : poses.sample(pawn, net.tick)?.generation,
+    }, character.stepHeight);
   }
 
   #seenVelocity(pawn: PawnId): Vec3 {

@@ -1,8 +1,8 @@
 import { Emitter, type PawnId, readOptions, rule } from "../common/mod.ts";
-import { defineFeature, type Feature, type Namespaces } from "../net/mod.ts";
+import { defineFeature, type Feature, type InputChange, type Namespaces } from "../net/mod.ts";
 import { bodies, type BodiesFeature } from "../physics/mod.ts";
 import { declareActivity } from "./activity.ts";
-import type { PawnEvents, Pawns, PawnsOptions } from "./api.ts";
+import type { PawnEvents, Pawns, PawnsOptions, PawnStats } from "./api.ts";
 import { characterBridge } from "./character/adapter.ts";
 import { readInput } from "./controls.ts";
 import { declareCue } from "./cue.ts";
@@ -13,7 +13,7 @@ import { PawnHost } from "./host.ts";
 import { Prediction } from "./prediction.ts";
 import { pawnQueries } from "./queries.ts";
 import { declareRide } from "./ride.ts";
-import type { Bridge, PawnSeam } from "./seam.ts";
+import type { Bridge, PawnControls, PawnSeam } from "./seam.ts";
 import { pawnsRules } from "./settings.ts";
 import { PawnState } from "./state.ts";
 import { declareTrait } from "./trait.ts";
@@ -35,7 +35,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
     setup(net, { bodies, physics }): Pawns {
       const state = new PawnState(net, bodies, physics.gravity, settings), { rows } = state;
       const events = announceChanges(state);
-      const host = new PawnHost(state);
+      const host = new PawnHost(state, physics.engine);
       const prediction = new Prediction(
         state,
         (pawn, distance) => events.emit("corrected", { pawn, distance }),
@@ -45,11 +45,38 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         net.isHost ? host.read(pawn) : pawn === prediction.pawn ? prediction.stepFor() : undefined;
       const drawing = new Drawing(state, prediction, read);
 
+      function setControls(change: InputChange<PawnControls>): void {
+        const { yaw, pitch } = change;
+        state.controls.set(change);
+        if (yaw !== undefined && pitch !== undefined) drawing.look = { yaw, pitch };
+      }
+
+      function obeyFacing(): void {
+        const pawn = state.pawnOf(net.player), own = pawn === null ? undefined : read(pawn);
+        const yaw = own && state.facing.take(own);
+        if (!own || yaw === undefined) return;
+        setControls({ yaw, pitch: 0 });
+        net.defer(() => events.emit("turned", { pawn: own.pawn, look: { yaw, pitch: 0 } }));
+      }
+      net.hook("received", obeyFacing);
+      net.step("prepare", { host: obeyFacing, client: obeyFacing });
+
+      function stats(): PawnStats;
+      function stats(pawn: PawnId): PawnStats | undefined;
+      function stats(given?: PawnId): PawnStats | undefined {
+        if (given !== undefined && !rows.has(given)) return undefined;
+        const pawn = given ?? state.pawnOf(net.player);
+        return {
+          bridge: pawn === null ? null : rows.get(pawn)!.bridge,
+          ...prediction.statsOf(pawn),
+        };
+      }
+
       const seam: PawnSeam = {
         part: (name, field, options) => state.declare(name, field, options),
         activity: (name, options) => declareActivity(state, read, name, options),
         ride: (kind, options) =>
-          declareRide(state, read, () => prediction.stats.correctionsSinceMount = 0, kind, options),
+          declareRide(state, read, () => prediction.noteMount(), kind, options),
         cue: (name, fields, options) => declareCue(state, name, fields, options),
         trait: (name, field) => declareTrait(state, read, name, field),
         bridge(kind, bridge) {
@@ -94,19 +121,16 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
           });
           return pawnQueries(state, physics.engine, shown);
         },
-        stats: () => ({ ...prediction.stats }),
+        stats,
 
-        input(input) {
-          const change = readInput("pawns.input", input), { yaw, pitch } = change;
-          state.controls.set(change);
-          if (yaw !== undefined && pitch !== undefined) drawing.look = { yaw, pitch };
-        },
+        input: (input) => setControls(readInput("pawns.input", input)),
+        poseSocket: (pawn, name, position) => drawing.poseSocket(pawn, name, position),
 
         spawn: (options) => host.spawn(options),
         remove: (pawn) => host.remove(pawn),
         give: (pawn, player) => host.give(pawn, player),
         drive: (pawn, input) => host.drive(pawn, input),
-        teleport: (pawn, position) => host.teleport(pawn, position),
+        teleport: (pawn, position, options) => host.teleport(pawn, position, options),
         push: (pawn, velocity) => host.push(pawn, velocity),
         setBridge: (pawn, bridge) => host.setBridge(pawn, bridge),
         seam,
@@ -122,6 +146,7 @@ function announceChanges({ net, rows, fellOut }: PawnState): Emitter<PawnEvents>
     "removed",
     "control-changed",
     "bridge-changed",
+    "turned",
     "fell-out",
     "corrected",
   ]);

@@ -2,7 +2,6 @@ import {
   describe,
   type PawnId,
   type PlayerId,
-  pose,
   readOptions,
   RopekitError,
   rule,
@@ -10,17 +9,26 @@ import {
   type Vec3,
 } from "../common/mod.ts";
 import { TICK_SECONDS, type Turn } from "../net/mod.ts";
+import type { Engine } from "../physics/mod.ts";
 import type { PawnInfo, PawnInput, PawnOptions } from "./api.ts";
 import { readInput } from "./controls.ts";
 import { standardSockets } from "./geometry.ts";
-import type { PawnControls, PawnHooks, PawnMotion } from "./seam.ts";
+import { Lead } from "./lead.ts";
+import type { PawnControls, PawnHooks } from "./seam.ts";
 import { selectBridge } from "./selection.ts";
 import { bridgeRule, MAX_SPEED, pawnRules, playerRule } from "./settings.ts";
 import type { PawnState } from "./state.ts";
 import { type Holder, Step } from "./step.ts";
+import { bearWeights } from "./weight.ts";
 
-/** A body bears at most this many times its own mass of a pawn. More makes a light one shudder. */
-const MAX_BORNE_RATIO = 10;
+/** A pawn on the host. */
+interface Kept extends Holder {
+  lead: Lead;
+  /** What host code last asked of it. */
+  driven?: PawnControls;
+  /** Whether host code has the jump button down, whatever `driven` has yet to deliver. */
+  isJumpDown?: boolean;
+}
 
 /** On the host: every pawn's true state, and the game's calls on it. */
 export class PawnHost {
@@ -31,14 +39,18 @@ export class PawnHost {
   };
 
   readonly #state: PawnState;
-  readonly #holders = new Map<PawnId, Holder & { driven?: PawnControls }>();
+  readonly #holders = new Map<PawnId, Kept>();
 
-  constructor(state: PawnState) {
+  constructor(state: PawnState, engine: Engine) {
     this.#state = state;
     const { net } = state;
 
     net.hook("frame", (turn) => turn.role === "host" && this.stepFor(turn)?.advance());
-    net.step("prepare", { host: () => this.#prepare() });
+    net.step("prepare", { host: () => this.#driveAll() });
+    bearWeights(state, engine, (pawn) => {
+      const holder = this.#holders.get(pawn);
+      return holder && state.motionOf(holder.parts).footing;
+    });
     // After the bodies have moved, so that a pawn on a lift is published where the lift now is.
     net.step("simulate", {
       host: () => this.#holders.forEach((_, pawn) => this.#publish(pawn, "set")),
@@ -100,9 +112,10 @@ export class PawnHost {
       bridge: selectBridge(state, info, bridge),
     });
 
-    this.#holders.set(pawn, { parts: state.partsField.initial });
+    this.#holders.set(pawn, { parts: state.partsField.initial, lead: new Lead() });
     const step = this.read(pawn)!;
-    step.move({ position, yaw });
+    step.move({ position });
+    if (yaw !== undefined) this.#face(step, yaw);
     step.bridge?.leave?.(step);
     this.#handTo(pawn, facts.player);
     return pawn;
@@ -128,7 +141,9 @@ export class PawnHost {
     this.#abandon(step);
     this.#holders.set(pawn, {
       parts: { ...state.partsField.initial, [state.motion.name]: step.motion },
+      lead: new Lead(),
     });
+    this.#face(this.read(pawn)!, step.motion.yaw);
     for (const kept of state.activities) kept.restore(this.read(pawn)!);
     this.#handTo(pawn, player);
     for (const hook of this.hooks["control-changed"]) hook(pawn, player);
@@ -145,18 +160,17 @@ export class PawnHost {
 
     const { jump, ...rest } = readInput("pawns.drive", input), holder = this.#holders.get(pawn)!;
     const now = holder.driven ?? this.read(pawn)!.controls;
-    const isPress = now.jump === "pressed" || (jump && now.jump === "up");
-    holder.driven = {
-      ...now,
-      ...rest,
-      jump: isPress ? "pressed" : jump === false ? "up" : now.jump,
-    };
+    const isPress = jump && !holder.isJumpDown;
+    holder.isJumpDown = jump ?? holder.isJumpDown;
+    holder.driven = { ...now, ...rest, jump: isPress ? "pressed" : now.jump };
   }
 
-  teleport(pawn: PawnId, to: Vec3): void {
+  teleport(pawn: PawnId, to: Vec3, options?: unknown): void {
     this.#require("teleport", pawn);
     const position = pawnRules.position(to, "pawns.teleport(position)"), step = this.read(pawn)!;
+    const { yaw } = readOptions("pawns.teleport(options)", { yaw: pawnRules.yaw }, options);
 
+    if (yaw !== undefined) this.#face(step, yaw);
     for (const ride of this.#state.rides) ride.interrupt(step, "teleported");
     step.move({ position, velocity: vec.ZERO, footing: null });
     step.bridge?.leave?.(step);
@@ -195,33 +209,21 @@ export class PawnHost {
     for (const activity of this.#state.activities) activity.abandon(step);
   }
 
-  /** Steps the pawns that no input frame does, and rests each pawn's weight on its footing. */
-  #prepare(): void {
-    const state = this.#state, { bodies, gravity } = state;
+  /** Steps the pawns that no input frame does. */
+  #driveAll(): void {
+    const state = this.#state;
 
     for (const [pawn, holder] of this.#holders) {
-      const { player, mass } = state.rows.get(pawn)!;
-      if (player === null) {
-        new Step(state, pawn, holder, undefined, holder.driven).advance();
-        if (holder.driven?.jump === "pressed") holder.driven = { ...holder.driven, jump: "held" };
-      }
-
-      const motion = state.motionOf(holder.parts),
-        ground = motion.footing && bodies.get(motion.footing.body);
-      if (!ground || ground.kinematic) continue;
-      const borne = Math.min(mass, ground.mass * MAX_BORNE_RATIO);
-      bodies.applyImpulse(
-        motion.footing!.body,
-        vec.scale(gravity, borne * TICK_SECONDS),
-        this.#present(motion),
-      );
+      if (state.rows.get(pawn)!.player !== null) continue;
+      new Step(state, pawn, holder, undefined, holder.driven).advance();
+      holder.driven &&= { ...holder.driven, jump: holder.isJumpDown ? "held" : "up" };
     }
   }
 
-  /** Where a pawn is now. Its own `position` is where its player saw its footing to be. */
-  #present({ position, footing }: PawnMotion): Vec3 {
-    const ground = footing && this.#state.bodies.seam.present(footing.body);
-    return ground ? pose.toWorld(ground, footing.local) : position;
+  #face(step: Step, yaw: number): void {
+    const holder = this.#holders.get(step.pawn)!;
+    this.#state.facing.order(step, yaw);
+    holder.driven &&= { ...holder.driven, yaw, pitch: 0 };
   }
 
   #publish(pawn: PawnId, how: "set" | "place"): void {
@@ -233,8 +235,9 @@ export class PawnHost {
     const isOut = () =>
       (state.poses.sample(pawn)?.value.position.y ?? Infinity) < state.bodies.seam.fallLimit;
 
-    const wasOut = isOut();
-    state.poses[how](pawn, { position: this.#present(motion), yaw, pitch, mode });
+    if (how === "place") holder.lead = new Lead();
+    const position = holder.lead.shown(motion, state.bodies, state.net.tick), wasOut = isOut();
+    state.poses[how](pawn, { position, yaw, pitch, mode });
     if (isOut() && !wasOut) state.fellOut.emit({ pawn });
     state.reports[how](pawn, { frame: player === null ? 0 : state.net.lastFrame(player), parts });
   }
@@ -247,7 +250,10 @@ export class PawnHost {
 
     for (const pawn of state.rows.ids()) {
       const report = state.reports.sample(pawn), seen = state.poses.sample(pawn);
-      this.#holders.set(pawn, { parts: report?.value.parts ?? state.partsField.initial });
+      this.#holders.set(pawn, {
+        parts: report?.value.parts ?? state.partsField.initial,
+        lead: new Lead(),
+      });
       const step = this.read(pawn)!;
 
       // A standby's report may be a second old, while the pose that it drew is recent.

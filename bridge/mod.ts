@@ -9,4 +9,7 @@ export type * from "./api.ts";
 export type { CharacterSettings } from "./character/settings.ts";
 export { pawns, type PawnsFeature } from "./feature.ts";
 export { directionOf, turned } from "./geometry.ts";
+export type * from "./own/api.ts";
+export { controller, type ControllerFeature } from "./own/controller.ts";
+export { ownerMovement, type OwnerMovementFeature } from "./own/owner_movement.ts";
 export type * from "./seam.ts";

@@ -1,6 +1,6 @@
 import { type PawnId, pose, vec, type Vec3 } from "../common/mod.ts";
 import type { Turn } from "../net/mod.ts";
-import type { PredictionStats } from "./api.ts";
+import type { PawnStats } from "./api.ts";
 import type { PawnMotion } from "./seam.ts";
 import type { Parts, PawnState } from "./state.ts";
 import { type Holder, Step } from "./step.ts";
@@ -17,6 +17,14 @@ const MAX_HISTORY = 256;
 /** After its smoothing time, e⁻³ of an error is left: a twentieth. */
 const DECAYS_PER_SMOOTHING = 3;
 
+type CorrectionCounts = Omit<PawnStats, "bridge">;
+
+const UNCORRECTED: CorrectionCounts = {
+  corrections: 0,
+  correctionsSinceMount: 0,
+  lastCorrection: 0,
+};
+
 interface Predicted extends Holder {
   readonly pawn: PawnId;
   /** The motion before the latest frame, to blend from. */
@@ -30,12 +38,7 @@ interface Predicted extends Holder {
 
 /** On a client: runs its own pawn ahead of the host, and replays when the host's report differs. */
 export class Prediction {
-  readonly stats: { -readonly [Key in keyof PredictionStats]: number } = {
-    corrections: 0,
-    correctionsSinceMount: 0,
-    lastCorrection: 0,
-  };
-
+  readonly #stats = new Map<PawnId, CorrectionCounts>();
   readonly #state: PawnState;
   readonly #onCorrected: (pawn: PawnId, distance: number) => void;
   #own: Predicted | undefined;
@@ -49,6 +52,7 @@ export class Prediction {
     const { net } = state;
 
     net.hook("frame", (turn) => this.#advance(turn));
+    state.rows.mirror((pawn, row) => row ?? this.#stats.delete(pawn));
     net.hook("received", () => this.#reconcile());
     // Control comes and goes with the tables, on the delayed clock.
     net.step("prepare", { client: () => this.#reconcile() });
@@ -63,6 +67,20 @@ export class Prediction {
   get pawn(): PawnId | null {
     const own = this.#own;
     return own && this.#state.pawnOf(this.#state.net.player) === own.pawn ? own.pawn : null;
+  }
+
+  /** Changes when its pawn is teleported. */
+  get generation(): number | undefined {
+    return this.#own?.generation;
+  }
+
+  statsOf(pawn: PawnId | null): CorrectionCounts {
+    return (pawn === null ? undefined : this.#stats.get(pawn)) ?? UNCORRECTED;
+  }
+
+  noteMount(): void {
+    const { pawn } = this;
+    if (pawn !== null) this.#stats.set(pawn, { ...this.statsOf(pawn), correctionsSinceMount: 0 });
   }
 
   stepFor(turn?: Turn): Step | undefined {
@@ -126,9 +144,13 @@ export class Prediction {
 
     const distance = vec.distance(before.position, this.#inWorld(state.motionOf(this.#own.parts)));
     if (distance <= CORRECTION) return;
-    this.stats.corrections++;
-    this.stats.correctionsSinceMount++;
-    this.stats.lastCorrection = distance;
+
+    const { corrections, correctionsSinceMount } = this.statsOf(pawn);
+    this.#stats.set(pawn, {
+      corrections: corrections + 1,
+      correctionsSinceMount: correctionsSinceMount + 1,
+      lastCorrection: distance,
+    });
     net.defer(() => this.#onCorrected(pawn, distance));
   }
 

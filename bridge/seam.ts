@@ -93,6 +93,8 @@ export interface PawnStep extends PawnReading {
   move(change: Partial<PawnMotion>): void;
   /** Asks the bridge to take the pawn to `target` with this velocity. Returns where it got to. */
   follow(target: Vec3, velocity: Vec3): Vec3;
+  /** Where its shape gets to from `from` toward `to`: a capsule slides, another shape stops. */
+  slide(from: Vec3, to: Vec3): Vec3;
   /** Applies N·s to a body, once, on the host. */
   pushBody(body: BodyId, impulse: Vec3, point: Vec3): void;
 }
@@ -235,6 +237,8 @@ export interface Bridge {
   step(step: PawnStep): void;
   /** Where the pawn gets to when something else moves it toward `target`. */
   follow(step: PawnStep, target: Vec3): Vec3;
+  /** Runs in place of `step` while the pawn waits, as for a level to load. */
+  wait?(step: PawnStep): void;
   /** The pawn is on its own again, after a ride or a teleport. Its velocity is already set. */
   leave?(step: PawnStep): void;
 }

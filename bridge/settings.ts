@@ -33,7 +33,7 @@ export const bridgeRule: Rule<string | null | undefined> = rule.optional(
 export interface PawnDefinition {
   position: Vec3;
   player: PlayerId | null;
-  yaw: number;
+  yaw: number | undefined;
   kind: string;
   mass: number;
   shape: ConvexShape | null;
@@ -44,7 +44,7 @@ export interface PawnDefinition {
 export const pawnRules: Rules<PawnDefinition> = {
   position: rule.vector({ unit: "m" }),
   player: playerRule,
-  yaw: rule.number({ min: -1e9, max: 1e9, unit: "rad", default: 0 }),
+  yaw: rule.optional(rule.number({ min: -1e9, max: 1e9, unit: "rad" })),
   kind: rule.text({ min: 1, max: 64, default: "pawn" }),
   mass: rule.number({ min: 1, max: 10_000, unit: "kg", default: 80 }),
   shape: rule.nullable(convexShapeRule),

@@ -22,8 +22,10 @@ import {
 import { type Bodies, type ConvexShape, convexShapeRule } from "../physics/mod.ts";
 import type { Look, PawnInfo } from "./api.ts";
 import { controlFields } from "./controls.ts";
+import { Facing } from "./facing.ts";
 import type { Bridge, Part, PartOptions, PawnControls, PawnMotion, PawnStep } from "./seam.ts";
 import { MAX_SOCKETS, MAX_SPEED, type PawnSettings } from "./settings.ts";
+import { SlowdownWatch } from "./slowdown_watch.ts";
 
 /** Every part's value for one pawn, by the part's name. It is replaced, never changed. */
 export type Parts = Readonly<Record<string, unknown>>;
@@ -66,6 +68,8 @@ export class PawnState {
   readonly fellOut: NetEvent<{ pawn: PawnId }>;
   readonly controls: Input<PawnControls>;
   readonly motion: Part<PawnMotion>;
+  readonly facing: Facing;
+  readonly slowdownWatch: SlowdownWatch;
 
   readonly parts: (Part<unknown> & PartOptions<unknown>)[] = [];
   readonly rides: RideKind[] = [];
@@ -107,18 +111,21 @@ export class PawnState {
       if (row && row.player !== null) this.#byPlayer.set(row.player, pawn);
     });
 
-    const place = field.vector({ step: 1 / 8192 });
+    const place = placeField();
     this.motion = this.declare(
       "motion",
       field.object({
         position: place,
-        velocity: field.vector({ step: 1 / 1024, limit: MAX_SPEED }),
+        velocity: velocityField(),
         yaw: controls.yaw,
         pitch: controls.pitch,
         mode,
         footing: field.nullable(field.object({ body: field.id<BodyId>(), local: place })),
       }),
     );
+
+    this.facing = new Facing(this);
+    this.slowdownWatch = new SlowdownWatch(net.log);
 
     this.fellOut = net.event("fell-out", { pawn: field.id<PawnId>() });
     this.reports = net.stream("reports", {
@@ -174,6 +181,14 @@ export class PawnState {
   motionOf(parts: Parts): PawnMotion {
     return partOf(parts, this.motion);
   }
+}
+
+export function placeField(): Field<Vec3> {
+  return field.vector({ step: 1 / 8192 });
+}
+
+export function velocityField(): Field<Vec3> {
+  return field.vector({ step: 1 / 1024, limit: MAX_SPEED });
 }
 
 export function partOf<T>(parts: Parts, part: Part<T>): T {

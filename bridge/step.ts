@@ -2,6 +2,8 @@ import { type BodyId, clamp, type PawnId, pose, rule, vec, type Vec3 } from "../
 import { type Input, TICK_SECONDS, type Turn } from "../net/mod.ts";
 import type { Queries } from "../physics/mod.ts";
 import type { PawnInfo } from "./api.ts";
+import { moveCapsule } from "./character/step.ts";
+import { sweepShape } from "./default_bridge.ts";
 import { directionOf, eyeHeight, socketOf, turned } from "./geometry.ts";
 import type { Bridge, Part, PawnControls, PawnMotion, PawnStep } from "./seam.ts";
 import { MAX_SPEED } from "./settings.ts";
@@ -25,6 +27,7 @@ export class Step implements PawnStep {
   readonly #holder: Holder;
   readonly #turn: Turn | undefined;
   #world: Queries | undefined;
+  #wasFactorRead = false;
 
   /** Without a turn it is the host's own doing, with `controls` if host code drives the pawn. */
   constructor(
@@ -43,8 +46,9 @@ export class Step implements PawnStep {
     this.viewTick = turn?.viewTick ?? state.net.tick;
 
     const { yaw, pitch } = this.motion;
-    this.controls = turn?.read(state.controls) ?? controls ??
-      { ...state.controls.neutral, yaw, pitch };
+    this.controls = turn
+      ? state.facing.apply(this, turn, turn.read(state.controls))
+      : controls ?? { ...state.controls.neutral, yaw, pitch };
   }
 
   get info(): PawnInfo {
@@ -60,6 +64,7 @@ export class Step implements PawnStep {
   }
 
   get speedFactor(): number {
+    this.#wasFactorRead = true;
     return this.#state.parts.reduce(
       (factor, part) => factor * (part.speedFactor?.(this.get(part)) ?? 1),
       1,
@@ -146,6 +151,13 @@ export class Step implements PawnStep {
     return this.motion.position;
   }
 
+  slide(from: Vec3, to: Vec3): Vec3 {
+    const { shape } = this.info, { character } = this.#state.settings;
+    return shape
+      ? sweepShape(this.world, shape, from, to).position
+      : moveCapsule(from, to, this.world, character, this.motion.mode === "crouching");
+  }
+
   pushBody(body: BodyId, impulse: Vec3, point: Vec3): void {
     const { bodies } = this.#state;
     if (this.role === "host" && bodies.get(body)) bodies.applyImpulse(body, impulse, point);
@@ -155,14 +167,21 @@ export class Step implements PawnStep {
   advance(): void {
     const { rides, parts, net } = this.#state, { yaw, pitch } = this.controls;
     this.move({ yaw, pitch, ...this.#carried() });
-    if (parts.some((part) => part.waits?.(this.get(part), this))) return;
+    if (parts.some((part) => part.waits?.(this.get(part), this))) return this.bridge?.wait?.(this);
 
     const ride = rides.find(({ part }) => this.get(part) !== null);
     try {
       if (ride) ride.step(this);
-      else this.bridge?.step(this);
+      else this.#moveFreely();
     } catch (error) {
       net.log.report(ride ? `The ride "${ride.kind}"` : `The bridge "${this.info.bridge}"`, error);
+    }
+
+    if (this.info.bridge === null && (ride || this.speedFactor !== 1)) {
+      net.log.warn(
+        `no bridge ${this.pawn}`,
+        `Pawn ${this.pawn} has no bridge, so a ride does not move it and a load does not slow it. Give it one with pawns.setBridge.`,
+      );
     }
 
     for (const part of parts) {
@@ -170,6 +189,17 @@ export class Step implements PawnStep {
         net.log.guard(`The part "${part.name}"`, () => part.step!(this, this.get(part)));
       }
     }
+  }
+
+  #moveFreely(): void {
+    const { bridge: kind } = this.info, watch = this.#state.slowdownWatch;
+    const from = this.motion.position;
+    this.#wasFactorRead = false;
+    this.bridge?.step(this);
+
+    if (kind === null || watch.trusts(kind)) return;
+    if (this.#wasFactorRead) return watch.noteRead(kind);
+    if (this.speedFactor !== 1 && !vec.equal(from, this.motion.position)) watch.noteHeedless(kind);
   }
 
   /** Where its footing has taken it since the last step. */

@@ -12,6 +12,8 @@ export class LevelHost<Content> {
   readonly #pawns: Pawns;
   readonly #awaited: Part<VisitId>;
   readonly #events: Emitter<LevelEvents<Content>>;
+  /** The tick on which a player's progress last changed. */
+  #newsAt = 0;
 
   constructor(
     state: LevelState,
@@ -65,6 +67,7 @@ export class LevelHost<Content> {
     const known = progress.get(player);
     if (known?.status === status && known.isMismatched === isMismatched) return;
     progress.set(player, { status, isMismatched, message });
+    this.#newsAt = net.tick;
   }
 
   /**
@@ -90,7 +93,8 @@ export class LevelHost<Content> {
     const isAnyLoading = net.players.list().some(({ id, status }) =>
       status !== "lost" && state.statusOf(id) === "loading"
     );
-    if (isAnyLoading) return;
+    // Listeners hear of the last player first.
+    if (isAnyLoading || this.#newsAt === net.tick) return;
     state.visit = { ...state.visit, isEveryoneReady: true };
     this.#events.emit("everyone-ready", { key });
   }

@@ -167,6 +167,8 @@ export interface Engine {
   setMotion(id: BodyId, motion: Motion): void;
   /** Applies N·s at a point in the world, or at the centre of mass. Also wakes it. */
   applyImpulse(id: BodyId, impulse: Vec3, point?: Vec3): void;
+  /** Applies a steady load's share of N·s. It neither wakes a body nor keeps one from sleeping. */
+  lean(id: BodyId, impulse: Vec3, point: Vec3): void;
   /** The diagonal of the inverse inertia tensor in the body's own frame, in 1/(kg·m²). */
   inverseInertia(id: BodyId, out: Vec3): Vec3;
   /** Whether a dynamic body is being simulated. */

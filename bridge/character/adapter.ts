@@ -72,8 +72,10 @@ export function characterBridge(state: PawnState): Bridge {
 
     step(step) {
       const { motion, controls: { jump, sprint, crouch }, speedFactor, viewTick } = step;
+      // A change of hands resets the stance, but must not stand the pawn up under a beam.
+      const crouched = step.get(stance).crouched || motion.mode === "crouching";
       const result = stepCharacter(
-        { ...step.get(stance), position: motion.position, velocity: motion.velocity },
+        { ...step.get(stance), crouched, position: motion.position, velocity: motion.velocity },
         { move: step.wish, jump: jump === "pressed", sprint, crouch, speedFactor },
         step.world,
         character,

@@ -50,11 +50,11 @@ export function watchTriggers(
   bodies.seam.hook("before-remove", (body) => leave((stay) => stay.body === body));
 }
 
-/** Those that are out of the simulation, as a carried one is, where they are shown. */
+/** Those that are out of the simulation, as a carried one is. */
 function suspendedBodies(bodies: Bodies): Collider[] {
   return [...bodies.ids()].flatMap((body) => {
     const { suspended, shape, friction, layer } = bodies.get(body)!;
-    const pose = suspended && bodies.pose(body);
+    const pose = suspended && bodies.seam.present(body);
     return pose ? [{ ...pose, body, static: null, shape, friction, layer }] : [];
   });
 }

@@ -42,6 +42,9 @@ export class Guest {
   readonly #motion: MotionSender;
   /** An honest client sends 30 a second. The burst covers ten seconds' worth arriving at once. */
   readonly #packetRate = new Bucket(120, 600);
+  /** Packets allowed beyond that, for the host's last pause. */
+  #pileUp = 0;
+  #readAt: number | undefined;
 
   /** Its secret, until the welcome has been sent. */
   #unwelcomed: string | undefined;
@@ -74,8 +77,14 @@ export class Guest {
   receive(): "nothing" | "heard" | "left" | "away" {
     let outcome: ReturnType<Guest["receive"]> = "nothing";
 
+    // What piled up while this host's own thread was blocked is no flood.
+    const { time } = this.#core, pause = time - (this.#readAt ?? time);
+    if (pause > 1) this.#pileUp = Math.ceil(pause * this.#packetRate.perSecond);
+    this.#readAt = time;
+
     this.connection.receivePackets((packet) => {
-      if (!this.#packetRate.take(this.#core.time)) throw new Malformed("packets come too fast");
+      const isAllowed = this.#packetRate.take(time) || this.#pileUp-- > 0;
+      if (!isAllowed) throw new Malformed("packets come too fast");
       this.#readPacket(packet);
       outcome = "heard";
     });

@@ -182,6 +182,13 @@ export class AmmoEngine implements Engine {
     body.wake();
   }
 
+  lean(id: BodyId, impulse: Vec3, point: Vec3): void {
+    const body = this.body(id);
+    if (!body.isAwake) return;
+    const arm = vec.subtract(point, body.solid.collider.position);
+    body.raw.applyImpulse(this.#heap.vector(impulse, 0), this.#heap.vector(arm, 1));
+  }
+
   inverseInertia(id: BodyId, out: Vec3): Vec3 {
     return this.body(id).inverseInertia(out);
   }
