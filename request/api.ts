@@ -95,6 +95,16 @@ export interface TargetSeam {
     reach: number,
     through?: readonly BodyId[],
   ): ReachReason | undefined;
+  /**
+   * The same, for something that lasts and that its owner predicts the end of. Every machine adds
+   * the tolerance, so that all end it on the same frame.
+   */
+  stillReaches(
+    step: PawnStep,
+    point: Vec3,
+    reach: number,
+    through?: readonly BodyId[],
+  ): ReachReason | undefined;
   /** The tick at which to place a moving target: what the player saw, within the `rewind` setting. */
   seenTick(step: PawnStep): number;
   /** What this check may add to a reach: the `tolerance` setting on the host, and else 0. */

@@ -58,6 +58,8 @@ export function targets(options?: TargetsOptions): TargetsFeature {
               : step.viewTick,
           reaches: (step, point, reach, through = []) =>
             checkReach(step, point, reach, slack(step), through),
+          stillReaches: (step, point, reach, through = []) =>
+            checkReach(step, point, reach, tolerance, through),
 
           verb(name, { args, reasons, lettingGo, check, effect, candidates }) {
             const request = net.request(name, {

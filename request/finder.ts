@@ -5,6 +5,10 @@ import type { Candidate, Ray, Target } from "./api.ts";
 /** Radians of aim that one metre of distance is worth, so that of two things in line the nearer wins. */
 const DISTANCE_WEIGHT = 0.02;
 
+/** Metres off the ray within which a thing is nearly as good as on it. A rope is too thin to hit. */
+const NEAR_MISS = 0.1;
+const NEAR_MISS_WEIGHT = 0.1;
+
 /** One verb's candidate, with the means to check and to make its request. */
 export interface Offer extends Omit<Candidate<unknown>, "args"> {
   readonly verb: string;
@@ -22,7 +26,9 @@ export function bestTarget(ray: Ray, aimCone: number, offers: readonly Offer[]):
         vec.length(vec.cross(toward, ray.direction)),
         vec.dot(toward, ray.direction),
       );
-      return { offer, angle, cost: angle + vec.length(toward) * DISTANCE_WEIGHT };
+      const distance = vec.length(toward);
+      const forgiven = Math.min(angle, Math.atan2(NEAR_MISS, distance)) * (1 - NEAR_MISS_WEIGHT);
+      return { offer, angle, cost: angle - forgiven + distance * DISTANCE_WEIGHT };
     })
     .filter(({ angle }) => angle <= aimCone)
     .sort((a, b) => a.cost - b.cost);

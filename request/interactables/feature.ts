@@ -1,0 +1,99 @@
+import { Emitter, type PawnId } from "../../common/mod.ts";
+import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
+import { targets, type TargetsFeature } from "../feature.ts";
+import type { InteractableEvents, Interactables, InteractablesOptions } from "./api.ts";
+import { Holds } from "./holds.ts";
+import { InteractableAuthority } from "./host.ts";
+import { readSettings } from "./settings.ts";
+import { InteractableState } from "./state.ts";
+import { declareVerbs } from "./verbs.ts";
+
+/** What `interactables()` returns. */
+export type InteractablesFeature = Feature<
+  "interactables",
+  Interactables,
+  Namespaces<[TargetsFeature]>
+>;
+
+/** Levers, doors, winches and pickups, as `room.interactables`. It brings pawns and targets. */
+export function interactables(options?: InteractablesOptions): InteractablesFeature {
+  const settings = readSettings(options);
+  const extended = Object.entries(settings.behaviours).map(([name, own]) => [name, own.extends]);
+
+  return defineFeature({
+    name: "interactables",
+    version: 1,
+    needs: [targets()],
+    settings: { presets: settings.presets, behaviours: Object.fromEntries(extended) },
+
+    setup(net, { bodies, pawns, targets }): Interactables {
+      const state = new InteractableState(net, settings);
+      const holds = new Holds(state, bodies, pawns, targets.seam);
+      const verbs = declareVerbs(state, holds, bodies, targets.seam);
+      const authority = new InteractableAuthority(state, holds, bodies, pawns);
+
+      return {
+        on: announce(state, holds).on,
+        use: (interactable) => verbs.use.send({ interactable }),
+        release: () => verbs.release.send({}),
+        check: {
+          use: (interactable) => verbs.use.check({ interactable }),
+          release: () => verbs.release.check({}),
+        },
+
+        ids: () => state.rows.ids(),
+        get(interactable) {
+          const row = state.rows.get(interactable);
+          if (!row) return undefined;
+
+          const { kind, preset, body, value, enabled, readyAt } = row;
+          const user = holds.userOf(interactable);
+          const cooldownLeft = Math.max(0, readyAt - net.tick) * TICK_SECONDS;
+          const unheld = cooldownLeft > 0 ? "cooldown" : "idle";
+          return {
+            kind,
+            preset,
+            body,
+            position: state.placeOf(row, (body) => bodies.pose(body)),
+            value,
+            phase: !enabled ? "disabled" : user === null ? unheld : "engaged",
+            user,
+            gauge: user === null ? 0 : holds.gaugeOf(user, row),
+            cooldownLeft,
+          };
+        },
+        heldBy: (pawn: PawnId | null = pawns.own) =>
+          pawn === null ? null : holds.activity.current(pawn)?.interactable ?? null,
+
+        spawn: (options) => authority.spawn(options),
+        remove: (interactable) => authority.remove(interactable),
+        setEnabled: (interactable, enabled) => authority.setEnabled(interactable, enabled),
+        setValue: (interactable, value) => authority.setValue(interactable, value),
+        host: authority.calls,
+      };
+    },
+  });
+}
+
+function announce(
+  { net, rows, used }: InteractableState,
+  { activity }: Holds,
+): Emitter<InteractableEvents> {
+  const events = new Emitter<InteractableEvents>(net.log, [
+    "spawned",
+    "removed",
+    "used",
+    "hold-began",
+    "hold-ended",
+  ]);
+
+  rows.on("added", ({ id, row: { kind } }) => events.emit("spawned", { interactable: id, kind }));
+  rows.on("removed", ({ id, row: { kind } }) => events.emit("removed", { interactable: id, kind }));
+  used.on((use) => events.emit("used", use));
+  activity.on("began", ({ pawn, row }) => events.emit("hold-began", { ...row, pawn }));
+  activity.on(
+    "ended",
+    ({ pawn, row, reason }) => events.emit("hold-ended", { ...row, pawn, reason }),
+  );
+  return events;
+}
