@@ -15,6 +15,9 @@ const REDIAL_PAUSE = 0.5;
 /** Seconds that a dial or a hello may go unanswered, once in the game, before another is tried. */
 const DIAL_PATIENCE = 12;
 
+/** Seconds for which a former host's last ticks are still taken in. */
+const PARTING_WAIT = 0.5;
+
 /** Why this client cannot go on: as a failure to join, and as the end of a game. */
 export interface Ending {
   readonly cause: JoinFailure;
@@ -34,6 +37,8 @@ export class Client implements Side {
   #connection: Connection | undefined;
   /** It outlasts its link, so that a successor can finish what had arrived. */
   #follower: Follower | undefined;
+  /** The link to a host that has just been succeeded. It is only read, and only for a moment. */
+  #parting: { connection: Connection; until: number } | undefined;
   #isWelcomed = false;
   #hasReported = false;
   /** Seconds without a word from a host. A pause of this peer's own counts for little. */
@@ -67,6 +72,12 @@ export class Client implements Side {
   follow(): void {
     this.#hasReported = false;
     this.#silence = 0;
+
+    // The server's word may overtake the old host's last ticks, whose events must still be heard.
+    if (this.#isWelcomed) {
+      this.#parting = { connection: this.#connection!, until: this.#core.time + PARTING_WAIT };
+      this.#connection = undefined;
+    }
     this.redial();
   }
 
@@ -82,12 +93,10 @@ export class Client implements Side {
   }
 
   accept(link: Link): void {
-    // The old link came back to life while this one was being made.
-    if (this.isPlaying) return link.close();
-
-    const { manifest, profile, frame, time } = this.#core, { secret, claim } = this.#identity;
+    // Even if the old link has come back to life meanwhile: the sessions close it as this one opens.
+    const { manifest, profile, frame } = this.#core, { secret, claim } = this.#identity;
     this.#hangUp();
-    this.#dialAt = time + DIAL_PATIENCE;
+    this.#awaitAnswer();
     this.#connection = new Connection(link, MAX_FROM_HOST);
     this.#connection.sendMessage({
       kind: "hello",
@@ -130,12 +139,14 @@ export class Client implements Side {
   catchUp(settle: () => boolean): void {
     this.#receive();
     this.#follower?.showUpTo(this.#follower.inbox.completeTick, settle);
+    this.#endParting();
     this.#hangUp();
   }
 
   /** `away` keeps this player's place. If the page turns out to live on, it comes back. */
   leave(reason: "left" | "away"): void {
-    if (this.#isWelcomed) this.#connection?.closeWith({ kind: "bye", reason });
+    // Also before the welcome, since the hello may already have made a player.
+    this.#connection?.closeWith({ kind: "bye", reason });
     this.redial(REDIAL_PAUSE);
   }
 
@@ -144,7 +155,25 @@ export class Client implements Side {
     return { link: this.#connection?.stats() ?? null, delay, clients: [] };
   }
 
+  #receiveParting(): void {
+    if (!this.#parting) return;
+    const { connection, until } = this.#parting;
+
+    connection.receiveMessages((bytes) => {
+      const message = decodeHostMessage(bytes);
+      if (message.kind === "backlog") this.#follower!.inbox.add(message.last, message.transactions);
+      return true;
+    });
+    if (this.#connection || this.#core.time >= until) this.#endParting();
+  }
+
+  #endParting(): void {
+    this.#parting?.connection.link.close();
+    this.#parting = undefined;
+  }
+
   #receive(): void {
+    this.#receiveParting();
     const connection = this.#connection;
     if (!connection) return;
 
@@ -198,6 +227,9 @@ export class Client implements Side {
 
   #watchHost(): void {
     const { time, replica, roster, settings: { timeouts } } = this.#core;
+    const isExcused = this.isPlaying && this.#silence > timeouts.hostLost &&
+      this.#core.excuses("host", this.#silence);
+    if (isExcused) return;
 
     if (replica.player !== null && this.#silence > timeouts.hostLost && !this.#hasReported) {
       this.#report(true);
@@ -213,9 +245,15 @@ export class Client implements Side {
     }
 
     if (this.#dialAt !== undefined && time >= this.#dialAt) {
-      this.#dialAt = time + (replica.player === null ? Infinity : DIAL_PATIENCE);
+      this.#awaitAnswer();
       this.#session.dial();
     }
+  }
+
+  /** A newcomer waits out its whole join, so that the host's `admit` is asked once. */
+  #awaitAnswer(): void {
+    const { time, replica } = this.#core;
+    this.#dialAt = time + (replica.player === null ? Infinity : DIAL_PATIENCE);
   }
 
   #report(isLost: boolean): void {

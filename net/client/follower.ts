@@ -2,7 +2,7 @@ import type { PlayerId } from "../../common/mod.ts";
 import type { Connection } from "../room/connection.ts";
 import type { Core } from "../room/core.ts";
 import type { Welcome } from "../room/messages.ts";
-import { readMotion } from "../state/motion.ts";
+import { MotionReceiver } from "../state/motion_receiver.ts";
 import { applySnapshot } from "../state/snapshot.ts";
 import { applyTransaction } from "../state/transaction.ts";
 import { INPUT_INTERVAL, MAX_CATCH_UP, SEND_INTERVAL, TICK_SECONDS } from "../time.ts";
@@ -27,6 +27,7 @@ export class Follower {
   readonly #core: Core;
   readonly #connection: Connection;
   readonly #epoch: number;
+  readonly #motion: MotionReceiver;
   #newestTick: number;
   #history = 0;
   /** Counted in this player's frames. */
@@ -42,6 +43,7 @@ export class Follower {
     this.#core = core;
     this.#connection = connection;
     this.#epoch = welcome.epoch;
+    this.#motion = new MotionReceiver(core.replica, connection.traffic);
     this.#newestTick = core.replica.tick;
     this.#arrivedAt = this.#acknowledgedFrame = core.frame;
     this.inbox = new Inbox(core.replica.tick);
@@ -103,7 +105,7 @@ export class Follower {
   }
 
   #readPacket(packet: Uint8Array): void {
-    const { replica, frame } = this.#core, connection = this.#connection;
+    const { frame } = this.#core, connection = this.#connection;
     const reader = new BitReader(packet);
     const header = readDownHeader(reader, this.#epoch, {
       tick: this.#newestTick,
@@ -114,7 +116,7 @@ export class Follower {
     const gap = header.tick - this.#newestTick;
     if (gap <= 0) return;
 
-    const storeMotion = readMotion(reader, replica, header.tick, connection.traffic);
+    const storeMotion = this.#motion.read(reader, header.tick);
     reader.finish();
     this.inbox.add(header.lastTransaction, header.transactions, header.tick);
     storeMotion();

@@ -55,6 +55,8 @@ export class Door {
   attend(enter: (arrival: Arrival) => void): void {
     for (const caller of this.#callers) {
       const { connection } = caller;
+      // Nothing is due from one who waits for its answer, and nothing of its may pile up unread.
+      if (caller.newcomer && connection.link.receive("reliable")) connection.malformed++;
       const outcome = caller.newcomer ? this.#admit(caller) : this.#hear(caller);
 
       if (outcome) {

@@ -54,9 +54,17 @@ export class Host implements Side {
     return this.#seats.get(player)?.frames.lastRun ?? this.#core.frame;
   }
 
-  /** Whether anyone could take over. */
+  /** Whether anyone could take over, if only a player that has not yet followed to this host. */
   get hasSuccessor(): boolean {
-    return this.#core.roster.houseRules.migration && this.#guests().length > 0;
+    return this.#successors().length > 0;
+  }
+
+  /** Whether one of them is being heard, so that the room is sure to go on. */
+  get hasReadySuccessor(): boolean {
+    const { rows } = this.#core.roster;
+    return this.#successors().some(({ player, guest }) =>
+      guest && rows.get(player)!.status === "connected"
+    );
   }
 
   /** Gives the standbys the very latest state, and the room to the first of them. */
@@ -133,15 +141,21 @@ export class Host implements Side {
   }
 
   /** Those who are heard come first, then those with a direct link, then those who joined earliest. */
-  #nameSuccessors(): void {
+  #successors(): Seat[] {
     const { rows, houseRules } = this.#core.roster;
     const handicap = ({ player, guest }: Seat) =>
       (guest ? 0 : 4) + (rows.get(player)!.status === "connected" ? 0 : 2) +
       (guest?.connection.link.route === "relay" ? 1 : 0);
 
-    const order = [...this.#seats.values()]
-      .filter(({ player }) => houseRules.migration && rows.get(player)!.status !== "lost")
+    return [...this.#seats.values()]
+      .filter(({ player }) =>
+        houseRules.migration && (rows.get(player)?.status ?? "lost") !== "lost"
+      )
       .sort((a, b) => handicap(a) - handicap(b) || a.player - b.player);
+  }
+
+  #nameSuccessors(): void {
+    const { rows } = this.#core.roster, order = this.#successors();
     order.forEach(({ guest }, place) => guest && (guest.standby = place < STANDBYS));
 
     const peers = order.map(({ player }) => rows.get(player)!.peer);
@@ -151,7 +165,9 @@ export class Host implements Side {
   }
 
   #guests(): Guest[] {
-    return [...this.#seats.values()].flatMap(({ guest }) => guest ?? []);
+    const guests: Guest[] = [];
+    for (const { guest } of this.#seats.values()) if (guest) guests.push(guest);
+    return guests;
   }
 
   #seatOf(player: PlayerId): Seat {

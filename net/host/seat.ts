@@ -4,7 +4,7 @@ import { type Frame, turnOf } from "../input/frame.ts";
 import { FrameQueue } from "../input/frame_queue.ts";
 import type { Core } from "../room/core.ts";
 import type { Farewell } from "../room/messages.ts";
-import { ticksIn } from "../time.ts";
+import { TICK_SECONDS, ticksIn } from "../time.ts";
 import type { Arrival } from "./door.ts";
 import { Guest } from "./guest.ts";
 
@@ -52,7 +52,9 @@ export class Seat {
     this.#offencesCounted = guest?.connection.malformed ?? 0;
     if (!roster.rows.has(player)) return;
 
-    const isLost = outcome === "away" || this.#silentTicks > ticksIn(timeouts.lost) ||
+    const isOverdue = this.#silentTicks > ticksIn(timeouts.lost) &&
+      !(guest && this.#core.excuses(player, this.#silentTicks * TICK_SECONDS));
+    const isLost = outcome === "away" || isOverdue ||
       roster.rows.get(player)!.status === "lost";
     if (guest && (isLost || outcome === "left" || guest.connection.link.closed)) {
       guest.connection.link.close();
@@ -69,6 +71,9 @@ export class Seat {
   /** Runs the player's requests and input for this tick. */
   play(): void {
     const core = this.#core, { player } = this, { tick } = core.replica;
+    // A player who is following to a new host stands still meanwhile, and so must its pawn.
+    if (!this.frames.hasBegun && core.roster.rows.get(player)?.status !== "lost") return;
+
     const isHere = () => core.roster.rows.has(player);
     const turnFor = (frame: Frame) => {
       const viewTick = clamp(frame.viewTick, tick - MAX_VIEW_AGE, tick - 1);

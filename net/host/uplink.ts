@@ -14,6 +14,9 @@ const QUEUE_DELAY = 0.05;
 
 const REVIEW_INTERVAL = ticksIn(0.5);
 
+/** What each review multiplies the budget by, when the uplink is full and when it is not. */
+const BACK_OFF = 0.75, RECOVERY = 1.04;
+
 /**
  * The host's total budget. When most clients' round trips rise together, the queue is in the host's
  * own uplink; so the budget backs off quickly, and recovers slowly.
@@ -32,11 +35,8 @@ export class Uplink {
       const delayed = guests.filter((guest) =>
         guest.connection.roundTrip - guest.bestRoundTrip > QUEUE_DELAY
       );
-      this.#share = clamp(
-        delayed.length > guests.length / 2 ? this.#share * 0.8 : this.#share + 0.03,
-        0.05,
-        1,
-      );
+      const isFull = delayed.length > guests.length / 2;
+      this.#share = clamp(this.#share * (isFull ? BACK_OFF : RECOVERY), 0.05, 1);
     }
 
     const { hostBytesPerSecond, clientBytesPerSecond } = this.#settings;

@@ -53,6 +53,11 @@ export class FrameQueue {
     }
   }
 
+  /** Whether any of this player's input has reached this host. */
+  get hasBegun(): boolean {
+    return this.#last !== undefined || this.#waiting.length > 0;
+  }
+
   push(frame: Frame): void {
     if (frame.number <= this.received) return;
     this.received = frame.number;

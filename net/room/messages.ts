@@ -11,6 +11,7 @@ import {
 import { MAX_SERIAL } from "../input/frame.ts";
 import { REMEMBERED_VERDICTS } from "../input/judge.ts";
 import type { Verdict } from "../input/outbox.ts";
+import { MAX_ID } from "../state/replica.ts";
 import { decodeCbor } from "../wire/cbor.ts";
 import { Malformed } from "../wire/malformed.ts";
 import type { Transaction } from "../wire/packets.ts";
@@ -114,7 +115,7 @@ const FROM_CLIENT: Schemas<ClientMessage> = {
 
 const FROM_HOST: Schemas<HostMessage> = {
   welcome: {
-    player: whole(2 ** 32),
+    player: whole(MAX_ID),
     secret,
     epoch: whole(2 ** 32),
     verdicts: rule.list(rule.object({ serial: whole(MAX_SERIAL), outcome: whole(1000) }), {

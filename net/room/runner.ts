@@ -14,6 +14,9 @@ import type { JoinStage } from "./settings.ts";
 /** Seconds that a successor waits for the last word of a host that has resigned. */
 const HANDOVER_WAIT = 0.3;
 
+/** Announcements held for a game that has not yet listened or updated. Past this, it never will. */
+const MAX_HELD_BACK = 100_000;
+
 /** A room's life on this peer: the way in, each change between client and host, and the end. */
 export class Runner {
   code: string | null = null;
@@ -106,7 +109,9 @@ export class Runner {
   }
 
   readonly #settle = (): boolean => {
-    if (this.isListening) this.#core.replica.flush();
+    const { replica } = this.#core;
+    this.isListening ||= !this.#opening && replica.unannounced > MAX_HELD_BACK;
+    if (this.isListening) replica.flush();
     return !this.#closing;
   };
 
@@ -167,7 +172,7 @@ export class Runner {
     this.#promotion = undefined;
 
     if (replica.player === null && (isSelf || this.#side instanceof Host)) {
-      return this.#end("no-such-room", "host-lost", "The room has passed to another host.");
+      return this.#passOn();
     }
     const client = this.#side instanceof Client ? this.#side : this.#becomeClient();
     if (isSelf) this.#promotion = { epoch, by: time + HANDOVER_WAIT, events: [] };
@@ -234,10 +239,16 @@ export class Runner {
     this.#identity.setDown();
 
     if (side instanceof Client) side.leave("away");
-    if (side instanceof Host && side.hasSuccessor) {
+    if (side instanceof Host && side.hasReadySuccessor) {
+      // A host that does not play has nothing to come back as.
+      if (this.#core.replica.player === null) return this.#passOn();
       side.handOver(false);
       this.#becomeClient().redial(1);
     }
+  }
+
+  #passOn(): void {
+    this.#end("no-such-room", "host-lost", "The room has passed to another host.");
   }
 
   #reach(stage: JoinStage): void {

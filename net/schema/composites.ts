@@ -14,6 +14,11 @@ export function readChange<T>(reader: BitReader, field: Field<T>, base: T): T {
   return reader.flag() ? field.read(reader, base) : base;
 }
 
+/** Where a value is heading, if its field can say, and else where it last was. */
+export function extrapolate<T>(field: Field<T>, older: T, newer: T, ratio: number): T {
+  return field.extrapolate && older !== newer ? field.extrapolate(older, newer, ratio) : newer;
+}
+
 /** Throws unless `value` was made by one of the functions on `field`. */
 export function checkField<T>(value: Field<T>, key: string): Field<T> {
   return rule.instance<Field<T>>("a field, such as field.integer()", ["accept", "read"])(
@@ -30,19 +35,54 @@ export function object<const S extends Fields>(fields: S): Field<Values<S>> {
   const rules: Record<string, Rule<unknown>> = {};
   for (const [name, field] of entries) rules[name] = (value, key) => field.accept(value, key);
 
+  const names = entries.map(([name]) => name), members = entries.map(([, field]) => field);
+
+  /** Runs for every moving thing on every tick, so it leaves naming a fault to `readOptions`. */
+  function acceptQuickly(value: unknown, key: string): Bag | undefined {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
+    for (const name in value) if (!names.includes(name)) return undefined;
+
+    const accepted: Record<string, unknown> = {};
+    try {
+      for (let index = 0; index < names.length; index++) {
+        accepted[names[index]] = members[index].accept((value as Bag)[names[index]], key);
+      }
+    } catch {
+      return undefined;
+    }
+    return accepted;
+  }
+
   const bag: Field<Bag> = {
     signature: `{${entries.map(([name, field]) => `${name}:${field.signature}`).join()}}`,
     initial: Object.freeze(
       Object.fromEntries(entries.map(([name, { initial }]) => [name, initial])),
     ),
-    accept: (value, key) => readOptions(key, rules, value),
-    equal: (a, b) => a === b || entries.every(([name, field]) => field.equal(a[name], b[name])),
+    accept: (value, key) => acceptQuickly(value, key) ?? readOptions(key, rules, value),
+    equal(a, b) {
+      for (let index = 0; a !== b && index < names.length; index++) {
+        if (!members[index].equal(a[names[index]], b[names[index]])) return false;
+      }
+      return true;
+    },
     write(writer, value, base) {
-      for (const [name, field] of entries) writeChange(writer, field, value[name], base[name]);
+      for (let index = 0; index < names.length; index++) {
+        writeChange(writer, members[index], value[names[index]], base[names[index]]);
+      }
     },
     read(reader, base) {
       const value: Record<string, unknown> = {};
-      for (const [name, field] of entries) value[name] = readChange(reader, field, base[name]);
+      for (let index = 0; index < names.length; index++) {
+        value[names[index]] = readChange(reader, members[index], base[names[index]]);
+      }
+      return value;
+    },
+    extrapolate(older, newer, ratio) {
+      const value: Record<string, unknown> = {};
+      for (let index = 0; index < names.length; index++) {
+        const name = names[index];
+        value[name] = extrapolate(members[index], older[name], newer[name], ratio);
+      }
       return value;
     },
   };
@@ -63,6 +103,8 @@ export function nullable<T>(inner: Field<T>): Field<T | null> {
       if (value !== null) inner.write(writer, value, base ?? inner.initial);
     },
     read: (reader, base) => reader.flag() ? inner.read(reader, base ?? inner.initial) : null,
+    extrapolate: (older, newer, ratio) =>
+      older === null || newer === null ? newer : extrapolate(inner, older, newer, ratio),
   };
 }
 
@@ -94,6 +136,10 @@ export function list<T>(item: Field<T>, maxLength: number): Field<readonly T[]> 
       }
       return value;
     },
+    extrapolate: (older, newer, ratio) =>
+      older.length === newer.length
+        ? newer.map((entry, index) => extrapolate(item, older[index], entry, ratio))
+        : newer,
   };
 }
 

@@ -11,7 +11,7 @@ export type Data = null | boolean | number | string | readonly Data[] | {
 /** Copies plain data, leaving out keys that are `undefined`. Anything else throws. */
 export function plainData(value: unknown, key: string, depth = 0): Data {
   if (value === null || typeof value === "boolean") return value;
-  if (typeof value === "string") return value.toWellFormed();
+  if (typeof value === "string") return asItArrives(value);
   if (typeof value === "number" && Number.isFinite(value)) return value + 0;
 
   if (typeof value === "object" && depth < MAX_DEPTH) {
@@ -22,11 +22,18 @@ export function plainData(value: unknown, key: string, depth = 0): Data {
     if (isPlain && !Object.hasOwn(value, "__proto__")) {
       const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
       return Object.fromEntries(
-        entries.map(([name, entry]) => [name, plainData(entry, `${key}.${name}`, depth + 1)]),
+        entries.map((
+          [name, entry],
+        ) => [asItArrives(name), plainData(entry, `${key}.${name}`, depth + 1)]),
       );
     }
   }
   throw invalid(key, `plain data that JSON could hold, at most ${MAX_DEPTH} levels deep`, value);
+}
+
+/** Half a surrogate pair does not survive CBOR, and nor does a leading byte order mark. */
+function asItArrives(text: string): string {
+  return text.toWellFormed().replace(/^\ufeff+/, "");
 }
 
 /** Free-form plain data of at most `maxBytes` as CBOR. It is sent whole whenever it changes. */

@@ -47,13 +47,13 @@ export function vector(range: { step: number; limit?: number }): Field<Vec3> {
         z: fromSteps(toSteps(base.z) + z),
       };
     },
+    extrapolate: (older, newer, ratio) => ({
+      x: round(newer.x + (newer.x - older.x) * ratio),
+      y: round(newer.y + (newer.y - older.y) * ratio),
+      z: round(newer.z + (newer.z - older.z) * ratio),
+    }),
   };
 }
-
-const AXES = ["x", "y", "z", "w"] as const;
-
-/** The axes that are sent when each one is left out. */
-const SENT = [["y", "z", "w"], ["x", "z", "w"], ["x", "y", "w"], ["x", "y", "z"]] as const;
 
 /**
  * A rotation. Its three smallest components travel, with `bits` each, and the fourth follows from
@@ -63,49 +63,62 @@ export function rotation(bits = 11): Field<Quat> {
   rule.number({ min: 6, max: 20, integer: true })(bits, "field.rotation(bits)");
   const check = rule.rotation();
   const scale = Math.round(2 ** (bits - 1) * Math.SQRT2);
-  const toSteps = (component: number) => Math.round(component * scale);
 
   /** The omitted component is NaN when the others leave no room for it. */
-  function build(omitted: number, steps: readonly number[]): Quat {
-    const q = { x: 0, y: 0, z: 0, w: 0 };
-    SENT[omitted].forEach((axis, index) => q[axis] = steps[index] / scale + 0);
-    q[AXES[omitted]] = Math.sqrt(1 - quat.dot(q, q));
-    return q;
+  function build(omitted: number, first: number, second: number, third: number): Quat {
+    const a = first / scale + 0, b = second / scale + 0, c = third / scale + 0;
+    const rest = Math.sqrt(1 - (a * a + b * b + c * c));
+    if (omitted === 0) return { x: rest, y: a, z: b, w: c };
+    if (omitted === 1) return { x: a, y: rest, z: b, w: c };
+    return omitted === 2 ? { x: a, y: b, z: rest, w: c } : { x: a, y: b, z: c, w: rest };
+  }
+
+  /** One of the three sent components of `q` or of `-q`, whichever has the omitted one positive. */
+  function stepsOf(q: Quat, omitted: number, place: number): number {
+    const sent = componentOf(q, place < omitted ? place : place + 1);
+    return Math.round(sent * (componentOf(q, omitted) < 0 ? -scale : scale));
+  }
+
+  function round(q: Quat, omitted = largestOf(q)): Quat {
+    return build(omitted, stepsOf(q, omitted, 0), stepsOf(q, omitted, 1), stepsOf(q, omitted, 2));
   }
 
   /** Which component of a built value was left out. Rounding may have made another the largest. */
   function omittedFrom(q: Quat): number {
-    return [largestOf(q), 0, 1, 2, 3].find((axis) => equal(q, build(axis, stepsOf(q, axis))))!;
-  }
-
-  /** The sent components of `q` or of `-q`, whichever has the omitted one positive. */
-  function stepsOf(q: Quat, omitted: number): number[] {
-    const sign = q[AXES[omitted]] < 0 ? -1 : 1;
-    return SENT[omitted].map((axis) => toSteps(q[axis] * sign));
+    const largest = largestOf(q);
+    if (equal(q, round(q, largest))) return largest;
+    return [0, 1, 2, 3].find((axis) => equal(q, round(q, axis)))!;
   }
 
   return {
     signature: `rotation(${bits})`,
     initial: quat.IDENTITY,
-    accept(value, key) {
-      const q = check(value, key);
-      const omitted = largestOf(q);
-      return build(omitted, stepsOf(q, omitted));
-    },
+    accept: (value, key) => round(check(value, key)),
     equal,
     write(writer, value, base) {
       const omitted = omittedFrom(value);
-      writer.bits(omitted, 2);
-      const to = stepsOf(value, omitted), from = stepsOf(base, omitted);
-      writeTriple(writer, to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+      if (writer.flag(omitted !== largestOf(base))) writer.bits(omitted, 2);
+      writeTriple(
+        writer,
+        stepsOf(value, omitted, 0) - stepsOf(base, omitted, 0),
+        stepsOf(value, omitted, 1) - stepsOf(base, omitted, 1),
+        stepsOf(value, omitted, 2) - stepsOf(base, omitted, 2),
+      );
     },
     read(reader, base) {
-      const omitted = reader.bits(2);
-      const from = stepsOf(base, omitted);
-      const q = build(omitted, readTriple(reader).map((change, index) => from[index] + change));
+      const omitted = reader.flag() ? reader.bits(2) : largestOf(base);
+      const [a, b, c] = readTriple(reader);
+      const q = build(
+        omitted,
+        stepsOf(base, omitted, 0) + a,
+        stepsOf(base, omitted, 1) + b,
+        stepsOf(base, omitted, 2) + c,
+      );
       if (!quat.isFinite(q)) throw new Malformed("a rotation is not of unit length");
       return q;
     },
+    // Of arithmetic and square roots alone, which every machine rounds alike.
+    extrapolate: (older, newer, ratio) => round(quat.lerp(older, newer, 1 + ratio)),
   };
 }
 
@@ -113,22 +126,31 @@ function equal(a: Quat, b: Quat): boolean {
   return vec.equal(a, b) && a.w === b.w;
 }
 
+function componentOf(q: Quat, axis: number): number {
+  return axis === 0 ? q.x : axis === 1 ? q.y : axis === 2 ? q.z : q.w;
+}
+
 function largestOf(q: Quat): number {
   let largest = 3;
   for (let axis = 0; axis < 3; axis++) {
-    if (Math.abs(q[AXES[axis]]) > Math.abs(q[AXES[largest]])) largest = axis;
+    if (Math.abs(componentOf(q, axis)) > Math.abs(componentOf(q, largest))) largest = axis;
   }
   return largest;
 }
 
-/** Three changes share one width. The middle one is often zero, since things move over floors. */
+/**
+ * Three changes share one width. Things slide over floors and turn about the vertical, so the
+ * middle one is often the only zero, or the only one that is not.
+ */
 function writeTriple(writer: BitWriter, x: number, y: number, z: number): void {
   const width = widthOf(Math.max(zigzag(x), zigzag(y), zigzag(z)));
   writer.width(width);
   if (width === 0) return;
 
+  const hasOuter = !writer.flag(y !== 0) || writer.flag(x !== 0 || z !== 0);
+  if (y !== 0) writer.bits(zigzag(y), width);
+  if (!hasOuter) return;
   writer.bits(zigzag(x), width);
-  if (writer.flag(y !== 0)) writer.bits(zigzag(y), width);
   writer.bits(zigzag(z), width);
 }
 
@@ -137,5 +159,7 @@ function readTriple(reader: BitReader): [number, number, number] {
   if (width === 0) return [0, 0, 0];
 
   const next = () => unzigzag(reader.bits(width));
-  return [next(), reader.flag() ? next() : 0, next()];
+  const hasMiddle = reader.flag(), hasOuter = !hasMiddle || reader.flag();
+  const y = hasMiddle ? next() : 0;
+  return hasOuter ? [next(), y, next()] : [0, y, 0];
 }

@@ -69,14 +69,15 @@ export function float(): Field<number> {
       view.setUint32(4, reader.bits(32));
       const value = view.getFloat64(0);
       if (!Number.isFinite(value)) throw new Malformed("a number is not finite");
-      return value;
+      return value + 0;
     },
   };
 }
 
 /** An id, such as `field.id<PawnId>()`. It need not name anything that still exists. */
 export function id<T extends Id>(): Field<T> {
-  const field: Field<number> = { ...integer({ min: 0, max: MAX_STEPS }), signature: "id" };
+  const { extrapolate: _, ...whole } = integer({ min: 0, max: MAX_STEPS });
+  const field: Field<number> = { ...whole, signature: "id" };
   // The brand exists for the type checker only.
   return field as Field<T>;
 }
@@ -147,5 +148,6 @@ function stepped(
       if (steps < lowest || steps > highest) throw new Malformed("a number is out of range");
       return fromSteps(steps);
     },
+    extrapolate: (older, newer, ratio) => fromSteps(toSteps(newer + (newer - older) * ratio)),
   };
 }

@@ -1,5 +1,6 @@
 import type { Office } from "../signalling/office.ts";
 import type { Switchboard } from "../signalling/switchboard.ts";
+import { loadOak } from "./oak.ts";
 import type { Settings } from "./options.ts";
 import type { Sockets, Upgrade } from "./sockets.ts";
 
@@ -24,8 +25,7 @@ interface Visit {
 export async function createRoutes(
   desk: Desk,
 ): Promise<(request: Request, address: string, upgrade: Upgrade) => Promise<Response>> {
-  // On demand, because oak prints a line as it loads.
-  const { Application, Router } = await import("npm:@oakserver/oak@14.1.0");
+  const { Application, Router } = await loadOak();
   const visits = new WeakMap<object, Visit>();
   const router = new Router({ prefix: desk.settings.path });
 

@@ -13,6 +13,8 @@ const RETURN_GRACE = 8000;
 const REBUILD_WINDOW = 30_000;
 /** How long the only member has to mend its link, before it unseats a host that is still heard. */
 const LONE_REPORT_WAIT = 3000;
+/** How long a stranger is sure of its seat in a full room. It is time enough to be admitted. */
+const STRANGER_GRACE = 5000;
 /** How long a room outlives its last socket, and an ended one turns away its old tickets. */
 const ROOM_LIFETIME = 60_000;
 
@@ -86,9 +88,12 @@ export function enter(
   const room = roomFor(found && withLiveSeats(found, now), sitter.peer, entry, circumstances);
   if (!isRoom(room)) return room;
 
-  const others = room.seats.filter((seat) => seat.peer !== sitter.peer);
+  let others = room.seats.filter((seat) => seat.peer !== sitter.peer);
   if (others.length >= seatLimit && !belongs(room, sitter.peer)) {
-    return entry.type === "resume" ? "later" : refusal("room-full", "The room is full.");
+    if (entry.type === "resume") return "later";
+    const idler = idlerIn(room, now);
+    if (!idler) return refusal("room-full", "The room is full.");
+    others = others.filter((seat) => seat !== idler);
   }
 
   const seat = { ...sitter, quiet: false, since: now, renewedAt: now };
@@ -131,6 +136,17 @@ export function belongs(room: Pick<Room, "host" | "members">, peer: PeerId): boo
 /** Whether a verdict is a room. */
 export function isRoom(verdict: Verdict): verdict is Room {
   return verdict !== "later" && "seats" in verdict;
+}
+
+/**
+ * The stranger who gives up a seat to a newcomer, so that idle sockets cannot keep a room shut. It
+ * is the middle one by age: the newer may be joining, and the older may be the players of a room
+ * without migration, which names no members.
+ */
+function idlerIn(room: Room, now: number): Seat | undefined {
+  const strangers = room.seats.filter(({ peer }) => !belongs(room, peer));
+  const middle = strangers.sort((a, b) => a.since - b.since)[strangers.length >> 1];
+  return middle && now - middle.since >= STRANGER_GRACE ? middle : undefined;
 }
 
 function roomFor(

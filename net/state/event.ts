@@ -1,7 +1,13 @@
-import { Emitter, invalid, type PlayerId, type Unsubscribe } from "../../common/mod.ts";
+import {
+  Emitter,
+  invalid,
+  type PlayerId,
+  RopekitError,
+  type Unsubscribe,
+} from "../../common/mod.ts";
 import type { Field } from "../schema/field.ts";
 import type { NetEvent } from "../seam.ts";
-import type { Replica } from "./replica.ts";
+import { MAX_EVENTS_PER_TICK, type Replica } from "./replica.ts";
 
 type Audience = "everyone" | "host" | PlayerId;
 
@@ -30,6 +36,13 @@ export class EventChannel implements NetEvent<unknown> {
       throw invalid(`${this.name}.emit(audience)`, `"everyone", "host" or a player's id`, audience);
     }
     const accepted = this.field.accept(value, this.name);
+    if (this.#replica.openEvents >= MAX_EVENTS_PER_TICK) {
+      throw new RopekitError(
+        "limit",
+        `${this.name}: one tick holds at most ${MAX_EVENTS_PER_TICK} events.`,
+      );
+    }
+    this.#replica.openEvents++;
     this.#replica.journal.add({ kind: "event", channel: this, value: accepted, audience });
   }
 

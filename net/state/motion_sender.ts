@@ -2,7 +2,7 @@ import type { Id, Vec3 } from "../../common/mod.ts";
 import type { Sample } from "../seam.ts";
 import { TICK_RATE } from "../time.ts";
 import type { BitWriter } from "../wire/bits.ts";
-import { type Update, writeMotion } from "./motion.ts";
+import { MAX_TREND_SPAN, type Update, writeMotion } from "./motion.ts";
 import type { Replica, Viewer } from "./replica.ts";
 import type { StreamStore } from "./stream.ts";
 import { MAX_BASELINE_AGE, type Track } from "./track.ts";
@@ -14,16 +14,21 @@ const RANGE_HYSTERESIS = 1.1;
 /** At this distance in metres, a thing is half as urgent as one at the viewpoint. */
 const HALF_URGENCY_DISTANCE = 15;
 
+/** How many times as urgent a stream without distances is. It is finite, so that the rest get a turn. */
+const PRECEDENCE = 30;
+
 /** In bits. A packet has no room for more, after its header. */
 const LARGEST_SAMPLE = 1050 * 8;
 
 /** What one client knows of one track. */
 interface Knowledge {
-  sent?: Sample<unknown>;
+  sent: Sample<unknown> | undefined;
   sentAt: number;
   /** Whether the last two samples sent were equal, which tells the client that the thing is still. */
   settled: boolean;
-  acknowledged?: Sample<unknown>;
+  acknowledged: Sample<unknown> | undefined;
+  /** The one acknowledged before that, if it is close enough to show a trend. */
+  earlier: Sample<unknown> | undefined;
   inRange: boolean;
 }
 
@@ -93,7 +98,13 @@ export class MotionSender {
   /** The client has the packet for this tick. */
   acknowledge(tick: number): void {
     for (const { knowledge, sample } of this.#inFlight.get(tick) ?? []) {
-      if (sample.tick > (knowledge.acknowledged?.tick ?? -1)) knowledge.acknowledged = sample;
+      const { acknowledged } = knowledge;
+      if (acknowledged && sample.tick <= acknowledged.tick) continue;
+
+      const showsTrend = acknowledged?.generation === sample.generation &&
+        sample.tick - acknowledged.tick <= MAX_TREND_SPAN;
+      knowledge.earlier = showsTrend ? acknowledged : undefined;
+      knowledge.acknowledged = sample;
     }
     this.#inFlight.delete(tick);
   }
@@ -121,6 +132,7 @@ export class MotionSender {
             id,
             sample,
             baseline: usable ? acknowledged : undefined,
+            earlier: usable ? knowledge.earlier : undefined,
             bits: 0,
             knowledge,
             urgency,
@@ -135,7 +147,14 @@ export class MotionSender {
   #knowledgeOf(track: Track): Knowledge {
     let knowledge = this.#knowledge.get(track);
     if (!knowledge) {
-      knowledge = { sentAt: this.#replica.tick - TICK_RATE, settled: false, inRange: false };
+      knowledge = {
+        sent: undefined,
+        sentAt: this.#replica.tick - TICK_RATE,
+        settled: false,
+        acknowledged: undefined,
+        earlier: undefined,
+        inRange: false,
+      };
       this.#knowledge.set(track, knowledge);
     }
     return knowledge;
@@ -154,7 +173,7 @@ export class MotionSender {
     const wait = this.#replica.tick - knowledge.sentAt;
 
     if (stream.isFor(viewer.player, id)) {
-      if (!distance) return wait * 1e6;
+      if (!distance) return wait * PRECEDENCE;
 
       const metres = viewpoint ? distance(id, viewpoint) : 0;
       const reach = range?.(id) ?? budget.relevance;
@@ -181,7 +200,7 @@ export class MotionSender {
         );
         continue;
       }
-      // Samples with no distance always go first; the licence to overrun is for the first after them.
+      // Samples with no distance go first; the licence to overrun is for the first after them.
       hasOverrun ||= candidate.stream.options.distance !== undefined || used > room;
     }
     return candidates.filter((candidate) => kept.has(candidate));

@@ -16,6 +16,9 @@ export interface Viewer {
 /** The largest id that a host may send. It leaves a successor room to count on. */
 export const MAX_ID = 2 ** 43;
 
+/** The most events in one tick's transaction. */
+export const MAX_EVENTS_PER_TICK = 10_000;
+
 /** This peer's copy of the room's state: every table, stream and event, in declared order. */
 export class Replica {
   readonly tables: TableStore[] = [];
@@ -35,6 +38,9 @@ export class Replica {
 
   /** On the host, the open transaction, in the order written. */
   readonly journal = new Set<Entry>();
+
+  /** On the host, how many of its entries are events. */
+  openEvents = 0;
 
   #announcements: (() => void)[] = [];
 
@@ -58,6 +64,7 @@ export class Replica {
   commit(): Entry[] {
     const entries = [...this.journal];
     this.journal.clear();
+    this.openEvents = 0;
     for (const table of this.tables) table.changes.clear();
     for (const stream of this.streams) stream.keyframes.clear();
     this.openTick++;
@@ -72,6 +79,11 @@ export class Replica {
       if (entry.kind === "row") this.defer(() => entry.table.announce(entry));
       if (entry.kind === "event") this.defer(() => entry.channel.announce(entry));
     }
+  }
+
+  /** How many announcements wait for `flush`. */
+  get unannounced(): number {
+    return this.#announcements.length;
   }
 
   defer(announce: () => void): void {

@@ -43,7 +43,7 @@ export function encodeSnapshot(replica: Replica, viewer: Viewer): Uint8Array {
  */
 export function applySnapshot(replica: Replica, player: PlayerId, bytes: Uint8Array): void {
   const reader = new BitReader(bytes);
-  const tick = reader.count(2 ** 40), nextId = reader.count(MAX_ID);
+  const tick = reader.count(2 ** 31), nextId = reader.count(MAX_ID);
 
   const tables = replica.tables.map(({ declaration: { field, limit } }) => {
     const rows = new Map<Id, Row>();

@@ -3,6 +3,7 @@ import type { Field } from "../schema/field.ts";
 import type { Sample, Stream, StreamOptions } from "../seam.ts";
 import { SEND_INTERVAL } from "../time.ts";
 import type { Replica, Viewer } from "./replica.ts";
+import type { TableStore } from "./table.ts";
 import { GENERATIONS, Track } from "./track.ts";
 
 /** A sample that travels in a transaction, and so is sure to arrive. */
@@ -23,16 +24,28 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
   readonly keyframes = new Map<Id, Keyframe>();
 
   readonly #replica: Replica;
+  readonly #table: TableStore;
   #field: Field<T> | undefined;
 
-  /** `name` is `feature.stream`, and `limit` is its table's. */
+  /** `name` is `feature.stream`, and `table` is the one that it is of. */
   constructor(
     replica: Replica,
     readonly name: string,
     readonly options: StreamOptions<Key, T>,
-    readonly limit: number,
+    table: TableStore,
   ) {
     this.#replica = replica;
+    this.#table = table;
+  }
+
+  /** The most rows that it can have values for. */
+  get limit(): number {
+    return this.#table.declaration.limit;
+  }
+
+  /** Whether some players do not get all of it. */
+  get isPrivate(): boolean {
+    return this.options.audience !== undefined || this.#table.declaration.audience !== undefined;
   }
 
   get field(): Field<T> {
@@ -75,9 +88,13 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
     return this.#blend(id, this.#replica.drawTick, "exact");
   }
 
-  /** Whether a player is in a row's audience. */
+  /** Whether a player is in a row's audience. One who does not get the row never is. */
   isFor(player: Viewer["player"], id: Key): boolean {
-    const { audience } = this.options;
+    const table = this.#table, { audience } = this.options;
+    if (table.declaration.audience) {
+      const row = table.get(id);
+      if (!row || !table.reaches({ player, standby: false }, id, row)) return false;
+    }
     if (!audience) return true;
     return this.#replica.log.guard(`The audience of ${this.name}`, () => audience(id, player)) ===
       true;
@@ -85,10 +102,17 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
 
   /** On a client: takes in a sample from the host. */
   store(id: Key, sample: Sample<T>): void {
-    this.#trackOf(id).insert({ ...sample, exact: sample.value }, this.#replica.tick);
+    const { tick, value, generation, resting } = sample;
+    this.#trackOf(id).insert(
+      { tick, value, exact: value, generation, resting },
+      this.#replica.tick,
+    );
   }
 
+  /** A row has gone. A client keeps any later samples, which are of a new row under the same id. */
   forget(id: Key): void {
+    const { isHost, tick } = this.#replica, track = this.tracks.get(id);
+    if (!isHost && track?.newest && track.newest.tick > tick) return track.dropUpTo(tick);
     this.tracks.delete(id);
     this.moving.delete(id);
   }

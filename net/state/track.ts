@@ -45,8 +45,15 @@ export class Track<T = unknown> {
     else if (index === samples.length - 1) samples.push(sample);
     else samples.splice(index + 1, 0, sample);
 
-    const isStale = () => samples.length > 1 && samples[1].tick < now - HISTORY;
-    while (isStale() || samples.length > MAX_SAMPLES) samples.shift();
+    while (
+      samples.length > MAX_SAMPLES || (samples.length > 1 && samples[1].tick < now - HISTORY)
+    ) {
+      samples.shift();
+    }
+  }
+
+  dropUpTo(tick: number): void {
+    this.#samples.splice(0, this.#indexAt(tick) + 1);
   }
 
   dropAfter(tick: number): void {

@@ -5,7 +5,7 @@ import type { Id } from "../../common/mod.ts";
 import type { Sample } from "../seam.ts";
 import { BitReader, BitWriter, widthOf } from "../wire/bits.ts";
 import { Malformed } from "../wire/malformed.ts";
-import { type Entry, MAX_ID, type Replica, type Viewer } from "./replica.ts";
+import { type Entry, MAX_EVENTS_PER_TICK, MAX_ID, type Replica, type Viewer } from "./replica.ts";
 import type { StreamStore } from "./stream.ts";
 import type { Row, RowChange, TableStore } from "./table.ts";
 import { GENERATION_BITS } from "./track.ts";
@@ -84,7 +84,7 @@ function withHiddenState(replica: Replica, entries: readonly Entry[]): Entry[] {
     }
   }
   for (const stream of replica.streams) {
-    if (!stream.options.audience) continue;
+    if (!stream.isPrivate) continue;
     for (const id of stream.tracks.keys()) {
       all.push({ kind: "keyframe", stream, id, checkpoint: true });
     }
@@ -104,8 +104,14 @@ export function applyTransaction(
   const steps: (() => Entry | void)[] = [];
   const added = new Map<TableStore | StreamStore, number>();
 
+  // A row changes once in a tick. A new standby may get a sample twice.
+  let entriesLeft = MAX_EVENTS_PER_TICK +
+    tables.reduce((sum, table) => sum + table.storedCount, 0) +
+    streams.reduce((sum, stream) => sum + 2 * stream.tracks.size, 0);
+
   function checkRoom(store: TableStore | StreamStore, count: number, limit: number): void {
     added.set(store, (added.get(store) ?? 0) + 1);
+    entriesLeft++;
     // Rows may be added before others are removed, so the bound is twice the limit.
     if (count + added.get(store)! > 2 * limit + 1) throw new Malformed("a table is over its limit");
   }
@@ -137,6 +143,7 @@ export function applyTransaction(
     } else {
       throw new Malformed("an entry is of no known kind");
     }
+    if (--entriesLeft < 0) throw new Malformed("it has too many entries");
   }
   reader.finish();
 

@@ -14,6 +14,9 @@ export const ACK_HISTORY = 12;
 /** The most frames in one packet. */
 export const MAX_FRAMES = 127;
 
+/** The highest frame number, which a year of play does not reach. It fits `field.integer()`. */
+const LAST_FRAME = 2 ** 31 - 1;
+
 const MAX_HELD = 3;
 
 function writeCounter(writer: BitWriter, value: number): void {
@@ -147,7 +150,9 @@ export function decodeUpPacket(
   while (reader.flag()) {
     if (frames.length === MAX_FRAMES) throw new Malformed("it holds too many frames");
     previous = readFrame(reader, schema, previous);
-    if (previous.number > known.frame + 0x4000) throw new Malformed("a frame is too far ahead");
+    if (previous.number > Math.min(known.frame + 0x4000, LAST_FRAME)) {
+      throw new Malformed("a frame is too far ahead");
+    }
     frames.push(previous);
   }
   reader.finish();

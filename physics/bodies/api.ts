@@ -124,8 +124,9 @@ export interface BodySeam {
   /**
    * The level, with the bodies near `around` as a player saw them on `tick`, less those that
    * `hides` names. The host and that player get the same answers. It is good for the present tick.
+   * Near is within `range`, 5 m by default.
    */
-  seenAt(tick: number, around: Vec3, hides?: (body: BodyId) => boolean): Queries;
+  seenAt(tick: number, around: Vec3, hides?: (body: BodyId) => boolean, range?: number): Queries;
   /** On the host: takes a body out of the simulation and of all queries. It sends nothing meanwhile. */
   suspend(body: BodyId): void;
   /** On the host: puts a suspended body back as it was before, at a new place. */

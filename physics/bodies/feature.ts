@@ -85,7 +85,7 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
               ? poses.sample(body) && physics.engine.pose(body, pose.identity())
               : poses.at(body, net.tick);
           },
-          seenAt: (tick, around, hides) => mirror.seenAt(tick, around, hides),
+          seenAt: (...view) => mirror.seenAt(...view),
           suspend: (body) => simulation.suspend(body),
           resume: (body, at, motion) => simulation.resume(body, at, motion),
           drawWith: (draw) => void painters.push(draw),

@@ -36,12 +36,17 @@ export class BodyMirror {
     });
   }
 
-  seenAt(tick: number, around: Vec3, hides?: (body: BodyId) => boolean): Queries {
+  seenAt(
+    tick: number,
+    around: Vec3,
+    hides?: (body: BodyId) => boolean,
+    range = REWIND_RANGE,
+  ): Queries {
     const physics = this.#physics;
     let poses: Map<BodyId, Pose> | undefined;
 
     const rewound = <T>(query: () => T): T => {
-      poses ??= this.#posesNear(tick, around);
+      poses ??= this.#posesNear(tick, around, range);
       return poses.size > 0 ? physics.engine.withPoses(poses, query) : query();
     };
     const narrow = <Filter extends QueryFilter>(filter: Filter | undefined) => {
@@ -61,11 +66,11 @@ export class BodyMirror {
     };
   }
 
-  #posesNear(tick: number, around: Vec3): Map<BodyId, Pose> {
+  #posesNear(tick: number, around: Vec3, range: number): Map<BodyId, Pose> {
     const poses = new Map<BodyId, Pose>();
     if (this.#solidSince.size === 0) return poses;
 
-    const reach = vec.of(REWIND_RANGE, REWIND_RANGE, REWIND_RANGE);
+    const reach = vec.of(range, range, range);
     const near = this.#physics.engine.collidersIn(
       vec.subtract(around, reach),
       vec.add(around, reach),

@@ -42,13 +42,16 @@ export function declareBodies(net: Net): BodyState {
     },
   });
 
+  const radii = new Map<BodyId, number>();
+  rows.mirror((body, row) => row ? radii.set(body, boundingRadius(row.shape)) : radii.delete(body));
+
   const poses: BodyState["poses"] = net.stream("poses", {
     of: rows,
     value: field.object({ position: field.vector({ step: 1 / 256 }), rotation: field.rotation() }),
     blend: pose.lerp,
     distance: (body, viewpoint) => {
       const centre = poses.sample(body)!.value.position;
-      return Math.max(0, vec.distance(centre, viewpoint) - boundingRadius(rows.get(body)!.shape));
+      return Math.max(0, vec.distance(centre, viewpoint) - radii.get(body)!);
     },
   });
 

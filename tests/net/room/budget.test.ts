@@ -1,0 +1,87 @@
+import assert from "node:assert/strict";
+import { seededRandom } from "../../../common/mod.ts";
+import { at, FAR } from "../../scene.ts";
+import { lobby } from "./lobby.ts";
+
+/** Dots out to 140 m that jump about too much to predict. Returns them, and what moves them. */
+function swarm({ dots, spots }, count) {
+  const random = seededRandom(1), ids = Array.from({ length: count }, () => dots.add({}));
+  const stir = () => ids.forEach((id, n) => spots.set(id, at(140 * n / count, random(), random())));
+  return { ids, stir };
+}
+
+/** Bytes a second that the host sends while `act` runs for some seconds. */
+function rateOf(game, seconds, act) {
+  const { unreliable } = game.peerOf(game.host).sent, { bytes, packets } = unreliable;
+  game.run(seconds, act);
+  const payload = (unreliable.bytes - bytes) / seconds;
+  return { payload, wire: payload + 90 * (unreliable.packets - packets) / seconds };
+}
+
+Deno.test("motion is sent within 150 m, with no flicker at the edge, and a resting value at any distance", async () => {
+  using game = await lobby({ host: { migration: false } });
+  const { dots, spots } = game.host.board, dot = dots.add({});
+  function seenAfterMovingTo(x) {
+    game.run(0.5, () => spots.set(dot, at(x)));
+    return game.clients[0].board.spots.sample(dot)?.value.x;
+  }
+
+  assert.deepEqual([151, 149, 155, 170, 155, 149].map(seenAfterMovingTo), [
+    undefined,
+    149,
+    155,
+    155,
+    155,
+    149,
+  ]);
+  spots.rest(dot, at(900));
+  game.run(0.5);
+  assert.deepEqual(game.clients[0].board.spots.drawn(dot), at(900));
+});
+
+Deno.test("under a client's budget near things go first, and nothing starves", async () => {
+  using game = await lobby({ link: FAR, host: { migration: false, clientBytesPerSecond: 4000 } });
+  const { ids, stir } = swarm(game.host.board, 200), seen = ids.map(() => new Set());
+
+  const { payload } = rateOf(game, 10, () => {
+    stir();
+    ids.forEach((id, n) => seen[n].add(game.clients[0].board.spots.sample(id)?.tick));
+  });
+
+  assert.ok(payload > 3600 && payload < 4100, `${payload} B/s`);
+  assert.ok(seen.every((ticks) => ticks.size > 8));
+  assert.ok(seen[0].size > 4 * seen[199].size);
+});
+
+Deno.test("a stream without distances that fills the budget still leaves the others a turn", async () => {
+  using game = await lobby({ host: { migration: false, clientBytesPerSecond: 4000 } });
+  const { ids, stir } = swarm(game.host.board, 30), random = seededRandom(2);
+  game.run(20, () => {
+    stir();
+    for (const id of ids) game.host.board.gauges.set(id, random());
+  });
+
+  const { spots } = game.clients[0].board;
+  assert.ok(ids.slice(0, 5).every((id) => game.host.tick - spots.sample(id)?.tick < 600));
+  assert.ok(ids.every((id) => spots.sample(id)));
+});
+
+Deno.test("the host keeps to its total budget", async () => {
+  using game = await lobby({ clients: 6, link: FAR, host: { hostBytesPerSecond: 40_000 } });
+  const { wire } = rateOf(game, 5, swarm(game.host.board, 150).stir);
+  assert.ok(wire > 36_000 && wire < 41_000, `${wire} B/s`);
+});
+
+Deno.test("a host on a thin uplink skips motion and backs off, so requests stay prompt", async () => {
+  using game = await lobby({ clients: 6, link: { roundTrip: 0.1 }, hostPeer: { uplink: 30_000 } });
+  const { stir } = swarm(game.host.board, 150);
+  game.run(10, stir);
+
+  let slowest = 0;
+  game.run(10, () => {
+    stir();
+    slowest = Math.max(slowest, game.clients[5].stats().link.roundTrip);
+  });
+  assert.ok(slowest < 0.35, `a round trip of ${slowest} s`);
+  assert.ok(game.clients.every(({ status }) => status === "playing"));
+});
