@@ -29,6 +29,7 @@ export type {
   RoomEvents,
   RoomStats,
   RoomStatus,
+  Stopwatch,
 } from "./room/room.ts";
 export type { Player, Players, PlayerStatus } from "./room/roster.ts";
 export type { JoinStage, RoomOptions, Timeouts } from "./room/settings.ts";

@@ -4,6 +4,8 @@ import {
   Log,
   type PlayerId,
   RopekitError,
+  rule,
+  type Unsubscribe,
   type Vec3,
 } from "../../common/mod.ts";
 import { orderFeatures } from "../feature.ts";
@@ -17,7 +19,7 @@ import { Replica } from "../state/replica.ts";
 import { Metronome } from "../time.ts";
 import { Declarations } from "./declarations.ts";
 import { flattenSettings, type Manifest } from "./manifest.ts";
-import type { RoomEvents } from "./room.ts";
+import type { RoomEvents, Stopwatch } from "./room.ts";
 import { Roster } from "./roster.ts";
 import type { Settings } from "./settings.ts";
 
@@ -25,7 +27,7 @@ export const PHASES: readonly Phase[] = ["prepare", "simulate", "follow", "finis
 
 /** Keys of the room itself, which no feature may take for its namespace. */
 const RESERVED_NAMES =
-  "room code isHost player players requests status tick on update stats close then"
+  "room code isHost player players requests status tick on update stats measure close then"
     .split(" ");
 
 /** Code that a feature declared, with the feature's name for when it throws. */
@@ -79,6 +81,8 @@ export class Core {
   time = 0;
   /** The number of this player's latest input frame. */
   frame = 0;
+
+  #stopwatches: readonly Stopwatch[] = [];
 
   constructor(readonly settings: Settings) {
     this.log = new Log(settings.logger);
@@ -145,7 +149,9 @@ export class Core {
   runHooks<Name extends keyof Hooks>(name: Name, call: (hook: Hooks[Name]) => void): void {
     for (const { owner, run } of this.hooks[name]) {
       try {
-        call(run);
+        if (name === "frame" && this.#stopwatches.length > 0) {
+          this.#time("input", owner, () => call(run));
+        } else call(run);
       } catch (error) {
         this.log.report(`The "${name}" hook of ${owner}`, error);
       }
@@ -163,12 +169,31 @@ export class Core {
     for (const [phase, steps] of this.steps) {
       for (const { owner, run } of steps) {
         try {
-          run[side]?.();
+          if (run[side] && this.#stopwatches.length > 0) {
+            this.#time(phase, owner, () => run[side]!());
+          } else run[side]?.();
         } catch (error) {
           this.log.report(`The "${phase}" step of ${owner}`, error);
         }
       }
     }
+  }
+
+  measure(given: Stopwatch): Unsubscribe {
+    const check = rule.instance<Stopwatch>("a stopwatch, with now and record", ["now", "record"]);
+    const stopwatch = check(given, "room.measure(stopwatch)");
+    this.#stopwatches = [...this.#stopwatches, stopwatch];
+    return () =>
+      void (this.#stopwatches = this.#stopwatches.filter((other) => other !== stopwatch));
+  }
+
+  #time(phase: Phase | "input", owner: string, run: () => void): void {
+    const stopwatches = this.#stopwatches;
+    const starts = stopwatches.map((each) => this.log.guard("A stopwatch", () => each.now()));
+    run();
+    stopwatches.forEach((each, index) =>
+      this.log.guard("A stopwatch", () => each.record(phase, owner, each.now() - starts[index]!))
+    );
   }
 
   /** Lets each feature free what it holds, those that build on others first. */

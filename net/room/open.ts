@@ -41,6 +41,7 @@ export async function openRoom<List extends readonly Feature[], Profile extends 
     },
     update: (now) => runner.update(now),
     stats: () => runner.stats(),
+    measure: (stopwatch) => core.measure(stopwatch),
     close: () => runner.close(),
   };
   // Each listed feature has put its namespace under its own name.

@@ -1,7 +1,8 @@
-import type { Listenable, PlayerId } from "../../common/mod.ts";
+import type { Listenable, PlayerId, Unsubscribe } from "../../common/mod.ts";
 import type { Feature, Namespaces } from "../feature.ts";
 import type { Requests } from "../input/request.ts";
 import type { Fields, Values } from "../schema/field.ts";
+import type { Phase } from "../seam.ts";
 import type { Player, Players, RosterEvents } from "./roster.ts";
 
 /** `reconnecting` lasts from the loss of a host, or of the link to it, until play goes on. */
@@ -68,6 +69,14 @@ export interface RoomStats {
   readonly clients: readonly ClientStats[];
 }
 
+/** Times features' code, for a profiler. The room has no clock of its own. */
+export interface Stopwatch {
+  /** The time, in any unit. */
+  now(): number;
+  /** A feature's share of a phase took this long. `input` is players' frames, with any replays. */
+  record(phase: Phase | "input", feature: string, elapsed: number): void;
+}
+
 /** What every room has, whatever its features. */
 export interface BareRoom<Profile = Readonly<Record<string, unknown>>>
   extends Listenable<RoomEvents<Profile>> {
@@ -92,6 +101,8 @@ export interface BareRoom<Profile = Readonly<Record<string, unknown>>>
   update(now: number): void;
   /** How the network is doing. */
   stats(): RoomStats;
+  /** Has a stopwatch time each feature's steps, until the returned function is called. */
+  measure(stopwatch: Stopwatch): Unsubscribe;
   /** Leaves, and frees all that the room holds. A host hands over first. It is safe to call twice. */
   close(): void;
 }

@@ -1,0 +1,42 @@
+import { clamp, invalid, readOptions, rule } from "../common/mod.ts";
+import type { Player } from "../net/mod.ts";
+import type { ConditionedTransport } from "../net/testing/with_conditions.ts";
+import type { Overlay, OverlayOptions } from "./api.ts";
+
+/** The options, checked. */
+export type Settings =
+  & Required<Omit<OverlayOptions<unknown>, "parent" | "transport">>
+  & Pick<OverlayOptions<unknown>, "parent" | "transport">;
+
+export function readSettings(options: unknown): Settings {
+  const element = rule.instance<Element>("an element", ["append"]);
+  const transport = rule.instance<ConditionedTransport>("a transport from withConditions()", [
+    "setLink",
+  ]);
+
+  return readOptions<Settings>("createOverlay", {
+    level: (value = 1, key) => readLevel(value, key),
+    parent: rule.optional(rule.nullable(element)),
+    transport: rule.optional(transport),
+    nameOf: rule.callback(profileName),
+    colliders: rule.boolean(false),
+    colliderRange: rule.number({ min: 1, max: 10_000, unit: "m", default: 30 }),
+    refreshRate: rule.number({ min: 0.1, max: 60, unit: "a second", default: 4 }),
+    fadeTime: rule.number({ min: 0.1, max: 60, unit: "s", default: 4 }),
+    maxRefusals: rule.number({ min: 1, max: 100, integer: true, default: 6 }),
+    maxRows: rule.number({ min: 1, max: 1000, integer: true, default: 12 }),
+    maxLines: rule.number({ min: 0, max: 100_000, integer: true, default: 4000 }),
+    correctionThreshold: rule.number({ min: 0, max: 100, unit: "m", default: 0.05 }),
+  }, options);
+}
+
+/** A level often comes from a URL, so `NaN` is taken as off. */
+export function readLevel(value: unknown, key: string): Overlay["level"] {
+  if (typeof value !== "number") throw invalid(key, "a number", value);
+  return ([0, 1, 2] as const)[clamp(Math.round(value || 0), 0, 2)];
+}
+
+function profileName({ id, profile }: Player<unknown>): string {
+  const name: unknown = Reflect.get(Object(profile), "name");
+  return typeof name === "string" && name !== "" ? name : `player ${id}`;
+}
