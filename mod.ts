@@ -102,3 +102,16 @@ export type { ZiplineEnding, ZiplinePreset, ZiplineRide, Ziplines } from "./zipl
 
 export { swings } from "./rope/mod.ts";
 export type { Swing, SwingEnding, SwingPreset, Swings } from "./rope/mod.ts";
+
+export { gear, standardGear } from "./gear/mod.ts";
+export type {
+  Build,
+  Gear,
+  GearOptions,
+  GearView,
+  MovesetDefinition,
+  PartDefinition,
+  Tool,
+  ToolDefinition,
+  WorkingBuild,
+} from "./gear/mod.ts";

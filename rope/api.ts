@@ -134,11 +134,11 @@ export interface RopeEvents {
     /** Whether it broke under strain. */
     readonly torn: boolean;
   };
-  /** A tied end became free. */
+  /** A tied end became free. It is `torn` off when the rope is too short to tear in two. */
   "anchor-lost": {
     readonly rope: RopeId;
     readonly end: RopeEnd;
-    readonly reason: "untied" | "body-removed" | "pawn-removed";
+    readonly reason: "untied" | "torn" | "body-removed" | "pawn-removed";
   };
   /** A rope is gone. It is `loose` 2 s after losing its last anchor. */
   removed: { readonly rope: RopeId; readonly reason: "removed" | "cut" | "loose" };

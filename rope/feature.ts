@@ -1,21 +1,160 @@
-import { RopekitError } from "../common/mod.ts";
-import { defineFeature, type Feature, type Namespaces } from "../net/mod.ts";
+import { invalid, vec } from "../common/mod.ts";
+import { defineFeature, type Feature, type Namespaces, type Net } from "../net/mod.ts";
 import { targets, type TargetsFeature } from "../request/mod.ts";
+import { Anchors } from "./anchors.ts";
+import { announceRopes, infoOf } from "./announcer.ts";
 import type { Ropes } from "./api.ts";
-import { readSettings, type RopesOptions } from "./settings.ts";
+import { Corrector } from "./corrector.ts";
+import { CutRequest } from "./cut_request.ts";
+import { Cutter } from "./cutter.ts";
+import { Drawing } from "./drawing.ts";
+import { Grips } from "./grips.ts";
+import { Loads } from "./loads.ts";
+import { Publisher } from "./publisher.ts";
+import { Queries } from "./queries.ts";
+import { Rigging } from "./rigging.ts";
+import { Scenery } from "./scenery.ts";
+import { readSettings, type RopesOptions, type RopesSettings } from "./settings.ts";
+import { tensionOf } from "./shape.ts";
+import { Simulation } from "./simulation.ts";
+import { createRopeWorldAtOnce } from "./solver/at_once.ts";
+import { RopeState, THE_WIND } from "./state.ts";
+import { TautPaths } from "./taut_path.ts";
+import { Tearing } from "./tearing.ts";
 
 /** What `ropes()` returns. */
 export type RopesFeature = Feature<"ropes", Ropes, Namespaces<[TargetsFeature]>>;
 
 /** Ropes that hang, bear loads, tear and can be cut, as `room.ropes`. */
 export function ropes(options?: RopesOptions): RopesFeature {
+  const settings = readSettings(options);
   return defineFeature({
     name: "ropes",
     version: 1,
     needs: [targets()],
-    settings: readSettings(options),
-    setup(): Ropes {
-      throw new RopekitError("unavailable", "ropes() has its interface, and does not run yet.");
+    settings,
+    setup: (net, needs) => setUp(net, needs, settings),
+  });
+}
+
+function setUp(net: Net, needs: Namespaces<[TargetsFeature]>, settings: RopesSettings): Ropes {
+  const { physics, bodies, pawns, targets } = needs;
+  const state = new RopeState(net, settings), { rows, shapes } = state;
+
+  // On every peer. A client may hold a tick's new ropes before it has let go of its old ones.
+  const maxRopes = Math.min(2 * state.mostPieces, 65_536);
+  const world = createRopeWorldAtOnce({ gravity: physics.gravity, maxRopes });
+  const anchors = new Anchors(state, bodies, pawns), grips = new Grips(net.log);
+  const scenery = new Scenery(net, world, physics, bodies, pawns);
+  const simulation = new Simulation(world, state, anchors, grips, scenery),
+    { strands } = simulation;
+  const paths = new TautPaths(world, physics), queries = new Queries(state, simulation, targets);
+
+  // On the host.
+  const loads = new Loads(state, simulation, paths, physics, bodies);
+  const publisher = new Publisher(state, simulation, loads), tearing = new Tearing(world, loads);
+  const parts = { state, simulation, anchors, publisher, tearing, bodies, pawns };
+  const rigging = new Rigging(parts), cutter = new Cutter(parts, rigging);
+
+  // For this peer's player.
+  const corrector = new Corrector(state, simulation, anchors);
+  const cuts = new CutRequest(state, simulation, queries, cutter, pawns, targets);
+  const drawing = new Drawing(state, simulation, anchors, grips, cuts);
+
+  // Before the step, where a client too applies the tick's changes.
+  net.step("prepare", {
+    host() {
+      cutter.tear();
+      rigging.tidy();
     },
   });
+  net.step("follow", {
+    host() {
+      rigging.replant();
+      simulation.step();
+      publisher.publish();
+    },
+    client() {
+      simulation.step();
+      corrector.correct();
+    },
+  });
+
+  const events = announceRopes(state), counts = { cuts: 0, rides: 0 };
+  state.wasCut.on(() => counts.cuts++);
+
+  return {
+    on: events.on,
+    presets: settings.presets,
+    ids: () => rows.ids(),
+    get: (rope) => rows.has(rope) ? infoOf(state, rope, rows.get(rope)!) : undefined,
+    cutOf(rope) {
+      const cut = state.cuts.get(rope);
+      return cut && { pieces: [cut.first, cut.second], at: cut.at };
+    },
+    tension(rope) {
+      const strand = strands.get(rope), told = shapes.sample(rope, net.tick) ?? shapes.sample(rope);
+      return strand && (net.isHost ? loads.tension(strand) : told && tensionOf(told.value));
+    },
+    isResting: (rope) => strands.get(rope)?.isLively === false,
+    wind: () => vec.copy(state.wind.get(THE_WIND)?.velocity ?? vec.ZERO),
+    stats: () => ({
+      ropes: rows.size,
+      awake: world.awakeCount,
+      ...counts,
+      corrections: corrector.corrections,
+    }),
+
+    points: (rope, out) => drawing.points(rope, out),
+    revision: (rope) => drawing.revision(rope),
+    gaps: (rope) => drawing.gaps(rope),
+    drawAnchor: (rope, end, point) => drawing.drawAnchor(rope, end, point),
+
+    pointAt(rope, metres, out) {
+      if (!Number.isFinite(metres)) {
+        throw invalid("ropes.pointAt(metres)", "a finite number", metres);
+      }
+      const strand = strands.get(rope);
+      return strand && world.pointAt(strand.handle, metres, out);
+    },
+    nearestToPoint: (point, filter) => queries.nearestToPoint(point, filter),
+    nearestToRay: (ray, filter) => queries.nearestToRay(ray, filter),
+
+    cut: (rope, place) => cuts.request.send({ rope, at: place?.at }),
+    check: { cut: (rope, place) => cuts.request.check({ rope, at: place?.at }) },
+    host: { cut: (rope, place) => cutter.call(rope, place) },
+
+    spawn: (options) => rigging.spawn(options),
+    remove: (rope) => rigging.remove(rope),
+    tie: (rope, end, anchor) => rigging.tie(rope, end, anchor),
+    untie: (rope, end) => rigging.untie(rope, end, "untied"),
+    setLength: (rope, length) => rigging.setLength(rope, length),
+    moveAnchor: (rope, end, point) => rigging.moveAnchor(rope, end, point),
+    applyImpulse: (rope, impulse, place) => rigging.applyImpulse(rope, impulse, place),
+    setWind: (wind) => rigging.setWind(wind),
+
+    seam: {
+      hook: (name, hook) => void rigging.hooks[name].push(hook),
+      grips: (provider) => void grips.providers.push(provider),
+      countRide: () => void counts.rides++,
+
+      presetOf: (rope) => state.presetOf(rope),
+      anchorAt(rope, end, tick) {
+        const row = rows.get(rope), point = row && anchors.shared(rope, end, row[end], tick);
+        return point && vec.copy(point);
+      },
+      lengthAt: (rope, tick) => rows.has(rope) ? state.lengths.at(rope, tick) : undefined,
+      tiedTo: (thing) => rigging.tiedTo(thing),
+      trace: (rope, at) => state.trace(rope, at),
+
+      candidates: (ray) => queries.candidates(ray),
+      reaches: (step, rope, at, reach) => queries.reaches(step, rope, at, reach),
+      crossings: (sweep) => queries.crossings(sweep),
+      cutFor: (step, rope, at) => cuts.cutFor(step, rope, at),
+
+      bear: (bearer) => void loads.bearers.push(bearer),
+      links: loads.links,
+      tautPath: (rope) => strands.has(rope) ? paths.of(strands.get(rope)!) : undefined,
+    },
+  };
 }

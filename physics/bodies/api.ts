@@ -89,6 +89,8 @@ export interface BodyHooks {
   "before-remove"(body: BodyId): void;
   /** Host code is about to move it, teleport it or set its motion. */
   "before-move"(body: BodyId): void;
+  /** The body has been teleported. */
+  teleported(body: BodyId): void;
 }
 
 /** A feature's part in the rigid body step. */

@@ -23,6 +23,7 @@ export class BodySimulation {
   readonly hooks: { [Name in keyof BodyHooks]: BodyHooks[Name][] } = {
     "before-remove": [],
     "before-move": [],
+    "teleported": [],
   };
   readonly substeppers: Substepper[] = [];
 
@@ -91,6 +92,7 @@ export class BodySimulation {
     this.#state.poses.place(body, destination);
     this.#engine.place(body, destination);
     if (!kinematic) this.#engine.setMotion(body, stillness());
+    for (const hook of this.hooks.teleported) hook(body);
   }
 
   setMotion(body: BodyId, motion: Partial<Motion>): void {

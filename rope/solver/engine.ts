@@ -2,6 +2,7 @@
 
 import { RopekitError } from "../../common/mod.ts";
 import { FIRST_PAGES, Heap } from "./heap.ts";
+import { inflate } from "./inflate.ts";
 import { KERNEL } from "./kernel.generated.ts";
 
 interface Steps {
@@ -29,17 +30,18 @@ export async function loadEngine(choice: "auto" | Engine["name"]): Promise<Engin
   }
 }
 
-async function compileKernel(): Promise<WebAssembly.Module> {
-  const packed = new Blob([Uint8Array.from(atob(KERNEL), (byte) => byte.charCodeAt(0))]);
-  const unpacked = packed.stream().pipeThrough(new DecompressionStream("deflate-raw"));
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+/** The kernel's WebAssembly binary. */
+export function kernelBytes(): Uint8Array<ArrayBuffer> {
+  return inflate(Uint8Array.from(atob(KERNEL), (byte) => byte.charCodeAt(0)));
 }
 
 async function kernelEngine(): Promise<Engine> {
-  const module = await (compiled ??= compileKernel());
+  const module = await (compiled ??= WebAssembly.compile(kernelBytes()));
   const memory = new WebAssembly.Memory({ initial: FIRST_PAGES });
-  const { exports } = await WebAssembly.instantiate(module, { env: { memory } });
+  return engineOf(await WebAssembly.instantiate(module, { env: { memory } }), memory);
+}
 
+export function engineOf({ exports }: WebAssembly.Instance, memory: WebAssembly.Memory): Engine {
   const heap = new Heap((pages) => {
     memory.grow(pages);
     return memory.buffer;

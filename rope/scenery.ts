@@ -1,0 +1,159 @@
+// Mirrors what ropes collide with into the solver: the level, and bodies and pawns for as long as
+// some rope's preset opts in.
+
+import type { Pawns } from "../bridge/mod.ts";
+import { type Id, type Pose, pose, quat, rule, vec } from "../common/mod.ts";
+import type { Net } from "../net/mod.ts";
+import type { Bodies, PhysicsWorld, StaticShape } from "../physics/mod.ts";
+import type { RopePreset } from "./settings.ts";
+import type { ColliderHandle, RopeWorld } from "./solver/mod.ts";
+
+/** The solver's 32 layers: the level's 15, then the bodies' 15, then one for pawns. */
+const BODY_SHIFT = 15, PAWN_LAYER = 1 << 30;
+
+/** In m. A collider that moves further in a tick was teleported, and must sweep nothing along. */
+const LONGEST_MOVE = 1.5;
+/** In m, and as one less the cosine of half a turn. Less is jitter, which should wake no rope. */
+const LEAST_MOVE = 0.0005, LEAST_TURN = 1e-7;
+
+const PAWN_FRICTION = 0.3;
+
+interface Solid {
+  readonly shape: StaticShape;
+  readonly layer: number;
+  readonly friction: number;
+}
+
+interface Mirrored {
+  /** One for each part of a compound, with its pose in the whole. */
+  readonly parts: readonly { readonly handle: ColliderHandle; readonly local: Pose }[];
+  pose: Pose;
+}
+
+/** The solver's mask for a preset. */
+export function maskOf(
+  { collisionMask, collidesWithBodies, collidesWithPawns }: RopePreset,
+): number {
+  return collisionMask | (collidesWithBodies ? collisionMask << BODY_SHIFT : 0) |
+    (collidesWithPawns ? PAWN_LAYER : 0);
+}
+
+export class Scenery {
+  readonly #net: Net;
+  readonly #world: RopeWorld;
+  readonly #physics: PhysicsWorld;
+  readonly #bodies: Bodies;
+  readonly #pawns: Pawns;
+
+  readonly #level = new Map<Id, Mirrored>();
+  /** Bodies and pawns. A room's ids are unique across kinds. */
+  readonly #movers = new Map<Id, Mirrored>();
+  #levelVersion = -1;
+
+  constructor(net: Net, world: RopeWorld, physics: PhysicsWorld, bodies: Bodies, pawns: Pawns) {
+    this.#net = net;
+    this.#world = world;
+    this.#physics = physics;
+    this.#bodies = bodies;
+    this.#pawns = pawns;
+  }
+
+  mirrorLevel(): void {
+    const { engine } = this.#physics;
+    if (engine.staticsVersion === this.#levelVersion) return;
+    this.#levelVersion = engine.staticsVersion;
+
+    const far = vec.scale(vec.of(1, 1, 1), 2 * rule.WORLD_LIMIT), present = new Set<Id>();
+    for (const piece of engine.collidersIn(vec.scale(far, -1), far, { bodies: false })) {
+      const id = piece.static!;
+      present.add(id);
+      if (!this.#level.has(id)) this.#level.set(id, this.#add(piece, piece));
+    }
+    this.#keepOnly(this.#level, present);
+  }
+
+  /** `wanted` is all that the ropes' masks have between them. */
+  mirrorMovers(wanted: number): void {
+    if (wanted >> BODY_SHIFT === 0 && this.#movers.size === 0) return;
+    const bodies = this.#bodies, pawns = this.#pawns, present = new Set<Id>();
+
+    for (const body of bodies.ids()) {
+      const { shape, friction, layer, suspended } = bodies.get(body)!;
+      const at = !suspended && wanted & layer << BODY_SHIFT && bodies.seam.present(body);
+      if (!at) continue;
+      present.add(body);
+      this.#follow(body, { shape, friction, layer: layer << BODY_SHIFT }, at);
+    }
+
+    for (const pawn of wanted & PAWN_LAYER ? pawns.ids() : []) {
+      const feet = pawns.seam.read(pawn)?.motion.position ??
+        pawns.seam.positionAt(pawn, this.#net.tick);
+      if (!feet) continue;
+
+      const { shape, rise } = pawns.seam.shapeOf(pawns.get(pawn)!);
+      const at = { position: vec.addScaled(feet, vec.UP, rise), rotation: quat.IDENTITY };
+      present.add(pawn);
+      this.#follow(pawn, { shape, friction: PAWN_FRICTION, layer: PAWN_LAYER }, at);
+    }
+    this.#keepOnly(this.#movers, present);
+  }
+
+  clear(): void {
+    this.#keepOnly(this.#level, new Set());
+    this.#keepOnly(this.#movers, new Set());
+  }
+
+  #follow(id: Id, solid: Solid, at: Pose): void {
+    const known = this.#movers.get(id);
+    const travel = known ? vec.distance(known.pose.position, at.position) : Infinity;
+    if (!known || travel > LONGEST_MOVE) {
+      if (known) this.#remove(known);
+      this.#movers.set(id, this.#add(solid, at));
+      return;
+    }
+
+    const turn = 1 - Math.abs(quat.dot(known.pose.rotation, at.rotation));
+    if (travel < LEAST_MOVE && turn < LEAST_TURN) return;
+    known.pose = at;
+    for (const { handle, local } of known.parts) {
+      const { position, rotation } = compose(at, local);
+      this.#world.moveCollider(handle, position, rotation);
+    }
+  }
+
+  #add({ shape: whole, layer, friction }: Solid, at: Pose): Mirrored {
+    const children = whole.kind === "compound"
+      ? whole.children
+      : [{ shape: whole, ...pose.identity() }];
+
+    const parts = children.flatMap(({ shape, position = vec.ZERO, rotation = quat.IDENTITY }) => {
+      const local = { position, rotation };
+      // The solver refuses a few shapes that the physics takes, such as a flat hull.
+      const handle = this.#net.log.guard(
+        "Making a collider for ropes",
+        () => this.#world.addCollider({ shape, layer, friction, ...compose(at, local) }),
+      );
+      return handle === undefined ? [] : [{ handle, local }];
+    });
+    return { parts, pose: at };
+  }
+
+  #remove({ parts }: Mirrored): void {
+    for (const { handle } of parts) this.#world.removeCollider(handle);
+  }
+
+  #keepOnly(group: Map<Id, Mirrored>, present: ReadonlySet<Id>): void {
+    for (const [id, mirrored] of group) {
+      if (present.has(id)) continue;
+      this.#remove(mirrored);
+      group.delete(id);
+    }
+  }
+}
+
+function compose(outer: Pose, inner: Pose): Pose {
+  return {
+    position: pose.toWorld(outer, inner.position),
+    rotation: quat.multiply(outer.rotation, inner.rotation),
+  };
+}

@@ -1,0 +1,189 @@
+// Keeps the solver in step with the tables, and steps it. It is the same on the host and on a
+// client, so that a client that has missed nothing computes what the host does.
+
+import { type RopeId, vec, type Vec3 } from "../common/mod.ts";
+import { TICK_SECONDS } from "../net/mod.ts";
+import type { Anchors } from "./anchors.ts";
+import { type Grips, NO_GRIPS } from "./grips.ts";
+import { maskOf, type Scenery } from "./scenery.ts";
+import type { Grip } from "./seam.ts";
+import { pointsOf } from "./shape.ts";
+import type { RopeDefinition, RopeWorld } from "./solver/mod.ts";
+import { type CutRow, ENDS, FREE, placeOf, type RopeRow, type RopeState } from "./state.ts";
+import { Strand } from "./strand.ts";
+
+/** The share of the way to the host's word that a stray end goes in each tick. */
+const STRAY_GLIDE = 0.15;
+
+/** In m: the least that the solver lets a split leave. */
+const LEAST_PIECE = 0.011;
+
+export class Simulation {
+  readonly strands = new Map<RopeId, Strand>();
+
+  readonly #state: RopeState;
+  readonly #anchors: Anchors;
+  readonly #grips: Grips;
+  readonly #scenery: Scenery;
+
+  constructor(
+    readonly world: RopeWorld,
+    state: RopeState,
+    anchors: Anchors,
+    grips: Grips,
+    scenery: Scenery,
+  ) {
+    this.#state = state;
+    this.#anchors = anchors;
+    this.#grips = grips;
+    this.#scenery = scenery;
+
+    state.cuts.mirror((rope, cut, previous) => cut && !previous && this.#split(rope, cut));
+    state.rows.mirror((rope, row) => this.#follow(rope, row));
+    state.wind.mirror((_, row) => world.setWind(row?.velocity ?? vec.ZERO));
+
+    // Listeners run after the same tick's step on every peer.
+    state.struck.on(({ rope, at, impulse }) => {
+      const place = state.trace(rope, at), strand = place && this.strands.get(place.rope);
+      if (!strand) return;
+      world.applyImpulse(strand.handle, place.at * strand.length, impulse);
+      strand.disturbedAt = state.net.tick;
+    });
+
+    state.net.hook("close", () => {
+      for (const strand of this.strands.values()) this.#drop(strand);
+      scenery.clear();
+    });
+  }
+
+  /** On the host: makes the strand for a new row, hanging between two points. */
+  lay(rope: RopeId, row: RopeRow, from: Vec3, to: Vec3, length: number): Strand {
+    return this.#add(rope, row, length, { from, to });
+  }
+
+  step(): void {
+    if (this.strands.size === 0) return;
+    const { world, strands } = this, { rows, net } = this.#state;
+    const grips = this.#grips.gather("tick");
+
+    let masks = 0;
+    for (const strand of strands.values()) {
+      // A piece that came and went within one tick never had a row here.
+      if (!rows.has(strand.id)) this.#drop(strand);
+      else if (this.#steer(strand, grips.get(strand.id) ?? NO_GRIPS)) strand.disturbedAt = net.tick;
+      masks |= maskOf(strand.preset);
+    }
+
+    this.#scenery.mirrorLevel();
+    this.#scenery.mirrorMovers(masks);
+    world.step(TICK_SECONDS);
+  }
+
+  /** Gives a strand this tick's length, pins and grips, and says whether any has changed. */
+  #steer(strand: Strand, grips: readonly Grip[]): boolean {
+    const { id, row, pins, strays } = strand, anchors = this.#anchors, { tick } = this.#state.net;
+    if (!strand.isAsleep) strand.revision++;
+    strand.fade();
+
+    const length = this.#state.lengthOf(id);
+    let hasChanged = length !== strand.length;
+    if (hasChanged) this.world.setLength(strand.handle, length);
+
+    for (const end of ENDS) {
+      const anchor = row[end], stray = strays[end];
+      const target = stray
+        ? vec.lerp(pins[end] ?? stray, stray, STRAY_GLIDE)
+        : anchors.simulated(id, end, anchor);
+      if (!strand.pin(end, target)) continue;
+
+      hasChanged = true;
+      if (anchors.isOwn(anchor) || anchors.isCarried(anchor)) strand.predictedAt = tick;
+    }
+
+    if (grips.length === 0 && !strand.isGripped) return hasChanged;
+    if (grips.some((grip) => grip.predicted)) strand.predictedAt = tick;
+    return strand.hold(grips) || hasChanged;
+  }
+
+  #follow(rope: RopeId, row: RopeRow | undefined): void {
+    const strand = this.strands.get(rope);
+    if (strand && row?.preset === strand.row.preset && row.segments === strand.segments) {
+      for (const end of ENDS) if (row[end].kind !== strand.row[end].kind) strand.strays[end] = null;
+      strand.row = row;
+      return;
+    }
+
+    if (strand) this.#drop(strand);
+    // A host that is spawning has no shape yet, and lays the strand itself.
+    const sample = this.#state.shapes.sample(rope, this.#state.now) ??
+      this.#state.shapes.sample(rope);
+    if (!row || !sample) return;
+
+    const points = pointsOf(sample.value, row.segments, new Float64Array((row.segments + 1) * 3));
+    this.#add(rope, row, this.#state.lengthOf(rope), { points });
+  }
+
+  #add(rope: RopeId, row: RopeRow, length: number, shape: RopeDefinition): Strand {
+    const preset = this.#state.settings.presets[row.preset];
+    const { radius, damping, drag, friction, restitution, bendStiffness } = preset;
+    this.#scenery.mirrorLevel();
+
+    const handle = this.world.add({
+      ...shape,
+      length,
+      segments: row.segments,
+      mass: preset.massPerMetre * length,
+      pinned: row.from.kind === "free"
+        ? (row.to.kind === "free" ? "none" : "to")
+        : (row.to.kind === "free" ? "from" : "both"),
+      radius,
+      damping,
+      drag,
+      friction,
+      restitution,
+      bendStiffness,
+      stretchStiffness: preset.stretchStiffness ?? Infinity,
+      collisionMask: maskOf(preset),
+    });
+    return this.#enrol(new Strand(this.world, rope, handle, preset, row));
+  }
+
+  #enrol(strand: Strand): Strand {
+    for (const end of ENDS) {
+      if (this.world.isPinned(strand.handle, end)) strand.pins[end] = strand.pointAt(placeOf(end));
+    }
+    this.strands.set(strand.id, strand);
+    return strand;
+  }
+
+  #split(rope: RopeId, { first, second, at }: CutRow): void {
+    const { world, strands } = this, parent = strands.get(rope);
+    if (!parent || first === second || strands.has(first) || strands.has(second)) return;
+
+    const { length, preset, row } = parent;
+    parent.hold(NO_GRIPS);
+    const metres = Math.max(LEAST_PIECE, Math.min(at * length, length - LEAST_PIECE));
+    const handles = world.split(parent.handle, metres);
+    strands.delete(rope);
+
+    ENDS.forEach((end, side) => {
+      const handle = handles[side];
+      const own = {
+        ...row,
+        from: FREE,
+        to: FREE,
+        [end]: row[end],
+        segments: world.segments(handle),
+      };
+      const piece = this.#enrol(new Strand(world, side ? second : first, handle, preset, own));
+      piece.inheritLag(parent, side ? at : 0, side ? 1 : at);
+      piece.strays[end] = parent.strays[end];
+      piece.predictedAt = parent.predictedAt;
+    });
+  }
+
+  #drop(strand: Strand): void {
+    this.world.remove(strand.handle);
+    this.strands.delete(strand.id);
+  }
+}

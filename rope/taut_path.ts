@@ -1,0 +1,103 @@
+// The way that a rope would run if it were pulled tight. The solver's contacts alone do not say: a
+// slack rope touches the floor, and is not wrapped round it.
+
+import { vec, type Vec3 } from "../common/mod.ts";
+import type { PhysicsWorld } from "../physics/mod.ts";
+import type { TautPath } from "./seam.ts";
+import type { RopeWorld } from "./solver/mod.ts";
+import type { Strand } from "./strand.ts";
+
+/** In m: how much of each end of a line is not looked along, since anchors lie on surfaces. */
+const MARGIN = 0.03;
+/** In m: a contact that shifts by less keeps its place, so that a hanging body can sleep. */
+const JITTER = 0.01;
+/** In m: how far, beyond a segment, the solver's contact may lie from a corner and still be it. */
+const CORNER_WIDTH = 0.6;
+
+type Wrap = Pick<TautPath, "vias" | "wrapped">;
+
+const STRAIGHT: Wrap = { vias: null, wrapped: 0 };
+
+export class TautPaths {
+  readonly #world: RopeWorld;
+  readonly #physics: PhysicsWorld;
+  readonly #known = new WeakMap<Strand, { wrap: Wrap; revision: number }>();
+
+  constructor(world: RopeWorld, physics: PhysicsWorld) {
+    this.#world = world;
+    this.#physics = physics;
+  }
+
+  of(strand: Strand): TautPath {
+    const from = strand.pointAt(0), to = strand.pointAt(1), { vias, wrapped } = this.wrapOf(strand);
+    const length = vias
+      ? vec.distance(from, vias[0]) + wrapped + vec.distance(vias[1], to)
+      : vec.distance(from, to);
+    return { from, to, vias, wrapped, length };
+  }
+
+  wrapOf(strand: Strand): Wrap {
+    const known = this.#known.get(strand), { revision } = strand;
+    if (known?.revision === revision) return known.wrap;
+
+    const found = this.#find(strand);
+    const wrap = known && isAlike(known.wrap, found) ? known.wrap : found;
+    this.#known.set(strand, { wrap, revision });
+    return wrap;
+  }
+
+  #find(strand: Strand): Wrap {
+    const world = this.#world, { handle, segments, length } = strand;
+    const first = world.firstContact(handle, "from"), last = world.firstContact(handle, "to");
+    if (!first || !last) return STRAIGHT;
+
+    const corners = this.#corners(strand);
+    if (corners.length === 0) return STRAIGHT;
+
+    // The solver's contacts are exact where they are these corners, as they are under a load.
+    const width = length / segments + CORNER_WIDTH;
+    const isAt = (metres: number, corner: number) => Math.abs(metres - corner * length) < width;
+    if (isAt(first.at, corners[0]) && isAt(last.at, corners[corners.length - 1])) {
+      const spans = vec.distance(strand.pointAt(0), first.point) +
+        vec.distance(last.point, strand.pointAt(1));
+      const wrapped = Math.max(0, world.tautLength(handle) - spans);
+      return { vias: [first.point, last.point], wrapped };
+    }
+
+    const points = corners.map((at) => strand.pointAt(at));
+    const wrapped = points.slice(1).reduce(
+      (sum, point, index) => sum + vec.distance(points[index], point),
+      0,
+    );
+    return { vias: [points[0], points[points.length - 1]], wrapped };
+  }
+
+  /** The places at which a line along the rope must turn to stay clear of the level. */
+  #corners(strand: Strand): number[] {
+    const { segments, preset } = strand, corners: number[] = [];
+    const filter = { bodies: false, mask: preset.collisionMask };
+    const isClear = (from: Vec3, to: Vec3) => {
+      const inward = vec.limit(vec.scale(vec.subtract(to, from), 0.25), MARGIN);
+      return !this.#physics.raycast(vec.add(from, inward), vec.subtract(to, inward), filter);
+    };
+
+    // The line is swept along the rope, since a rope may go right round a pole and see its end.
+    const stride = Math.ceil(segments / 32);
+    let start = strand.pointAt(0), reached = 0;
+    while (reached < segments) {
+      const next = Math.min(reached + stride, segments);
+      if (reached > 0 && !isClear(start, strand.pointAt(next / segments))) {
+        corners.push(reached / segments);
+        start = strand.pointAt(reached / segments);
+      }
+      reached = next;
+    }
+    return corners;
+  }
+}
+
+function isAlike(a: Wrap, b: Wrap): boolean {
+  if (!a.vias || !b.vias) return a.vias === b.vias;
+  return Math.abs(a.wrapped - b.wrapped) < JITTER && vec.distance(a.vias[0], b.vias[0]) < JITTER &&
+    vec.distance(a.vias[1], b.vias[1]) < JITTER;
+}
