@@ -57,7 +57,11 @@ export class Door {
       const { connection } = caller;
       // Nothing is due from one who waits for its answer, and nothing of its may pile up unread.
       if (caller.newcomer && connection.link.receive("reliable")) connection.malformed++;
-      const outcome = caller.newcomer ? this.#admit(caller) : this.#hear(caller);
+      // The roster may have come from an earlier host, so a write to it can fail.
+      const outcome = this.#core.log.guard(
+        "Letting a player in",
+        () => caller.newcomer ? this.#admit(caller) : this.#hear(caller),
+      );
 
       if (outcome) {
         this.#callers.delete(caller);

@@ -99,7 +99,7 @@ export class Host implements Side {
     for (const seat of this.#seats.values()) seat.receive();
 
     this.#playOwnFrame();
-    for (const seat of this.#seats.values()) seat.play();
+    for (const seat of this.#seats.values()) core.log.guard("A player's turn", () => seat.play());
     core.runSteps("host");
 
     const guests = this.#commit();

@@ -14,11 +14,6 @@ export function readChange<T>(reader: BitReader, field: Field<T>, base: T): T {
   return reader.flag() ? field.read(reader, base) : base;
 }
 
-/** Where a value is heading, if its field can say, and else where it last was. */
-export function extrapolate<T>(field: Field<T>, older: T, newer: T, ratio: number): T {
-  return field.extrapolate && older !== newer ? field.extrapolate(older, newer, ratio) : newer;
-}
-
 /** Throws unless `value` was made by one of the functions on `field`. */
 export function checkField<T>(value: Field<T>, key: string): Field<T> {
   return rule.instance<Field<T>>("a field, such as field.integer()", ["accept", "read"])(
@@ -77,14 +72,6 @@ export function object<const S extends Fields>(fields: S): Field<Values<S>> {
       }
       return value;
     },
-    extrapolate(older, newer, ratio) {
-      const value: Record<string, unknown> = {};
-      for (let index = 0; index < names.length; index++) {
-        const name = names[index];
-        value[name] = extrapolate(members[index], older[name], newer[name], ratio);
-      }
-      return value;
-    },
   };
   // Built key by key from `fields`, which is more than the type checker can follow.
   return bag as Field<Values<S>>;
@@ -103,8 +90,6 @@ export function nullable<T>(inner: Field<T>): Field<T | null> {
       if (value !== null) inner.write(writer, value, base ?? inner.initial);
     },
     read: (reader, base) => reader.flag() ? inner.read(reader, base ?? inner.initial) : null,
-    extrapolate: (older, newer, ratio) =>
-      older === null || newer === null ? newer : extrapolate(inner, older, newer, ratio),
   };
 }
 
@@ -136,10 +121,6 @@ export function list<T>(item: Field<T>, maxLength: number): Field<readonly T[]> 
       }
       return value;
     },
-    extrapolate: (older, newer, ratio) =>
-      older.length === newer.length
-        ? newer.map((entry, index) => extrapolate(item, older[index], entry, ratio))
-        : newer,
   };
 }
 

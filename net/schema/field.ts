@@ -20,11 +20,6 @@ export interface Field<T> {
   write(writer: BitWriter, value: T, base: T): void;
   /** @internal Reads a value that `accept` would have let through, or throws. */
   read(reader: BitReader, base: T): T;
-  /**
-   * A base for a moving value: `newer`, carried on by `ratio` times its change from `older`. Every
-   * peer must get the same answer to the last bit. Without it, `newer` is the base.
-   */
-  extrapolate?(older: T, newer: T, ratio: number): T;
 }
 
 /** Named fields: a table's row, a request's arguments, an event. */

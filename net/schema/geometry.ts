@@ -47,11 +47,6 @@ export function vector(range: { step: number; limit?: number }): Field<Vec3> {
         z: fromSteps(toSteps(base.z) + z),
       };
     },
-    extrapolate: (older, newer, ratio) => ({
-      x: round(newer.x + (newer.x - older.x) * ratio),
-      y: round(newer.y + (newer.y - older.y) * ratio),
-      z: round(newer.z + (newer.z - older.z) * ratio),
-    }),
   };
 }
 
@@ -117,8 +112,6 @@ export function rotation(bits = 11): Field<Quat> {
       if (!quat.isFinite(q)) throw new Malformed("a rotation is not of unit length");
       return q;
     },
-    // Of arithmetic and square roots alone, which every machine rounds alike.
-    extrapolate: (older, newer, ratio) => round(quat.lerp(older, newer, 1 + ratio)),
   };
 }
 

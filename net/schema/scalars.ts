@@ -76,8 +76,7 @@ export function float(): Field<number> {
 
 /** An id, such as `field.id<PawnId>()`. It need not name anything that still exists. */
 export function id<T extends Id>(): Field<T> {
-  const { extrapolate: _, ...whole } = integer({ min: 0, max: MAX_STEPS });
-  const field: Field<number> = { ...whole, signature: "id" };
+  const field: Field<number> = { ...integer({ min: 0, max: MAX_STEPS }), signature: "id" };
   // The brand exists for the type checker only.
   return field as Field<T>;
 }
@@ -148,6 +147,5 @@ function stepped(
       if (steps < lowest || steps > highest) throw new Malformed("a number is out of range");
       return fromSteps(steps);
     },
-    extrapolate: (older, newer, ratio) => fromSteps(toSteps(newer + (newer - older) * ratio)),
   };
 }

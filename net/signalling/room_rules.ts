@@ -13,6 +13,8 @@ const RETURN_GRACE = 8000;
 const REBUILD_WINDOW = 30_000;
 /** How long the only member has to mend its link, before it unseats a host that is still heard. */
 const LONE_REPORT_WAIT = 3000;
+/** How long a new host that is still heard has to link its members. The relay is tried after 6 s. */
+const SETTLING_IN = 10_000;
 /** How long a stranger is sure of its seat in a full room. It is time enough to be admitted. */
 const STRANGER_GRACE = 5000;
 /** How long a room outlives its last socket, and an ended one turns away its old tickets. */
@@ -44,6 +46,8 @@ export interface Room {
   state: "hosted" | "resigned" | "ended";
   /** When it was rebuilt from a ticket, if it was. */
   rebuiltAt?: number;
+  /** When its host took over from another, if it did. */
+  succeededAt?: number;
 }
 
 /** A socket's request for a seat. A ticket here has had its seal checked. */
@@ -230,7 +234,8 @@ function settle(unsettled: Room, now: number): Room {
   if (room.state === "hosted" && !isHostVotedOut(room, now)) return room;
 
   const successor = room.members.find((peer) => connectedSeat(room, peer));
-  return successor ? withEpoch(room, room.epoch + 1, successor, room.members) : room;
+  if (!successor) return room;
+  return { ...withEpoch(room, room.epoch + 1, successor, room.members), succeededAt: now };
 }
 
 function isHostVotedOut(room: Room, now: number): boolean {
@@ -240,10 +245,13 @@ function isHostVotedOut(room: Room, now: number): boolean {
   const isInGrace = now < (room.rebuiltAt ?? -Infinity) + RETURN_GRACE;
   const voters = isInGrace ? room.members.length : connected.length;
   if (2 * reports.length <= voters) return false;
+
+  // Members report a host that they have not reached yet, and would unseat each new one in turn.
+  const host = connectedSeat(room, room.host);
+  if (host && now < (room.succeededAt ?? -Infinity) + SETTLING_IN) return false;
   if (reports.length > 1) return true;
 
   // One voice against a host that the server still hears is most likely the one at fault.
-  const host = connectedSeat(room, room.host);
   if (!host) return !isInGrace;
   return room.members.length === 1 && now - Math.max(reports[0], host.since) >= LONE_REPORT_WAIT;
 }

@@ -3,13 +3,9 @@ import { readChange } from "../schema/composites.ts";
 import type { Sample } from "../seam.ts";
 import type { BitReader } from "../wire/bits.ts";
 import { Malformed } from "../wire/malformed.ts";
-import { baseFor, MAX_TREND_SPAN } from "./motion.ts";
 import { MAX_ID, type Replica } from "./replica.ts";
 import { GENERATION_BITS, MAX_BASELINE_AGE } from "./track.ts";
 import type { Traffic } from "./traffic.ts";
-
-/** Ticks for which a sample may still be named by the host. */
-const KEPT = MAX_BASELINE_AGE + MAX_TREND_SPAN;
 
 /**
  * On a client: reads the motion in each packet. It keeps its own record of what has come, because
@@ -29,14 +25,15 @@ export class MotionReceiver {
   /** Reads the motion in the packet for `tick`. Nothing is stored until the result is called. */
   read(reader: BitReader, tick: number): () => void {
     const samples: [number, Id, Sample<unknown>][] = [];
-    let age = 0, span = 0, trend = 0;
+    let age = 0, span = 0;
 
     this.#replica.streams.forEach((stream, place) => {
       const start = reader.position;
-      let lastId = -1;
+      let lastId = -1, step = 1;
 
       while (reader.flag()) {
-        const id = (lastId += reader.flag() ? 2 + reader.count() : 1) as Id;
+        if (reader.flag()) step = 1 + reader.count();
+        const id = (lastId += step) as Id;
         if (id > MAX_ID) throw new Malformed("an id is too large");
         if (stream.tracks.size > 2 * stream.limit && !stream.tracks.has(id)) {
           throw new Malformed("a stream is over its limit");
@@ -46,14 +43,13 @@ export class MotionReceiver {
         if (reader.flag()) {
           age = reader.count(tick);
           span = reader.count(MAX_BASELINE_AGE);
-          trend = reader.count(span > 0 ? MAX_TREND_SPAN : 0);
           if (reader.flag()) generation = reader.bits(GENERATION_BITS);
         }
 
         const at = tick - age;
         const baseline = span > 0 ? this.#recall(place, id, at - span) : undefined;
-        const earlier = trend > 0 ? this.#recall(place, id, at - span - trend) : undefined;
-        const value = readChange(reader, stream.field, baseFor(stream, at, baseline, earlier));
+        const base = baseline ? baseline.value : stream.field.initial;
+        const value = readChange(reader, stream.field, base);
         generation ??= baseline?.generation ?? 0;
         samples.push([place, id, { tick: at, value, generation, resting: false }]);
       }
@@ -62,7 +58,9 @@ export class MotionReceiver {
 
     return () => {
       for (const [place, id, sample] of samples) this.#keep(place, id, sample);
-      for (const at of this.#received.keys()) if (at < tick - KEPT) this.#received.delete(at);
+      for (const at of this.#received.keys()) {
+        if (at < tick - MAX_BASELINE_AGE) this.#received.delete(at);
+      }
     };
   }
 

@@ -2,7 +2,7 @@ import type { Id, Vec3 } from "../../common/mod.ts";
 import type { Sample } from "../seam.ts";
 import { TICK_RATE } from "../time.ts";
 import type { BitWriter } from "../wire/bits.ts";
-import { MAX_TREND_SPAN, type Update, writeMotion } from "./motion.ts";
+import { type Update, writeMotion } from "./motion.ts";
 import type { Replica, Viewer } from "./replica.ts";
 import type { StreamStore } from "./stream.ts";
 import { MAX_BASELINE_AGE, type Track } from "./track.ts";
@@ -27,8 +27,6 @@ interface Knowledge {
   /** Whether the last two samples sent were equal, which tells the client that the thing is still. */
   settled: boolean;
   acknowledged: Sample<unknown> | undefined;
-  /** The one acknowledged before that, if it is close enough to show a trend. */
-  earlier: Sample<unknown> | undefined;
   inRange: boolean;
 }
 
@@ -98,13 +96,7 @@ export class MotionSender {
   /** The client has the packet for this tick. */
   acknowledge(tick: number): void {
     for (const { knowledge, sample } of this.#inFlight.get(tick) ?? []) {
-      const { acknowledged } = knowledge;
-      if (acknowledged && sample.tick <= acknowledged.tick) continue;
-
-      const showsTrend = acknowledged?.generation === sample.generation &&
-        sample.tick - acknowledged.tick <= MAX_TREND_SPAN;
-      knowledge.earlier = showsTrend ? acknowledged : undefined;
-      knowledge.acknowledged = sample;
+      if (sample.tick > (knowledge.acknowledged?.tick ?? -1)) knowledge.acknowledged = sample;
     }
     this.#inFlight.delete(tick);
   }
@@ -132,7 +124,6 @@ export class MotionSender {
             id,
             sample,
             baseline: usable ? acknowledged : undefined,
-            earlier: usable ? knowledge.earlier : undefined,
             bits: 0,
             knowledge,
             urgency,
@@ -152,7 +143,6 @@ export class MotionSender {
         sentAt: this.#replica.tick - TICK_RATE,
         settled: false,
         acknowledged: undefined,
-        earlier: undefined,
         inRange: false,
       };
       this.#knowledge.set(track, knowledge);

@@ -43,7 +43,7 @@ export function webrtc(options: WebrtcOptions): Transport {
 
   return {
     clock,
-    memory: tabMemory(),
+    memory: settings.remember ? tabMemory() : new Map(),
     host: () => open({ kind: "host" }),
     join: (code) => open({ kind: "join", code }),
   };

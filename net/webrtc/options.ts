@@ -27,6 +27,11 @@ export interface WebrtcOptions {
   iceTransportPolicy?: "all" | "relay";
   /** In Deno and Node, the one local IP address to use. Default all. Browsers ignore it. */
   bindAddress?: string;
+  /**
+   * Whether the tab keeps this player's secret, so that a reload returns to the same pawn. Give
+   * false for a second player in one page, such as a bot. Default true.
+   */
+  remember?: boolean;
   /** Hears why WebRTC could not be loaded. Default `console`. */
   logger?: Logger;
 }
@@ -46,6 +51,7 @@ export function readWebrtcOptions(options: WebrtcOptions): WebrtcSettings {
     relay: rule.choice(["fallback", "never", "always"], "fallback"),
     iceTransportPolicy: rule.choice(["all", "relay"], "all"),
     bindAddress: rule.optional(ipAddress),
+    remember: rule.boolean(true),
     logger: (value = console, key) => logger(value, key),
   }, options);
 }

@@ -251,3 +251,23 @@ Deno.test("32 players join, agree, and outlive their host", async () => {
   until(game, () => areTogether(game.clients), 7);
   assert.deepEqual(game.clients.map(({ board }) => board.scores.size), Array(31).fill(32));
 });
+
+const SLOW_WAYS = {
+  "through the relay": { direct: false },
+  "over a 500 ms round trip": { link: { roundTrip: 0.5 } },
+};
+
+for (const [way, options] of Object.entries(SLOW_WAYS)) {
+  Deno.test(`a new host is not voted out while its players are still linking ${way}`, async () => {
+    using game = await lobby({ clients: 0, link: FAR });
+    for (let n = 0; n < 4; n++) await game.join(game.network.peer(options));
+    game.run(1);
+    const changes = game.clients.map((room) =>
+      collect(room, "host-changed", ({ host }) => host.id)
+    );
+
+    game.host.close();
+    game.run(15);
+    assert.deepEqual(changes, Array(4).fill([game.clients[0].player]));
+  });
+}
