@@ -1,7 +1,7 @@
 // Using the active tool, once or again and again. The host and the owner share these rules.
 
 import type { PawnStep } from "../bridge/mod.ts";
-import type { SwingSeam } from "../rope/swing/mod.ts";
+import type { GrappleShot, SwingSeam } from "../rope/swing/mod.ts";
 import type { UseReason } from "./api.ts";
 import type { Owned } from "./catalogue.ts";
 import { ticksUntil } from "./graph.ts";
@@ -46,7 +46,7 @@ export class ToolUse {
       return "too-early";
     }
     const reason = (input === null ? undefined : checkInput(state, step, input)) ??
-      (grapple === null ? undefined : this.#swings.checkFire(step, grapple));
+      (grapple === null ? undefined : this.#swings.checkFire(step, shotOf(grapple, tool.stats)));
     return reason === "no-pawn" ? "not-usable" : reason;
   }
 
@@ -66,7 +66,7 @@ export class ToolUse {
 
     state.used.fire(step, { slot, base: row.base, origin: step.eye, direction: step.direction });
     if (input !== null) giveInput(state, step, input);
-    if (grapple !== null) this.#swings.fire(step, grapple);
+    if (grapple !== null) this.#swings.fire(step, shotOf(grapple, stats));
   }
 
   /** One tick of the tools: repeated use, then their clocks. */
@@ -86,4 +86,8 @@ export class ToolUse {
     const kind = definition.grapple === null ? undefined : this.#swings.kindOf(step);
     return kind === "grapple" || kind === "tow";
   }
+}
+
+function shotOf(preset: string, stats: { reach: number; reelSpeed: number }): GrappleShot {
+  return { preset, range: stats.reach, reelSpeed: stats.reelSpeed };
 }
