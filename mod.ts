@@ -115,3 +115,4 @@ export type {
   ToolDefinition,
   WorkingBuild,
 } from "./gear/mod.ts";
+export { ropes } from "./rope/mod.ts";
