@@ -115,18 +115,23 @@ export class Drawing {
   }
 
   #take(body: BodyId): void {
-    const { net, bodies } = this.#state, usual = bodies.seam.poseAt(body, net.tick);
-    if (usual && !this.#isCatchingUp) this.#ease(body, this.#eased(body, this.#loose(body, usual)));
+    const { net, bodies } = this.#state;
+    // If it was let go again in the same tick, only the tick before shows where it lay.
+    const isHeld = this.#holds.holderOf(body) !== undefined;
+    const usual = bodies.seam.poseAt(body, isHeld ? net.tick : net.tick - 1);
 
-    // When one frame both takes it and lets it go, the launch is the newer.
-    if (this.#holds.holderOf(body)) this.#launches.delete(body);
-    else if (this.#launches.has(body)) this.#eases.delete(body);
+    if (usual && !this.#isCatchingUp) {
+      this.#ease(body, this.#eased(body, isHeld ? this.#loose(body, usual) : usual));
+    }
+    if (isHeld) this.#launches.delete(body);
   }
 
   /** Anyone else's object carries on from where it was drawn, since both are on the same clock. */
   #letGo(pawn: PawnId, hold: Hold, reason: ReleaseReason): void {
     const { net, bodies, pawns } = this.#state, { body } = hold;
     if (this.#launches.has(body) || this.#holds.holderOf(body)) return;
+    // Taken and let go at once, it is already easing from where it lay.
+    if (this.#eases.get(body)?.since === net.time - TICK_SECONDS) return;
 
     const wasAhead = !net.isHost && pawn === pawns.own;
     const usual = bodies.seam.poseAt(body, net.tick);

@@ -57,10 +57,13 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
           if (row.suspended) return stillness();
           if (net.isHost && !row.kinematic) return physics.engine.motion(body, stillness());
 
-          const then = net.tick - MOTION_WINDOW;
+          // Early in the host's tick, that tick's pose is not written yet.
+          const isWritten = !net.isHost || poses.sample(body)!.tick >= net.tick;
+          const now = isWritten ? net.tick : net.tick - 1;
+          const then = now - MOTION_WINDOW;
           const isUnbroken =
-            poses.sample(body, then)?.generation === poses.sample(body, net.tick)?.generation;
-          const from = poses.at(body, then), to = poses.at(body, net.tick);
+            poses.sample(body, then)?.generation === poses.sample(body, now)?.generation;
+          const from = poses.at(body, then), to = poses.at(body, now);
           return from && to && isUnbroken ? motionBetween(from, to, MOTION_WINDOW) : stillness();
         },
 
