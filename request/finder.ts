@@ -38,7 +38,10 @@ export function bestTarget(ray: Ray, aimCone: number, offers: readonly Offer[]):
   if (!best) return null;
 
   const { kind, id, point } = best;
-  const onIt = offers.filter((offer) => offer.kind === kind && offer.id === id);
+  // A fallback was not aimed at, so the thing's other verbs are not meant.
+  const onIt = best.fallback
+    ? [best]
+    : offers.filter((offer) => offer.kind === kind && offer.id === id);
   const allowed = onIt.filter((offer) => offer === best || offer.isAllowed());
   return {
     kind,
