@@ -45,7 +45,10 @@ export class PawnHost {
     this.#state = state;
     const { net } = state;
 
-    net.hook("frame", (turn) => turn.role === "host" && this.stepFor(turn)?.advance());
+    net.hook("frame", (turn) => {
+      const step = turn.role === "host" && this.stepFor(turn);
+      if (step) this.#advance(step, turn.viewTick);
+    });
     net.step("prepare", { host: () => this.#driveAll() });
     bearWeights(state, engine, (pawn) => {
       const holder = this.#holders.get(pawn);
@@ -209,13 +212,19 @@ export class PawnHost {
     for (const activity of this.#state.activities) activity.abandon(step);
   }
 
+  #advance(step: Step, seenTick: number): void {
+    this.#holders.get(step.pawn)!.lead.viewTick = seenTick;
+    step.advance();
+  }
+
   /** Steps the pawns that no input frame does. */
   #driveAll(): void {
     const state = this.#state;
 
     for (const [pawn, holder] of this.#holders) {
       if (state.rows.get(pawn)!.player !== null) continue;
-      new Step(state, pawn, holder, undefined, holder.driven).advance();
+      // The bodies have yet to move this tick.
+      this.#advance(new Step(state, pawn, holder, undefined, holder.driven), state.net.tick - 1);
       holder.driven &&= { ...holder.driven, jump: holder.isJumpDown ? "held" : "up" };
     }
   }

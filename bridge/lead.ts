@@ -1,4 +1,4 @@
-import { type BodyId, pose, vec, type Vec3 } from "../common/mod.ts";
+import { pose, vec, type Vec3 } from "../common/mod.ts";
 import { ticksIn } from "../net/mod.ts";
 import type { Bodies } from "../physics/mod.ts";
 import type { PawnMotion } from "./seam.ts";
@@ -18,26 +18,25 @@ const NEGLIGIBLE = 0.001;
  * lead is kept through a hop, or the pawn would be seen to drop through the lift as it jumped.
  */
 export class Lead {
+  /** The tick that the pawn's last step saw. */
+  viewTick = 0;
+
   #lead: Vec3 = vec.ZERO;
   /** What hides the last change of footing. */
   #hidden: Vec3 = vec.ZERO;
-  #body: BodyId | null = null;
+  /** What it stands on, or hopped from. */
+  #footing: PawnMotion["footing"] = null;
   #groundedAt = -Infinity;
   #tick = 0;
 
   /** Where to show the pawn on this tick. */
-  shown({ position, footing, mode }: PawnMotion, bodies: Bodies, tick: number): Vec3 {
-    const ground = footing && bodies.seam.present(footing.body);
-    const isHop = mode === "falling" && tick - this.#groundedAt < LONGEST_HOP;
-    const body = ground ? footing.body : isHop ? this.#body : null;
-    const lead = ground
-      ? vec.subtract(pose.toWorld(ground, footing.local), position)
-      : body === null
-      ? vec.ZERO
-      : this.#lead;
+  shown(motion: PawnMotion, bodies: Bodies, tick: number): Vec3 {
+    const isHop = motion.mode === "falling" && tick - this.#groundedAt < LONGEST_HOP;
+    const footing = motion.footing ?? (isHop ? this.#footing : null);
+    const lead = this.#leadOn(footing, motion, bodies);
 
-    const isLanding = ground && tick - this.#groundedAt > 1;
-    if (body !== this.#body || isLanding) {
+    const isLanding = motion.footing && tick - this.#groundedAt > 1;
+    if (footing?.body !== this.#footing?.body || isLanding) {
       this.#hidden = vec.add(this.#hidden, vec.subtract(this.#lead, lead));
     }
     if (tick !== this.#tick) {
@@ -46,10 +45,23 @@ export class Lead {
         : vec.ZERO;
     }
 
-    if (ground) this.#groundedAt = tick;
+    if (motion.footing) this.#groundedAt = tick;
     this.#lead = lead;
-    this.#body = body;
+    this.#footing = footing;
     this.#tick = tick;
-    return vec.add(position, vec.add(lead, this.#hidden));
+    return vec.add(motion.position, vec.add(lead, this.#hidden));
+  }
+
+  #leadOn(footing: PawnMotion["footing"], motion: PawnMotion, bodies: Bodies): Vec3 {
+    const now = footing && bodies.seam.present(footing.body);
+    if (!now) return vec.ZERO;
+
+    const place = pose.toWorld(now, footing.local);
+    if (motion.footing) return vec.subtract(place, motion.position);
+
+    // A plank that kicks as the pawn leaves it must not shake the pawn in the air.
+    const seen = bodies.get(footing.body)!.kinematic &&
+      bodies.seam.poseAt(footing.body, this.viewTick);
+    return seen ? vec.subtract(place, pose.toWorld(seen, footing.local)) : this.#lead;
   }
 }

@@ -64,6 +64,10 @@ export class Rigging {
     pawns.seam.hook("before-remove", (pawn) => this.#untieAll(pawn, "pawn-removed"));
     bodies.seam.hook("teleported", (body) => this.#uproot(body));
     pawns.seam.hook("teleported", (pawn) => this.#uproot(pawn));
+    state.net.hook("clear", () => {
+      for (const rope of state.rows.ids()) this.remove(rope);
+      if (state.wind.size > 0) this.setWind(vec.ZERO);
+    });
     state.net.hook("resync", () => {
       this.#uprooted.clear();
       this.#changing.clear();

@@ -94,6 +94,14 @@ export function characterBridge(state: PawnState): Bridge {
         velocity = vec.add(velocity, rest.grounded ? { ...change, y: 0 } : change);
       }
 
+      // It keeps its stride against what gives way. Were it stopped, a millimetre's doubt about a
+      // crate's place would decide between running and standing, and grow into a correction.
+      for (const { body, direction, speed } of result.pushes) {
+        const { kinematic, mass } = bodies.get(body)!;
+        if (kinematic || mass > step.info.mass || !rest.grounded) continue;
+        velocity = vec.addScaled(velocity, direction, speed - vec.dot(velocity, direction));
+      }
+
       step.set(stance, rest);
       step.move({
         position,

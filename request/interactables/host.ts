@@ -53,6 +53,9 @@ export class InteractableAuthority {
     bodies.seam.hook("before-remove", (body) => {
       for (const [id, row] of [...state.rows]) if (row.body === body) this.remove(id);
     });
+    state.net.hook("clear", () => {
+      for (const id of state.rows.ids()) this.remove(id);
+    });
   }
 
   spawn(options: InteractableOptions): InteractableId {
