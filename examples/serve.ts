@@ -39,6 +39,8 @@ export const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe
   "worker-src 'self' blob:; object-src 'none'; base-uri 'none'";
 
 const FRONT_PAGE = "playground";
+/** Has no page of its own, but holds the style sheet that the games share. */
+const SHARED = "shared";
 const CONFIG = fileURLToPath(new URL("../deno.json", import.meta.url));
 
 const CONTENT_TYPES: Readonly<Record<string, string>> = {
@@ -101,7 +103,7 @@ async function answer(request: Request, root: string, bundler: Bundler): Promise
 
   const { pathname, search } = new URL(request.url);
   const names = pathname.slice(1).split("/");
-  const example = examplesIn(root).includes(names[0]) ? names.shift() : undefined;
+  const example = [...examplesIn(root), SHARED].includes(names[0]) ? names.shift() : undefined;
 
   // Without the slash, the page's relative addresses would lead to the playground's files.
   if (names.length === 0) {

@@ -1,0 +1,60 @@
+// The winch and the lever.
+
+import type { Interactable, InteractableId, Interactables } from "ropekit";
+import { Sculpture } from "../../shared/scene/sculpture.ts";
+import * as THREE from "../../shared/scene/three.ts";
+import { GOLD, IRON, PLANK, RED, STONE, TIMBER } from "./palette.ts";
+
+const ALONG_X = [0, 0, Math.PI / 2] as const;
+
+/** Returns what to call each frame. */
+export function showMachines(
+  interactables: Interactables,
+  scene: THREE.Scene,
+): (seconds: number) => void {
+  const handles = new Map<InteractableId, THREE.Object3D>();
+
+  function add(id: InteractableId, { kind, position }: Interactable): THREE.Object3D {
+    const [base, handle] = (kind === "winch" ? winch() : lever()).map((part) => part.mesh());
+    base.position.copy(position);
+    scene.add(base.add(handle));
+    handles.set(id, handle);
+    return handle;
+  }
+
+  return (seconds) => {
+    for (const id of interactables.ids()) {
+      const machine = interactables.get(id)!, { rotation } = handles.get(id) ?? add(id, machine);
+      const on = Math.min(machine.value, 1);
+      const angle = machine.kind === "winch" ? Math.max(on, machine.gauge) * 12 : on * 1.4 - 0.7;
+      rotation.x = THREE.MathUtils.damp(rotation.x, angle, 12, seconds);
+    }
+  };
+}
+
+function winch(): Sculpture[] {
+  const base = new Sculpture().strut(PLANK, [0, 0.2, 0], [-1, 5.5, 1.5], 0.05);
+  for (const x of [-0.42, 0.42]) {
+    for (const z of [-0.45, 0.45]) base.strut(TIMBER, [x, -1, z], [x, 0.1, 0], 0.13);
+  }
+
+  const drum = new Sculpture().drum(PLANK, [0.24, 0.24, 0.66], undefined, ALONG_X)
+    .drum(IRON, [0.05, 0.05, 1.3], undefined, ALONG_X)
+    .add(RED, new THREE.TorusGeometry(0.48, 0.045, 5, 14), {
+      at: [0.62, 0, 0],
+      turn: [0, Math.PI / 2, 0],
+    });
+  for (const spoke of [0, 1, 2]) {
+    drum.box(GOLD, [0.05, 1.24, 0.05], [0.62, 0, 0], [spoke * 1.05, 0, 0]);
+  }
+  return [base, drum];
+}
+
+function lever(): Sculpture[] {
+  return [
+    new Sculpture().box(STONE[1], [0.5, 1, 0.6], [0, -0.5, 0])
+      .drum(IRON, [0.2, 0.2, 0.22], undefined, ALONG_X),
+    new Sculpture().box(GOLD, [0.05, 0.7, 0.05], [0, 0.35, 0])
+      .lump(RED, [0.1, 0.1, 0.1], [0, 0.72, 0]),
+  ];
+}

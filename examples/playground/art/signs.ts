@@ -1,0 +1,40 @@
+import { Sculpture, triple } from "../../shared/scene/sculpture.ts";
+import * as THREE from "../../shared/scene/three.ts";
+import { type Sign, SIGNS } from "../level/signs.ts";
+import { TIMBER } from "./palette.ts";
+
+const WIDTH = 1.7, HEIGHT = 0.75, MIDDLE = 1.25;
+
+export function createSigns(): THREE.Object3D {
+  const boards = new Sculpture(), face = new THREE.PlaneGeometry(WIDTH, HEIGHT);
+  face.translate(0, MIDDLE, 0.045);
+
+  const faces = SIGNS.map((sign) => {
+    boards.within({ at: triple(sign.foot), turn: [0, sign.yaw, 0] }, () => {
+      boards.box(TIMBER, [WIDTH + 0.12, HEIGHT + 0.12, 0.07], [0, MIDDLE, 0]);
+      for (const x of [-0.6, 0.6]) boards.box(TIMBER, [0.1, 1.8, 0.1], [x, 0.9, -0.07]);
+    });
+
+    const mesh = new THREE.Mesh(face, new THREE.MeshBasicMaterial({ map: paint(sign) }));
+    mesh.position.copy(sign.foot);
+    mesh.rotation.y = sign.yaw;
+    return mesh;
+  });
+
+  return new THREE.Group().add(boards.mesh(), ...faces);
+}
+
+function paint({ title, text }: Sign): THREE.Texture {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 512, height: 226 });
+  const pen = canvas.getContext("2d")!, { fontFamily } = getComputedStyle(document.body);
+
+  pen.fillStyle = "#f8e7c6";
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  Object.assign(pen, { textAlign: "center", fillStyle: "#b5402c", font: `800 72px ${fontFamily}` });
+  pen.fillText(title, 256, 106, 470);
+  Object.assign(pen, { fillStyle: "#4a3020", font: `600 44px ${fontFamily}` });
+  pen.fillText(text, 256, 176, 470);
+
+  const texture = new THREE.CanvasTexture(canvas);
+  return Object.assign(texture, { colorSpace: THREE.SRGBColorSpace, anisotropy: 4 });
+}

@@ -1,0 +1,46 @@
+// All that is drawn of a room.
+
+import { createRopeView } from "ropekit/three";
+import { Characters } from "../../shared/scene/characters.ts";
+import type { Stage } from "../../shared/scene/stage.ts";
+import * as THREE from "../../shared/scene/three.ts";
+import type { PlaygroundRoom } from "../level/setup.ts";
+import { showMachines } from "./machines.ts";
+import { showProps } from "./props.ts";
+import { gestureOf, showTools } from "./tools.ts";
+
+/** Returns what to call each frame, once the camera is in place. */
+export function showRoom(
+  room: PlaygroundRoom,
+  { scene, camera }: Stage,
+): (seconds: number, hidesOwnFigure: boolean) => void {
+  const characters = new Characters(room, scene);
+  const updateProps = showProps(room.bodies, scene);
+  const updateMachines = showMachines(room.interactables, scene);
+  const updateTools = showTools(room, characters, scene);
+
+  const ropes = createRopeView(room.ropes, {
+    three: THREE,
+    style: { thickness: 1.6 },
+    presets: {
+      cable: { look: "steel", thickness: 4 },
+      frayed: { color: 0xfff3dc, thickness: 1.1 },
+      grapple: { color: 0x3a3040, thickness: 2 },
+      hawser: { color: 0x2aa9b0, thickness: 1 },
+      rubber: { color: 0xff4f7b, thickness: 2.4 },
+      swing: { color: 0xe5533d },
+    },
+  });
+  scene.add(ropes.object);
+
+  return (seconds, hidesOwnFigure) => {
+    characters.update(camera, seconds, (pawn) => gestureOf(room, pawn));
+    const own = room.pawns.own === null ? undefined : characters.figureOf(room.pawns.own);
+    if (own) own.root.visible = !hidesOwnFigure;
+
+    updateProps();
+    updateMachines(seconds);
+    updateTools();
+    ropes.update(camera);
+  };
+}

@@ -1,0 +1,58 @@
+// What every peer opens its room with, be it a page, a bot, a Deno host or a test.
+
+import {
+  bodies,
+  carry,
+  gear,
+  interactables,
+  type PhysicsWorld,
+  type Room,
+  ropes,
+  standardGear,
+  swings,
+  targets,
+  ziplines,
+} from "ropekit";
+import { names, PROFILE_FIELDS } from "../../shared/names.ts";
+import { ABYSS } from "./ground.ts";
+import { playground } from "./rules.ts";
+
+function features() {
+  return [
+    bodies({ fallLimit: ABYSS }),
+    targets({ aimCone: 0.3 }),
+    ropes({
+      presets: {
+        rubber: { stretchStiffness: 500 },
+        swing: { reach: 3.5 },
+        frayed: { stretchStiffness: 8000, breakingTension: 1050 },
+        hawser: { radius: 0.04, massPerMetre: 0.5, segmentLength: 0.2, collidesWithPawns: true },
+      },
+    }),
+    ziplines({ presets: { zipline: { twoWay: true, maxRiders: 4, exitScale: 0.5 } } }),
+    swings({ mayGrapple: false }),
+    carry(),
+    gear(standardGear),
+    interactables({
+      presets: {
+        winch: { behaviour: "hold", holdTime: 2, radius: 0.6 },
+        lever: { behaviour: "toggle", cooldown: 0.3, radius: 0.5 },
+      },
+    }),
+    names(),
+    playground(),
+  ] as const;
+}
+
+export type PlaygroundRoom = Room<ReturnType<typeof features>, typeof PROFILE_FIELDS>;
+
+/** The options of `hostRoom` and `joinRoom`, but for the transport and the code. */
+export function setup(physics: PhysicsWorld, name: string) {
+  return {
+    game: "playground@1",
+    features: features(),
+    physics,
+    profileFields: PROFILE_FIELDS,
+    profile: { name },
+  };
+}

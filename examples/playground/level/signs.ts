@@ -1,0 +1,27 @@
+import type { Vec3 } from "ropekit";
+import { at } from "./ground.ts";
+
+export interface Sign {
+  readonly foot: Vec3;
+  /** At 0 it is read from the south, and at π/2 from the east. */
+  readonly yaw: number;
+  readonly title: string;
+  readonly text: string;
+}
+
+const sign = (foot: Vec3, yaw: number, title: string, text: string) => ({ foot, yaw, title, text });
+
+export const SIGNS: readonly Sign[] = [
+  sign(at(-6.9, 0, -0.2), 0.45, "Cut it down", "Aim at the rope"),
+  sign(at(7.1, 0, -2.8), -0.4, "Zipline", "It runs both ways"),
+  sign(at(8.3, 0, 3.4), -1.1, "Crates", "Heavy ones slow you"),
+  sign(at(9, -4, -31), -1.2, "Wrecking ball", "Cut its tether"),
+  sign(at(8, -4, -44.6), -0.2, "Frayed rope", "Load the tray"),
+  sign(at(-5.6, -4, -41.6), 0.6, "Rubber cord", "Pull, and let go"),
+  sign(at(-0.2, -4, -28), 2.6, "Over a beam", "Walk through it"),
+  sign(at(-6.6, -4, -32.9), 1.4, "Plank bridge", "Cross it, then cut it"),
+  sign(at(-22.4, -4, -41.2), 1.4, "Winch", "Hold to raise the gate"),
+  sign(at(-33.8, -4, -31.4), 2.4, "Lift", "The lever starts it"),
+  sign(at(-27, 2, -17.6), 3.5, "Swing", "Jump, and take hold"),
+  sign(at(-22.8, 1, 2.6), -1.9, "Grapple", "Hook the balloon"),
+];

@@ -1,0 +1,86 @@
+// All that is built on the mesas and never moves, and the points that ropes hang from.
+
+import type { Vec3 } from "ropekit";
+import { at } from "./ground.ts";
+
+/** A solid, upright box. */
+export interface Block {
+  readonly look: "timber" | "stone";
+  readonly centre: Vec3;
+  readonly size: Vec3;
+}
+
+/** Two posts and a beam. `hook` is just under the middle of the beam. */
+export interface Gantry {
+  readonly hook: Vec3;
+  readonly ground: number;
+  readonly width: number;
+  /** The axis that the beam lies along. */
+  readonly along: "x" | "z";
+}
+
+export const TIMBER = 0.3;
+
+export const GANTRIES = {
+  crate: { hook: at(-3.5, 4.2, -1), ground: 0, width: 3.6, along: "x" },
+  ziplineTop: { hook: at(4, 3.3, -3.5), ground: 0, width: 3, along: "x" },
+  ziplineFoot: { hook: at(4, -0.7, -33), ground: -4, width: 3, along: "x" },
+  ball: { hook: at(11.5, 3, -38), ground: -4, width: 5, along: "x" },
+  tray: { hook: at(4, 0.6, -44), ground: -4, width: 4, along: "x" },
+  rubber: { hook: at(-2.5, 1, -43), ground: -4, width: 3.4, along: "x" },
+  drape: { hook: at(-2.5, -1.5, -30), ground: -4, width: 2.4, along: "z" },
+  bridgeNorth: { hook: at(-13, -0.8, -37.4), ground: -4, width: 11, along: "x" },
+  bridgeSouth: { hook: at(-13, -0.8, -34.6), ground: -4, width: 11, along: "x" },
+  swingNorth: { hook: at(-30, 10.5, -16), ground: 2, width: 4, along: "x" },
+  swingSouth: { hook: at(-30, 10.5, -6), ground: 1, width: 4, along: "x" },
+} satisfies Record<string, Gantry>;
+
+export const SWING_HOOK = at(-30, 10.8, -11.6);
+
+/** Where the wrecking ball is held back to, and where the draped rope is made fast. */
+export const BALL_CLEAT = at(11.5, -1.6, -29.7), DRAPE_CLEAT = at(-5, -2.6, -30);
+
+/** The middle of each when it is down, and how far it rises. */
+export const GATE = { centre: at(-24, -2.3, -36), size: at(0.3, 3.4, 3.2), rise: 2.9 };
+export const LIFT = { centre: at(-30.5, -3.88, -29.6), size: at(3, 0.2, 3), rise: 5.8 };
+
+export const WINCH = at(-22.2, -3, -39.2), LEVER = at(-27.8, -3, -31.6);
+
+/** Something for the grapple to bite, above the last gap. */
+export const BALLOON = { centre: at(-15.5, 13.5, -1), radius: 3.4 };
+
+const timber = (centre: Vec3, size: Vec3): Block => ({ look: "timber", centre, size });
+const stone = (centre: Vec3, size: Vec3): Block => ({ look: "stone", centre, size });
+
+function post(x: number, z: number, bottom: number, top: number): Block {
+  return timber(at(x, (bottom + top) / 2, z), at(TIMBER, top - bottom, TIMBER));
+}
+
+function blocksOf({ hook: { x, y, z }, ground, width, along }: Gantry): Block[] {
+  const [dx, dz] = along === "x" ? [width / 2, 0] : [0, width / 2];
+  const beam = at(dx ? width + 0.9 : TIMBER + 0.04, TIMBER, dz ? width + 0.9 : TIMBER + 0.04);
+
+  return [
+    post(x - dx, z - dz, ground, y + 0.55),
+    post(x + dx, z + dz, ground, y + 0.55),
+    timber(at(x, y + 0.05 + TIMBER / 2, z), beam),
+  ];
+}
+
+export const BLOCKS: readonly Block[] = [
+  ...Object.values(GANTRIES).flatMap(blocksOf),
+  timber(at(SWING_HOOK.x, SWING_HOOK.y + 0.2, -11), at(TIMBER, TIMBER, 11.4)),
+  post(BALL_CLEAT.x, BALL_CLEAT.z + 0.2, -4, BALL_CLEAT.y + 0.3),
+  post(DRAPE_CLEAT.x - 0.2, DRAPE_CLEAT.z, -4, DRAPE_CLEAT.y + 0.2),
+
+  // The fort's wall, and its gatehouse.
+  stone(at(-24, -2.3, -41.5), at(1, 3.4, 5)),
+  stone(at(-24, -2.3, -30.5), at(1, 3.4, 5)),
+  stone(at(-24, -0.6, -38.4), at(1.6, 6.8, 1.6)),
+  stone(at(-24, -0.6, -33.6), at(1.6, 6.8, 1.6)),
+  timber(at(-24, 2.6, -36), at(0.6, 0.4, 3.4)),
+
+  // The lift's guides.
+  post(-32.25, -28.3, -4, 3.6),
+  post(-28.75, -28.3, -4, 3.6),
+];

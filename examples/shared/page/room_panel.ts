@@ -1,0 +1,68 @@
+// The corner that shows the room: its invite link, who is in it, and the game's buttons.
+
+import type { Room } from "ropekit";
+import type { Names } from "../names.ts";
+import { colourOf } from "../scene/characters.ts";
+import { inviteLink } from "./address.ts";
+import { button, element } from "./dom.ts";
+import { notify } from "./notices.ts";
+
+const REFRESH_MILLISECONDS = 500;
+
+export function addRoomPanel(
+  room: Room & { names: Names },
+  title: string,
+  buttons: Readonly<Record<string, () => void>>,
+): void {
+  const link = element("input", {
+    value: inviteLink(room.code!),
+    readOnly: true,
+    ariaLabel: "Invite link",
+    onfocus: () => link.select(),
+  });
+
+  const copy = button("Copy invite", async () => {
+    try {
+      await navigator.clipboard.writeText(link.value);
+      notify("Copied. Open it in another window, or send it to a friend.");
+    } catch {
+      // The clipboard is only for pages served over HTTPS or from this machine.
+      link.focus();
+      notify("Copy the selected link.");
+    }
+  });
+  copy.className = "primary";
+
+  const roster = element("ul", { className: "roster" });
+  const others = Object.entries(buttons).map(([label, act]) => button(label, act));
+  document.body.append(element(
+    "aside",
+    { className: "room panel" },
+    element("h1", {}, title, element("code", {}, room.code!)),
+    element("div", { className: "row invite" }, link, copy),
+    roster,
+    element("div", { className: "row" }, ...others),
+  ));
+
+  function refresh(): void {
+    roster.replaceChildren(
+      ...room.players.list().map(({ id, isHost, status }) => {
+        const link = id === room.player ? room.stats().link : null;
+        const notes = [
+          id === room.player && "you",
+          isHost && "host",
+          status !== "connected" && status,
+          link && `${Math.round(link.roundTrip * 1000)} ms ${link.route}`,
+        ];
+
+        const note = element("small", {}, notes.filter(Boolean).join(" · "));
+        const row = element("li", {}, element("span", {}, room.names.of(id)), note);
+        row.style.setProperty("--player", colourOf(id));
+        return row;
+      }),
+    );
+  }
+
+  refresh();
+  setInterval(refresh, REFRESH_MILLISECONDS);
+}

@@ -1,0 +1,64 @@
+// The canvas, and what each quality setting costs.
+
+import type { Preferences } from "../page/preferences.ts";
+import { addSky } from "./sky.ts";
+import * as THREE from "./three.ts";
+
+const QUALITIES = {
+  high: { pixelRatio: 2, shadows: 4096, framesPerSecond: Infinity },
+  medium: { pixelRatio: 1, shadows: 2048, framesPerSecond: Infinity },
+  low: { pixelRatio: 0.6, shadows: 0, framesPerSecond: 30 },
+  // For machines that draw without a graphics card, as in tests.
+  minimal: { pixelRatio: 0.3, shadows: 0, framesPerSecond: 4 },
+};
+
+export interface Stage {
+  readonly canvas: HTMLCanvasElement;
+  readonly scene: THREE.Scene;
+  readonly camera: THREE.PerspectiveCamera;
+  /** Draws a frame if one is due. `prepare` gets the seconds since the last. */
+  draw(now: number, prepare: (seconds: number) => void): void;
+}
+
+export function createStage(preferences: Preferences): Stage {
+  const renderer = new THREE.WebGLRenderer({
+    antialias: QUALITIES[preferences.quality].shadows > 0,
+  });
+  const scene = new THREE.Scene(), camera = new THREE.PerspectiveCamera(60, 1, 0.1, 500);
+  const sky = addSky(scene);
+  renderer.shadowMap.enabled = true;
+  document.body.prepend(renderer.domElement);
+
+  let fitted = "", drawnAt = -Infinity;
+
+  function fit(): void {
+    const { quality, fieldOfView } = preferences;
+    const wanted = [innerWidth, innerHeight, devicePixelRatio, quality, fieldOfView].join();
+    if (wanted === fitted) return;
+    fitted = wanted;
+
+    renderer.setPixelRatio(Math.min(devicePixelRatio, QUALITIES[quality].pixelRatio));
+    renderer.setSize(innerWidth, innerHeight, false);
+    sky.setShadows(QUALITIES[quality].shadows);
+    Object.assign(camera, { aspect: innerWidth / innerHeight, fov: fieldOfView });
+    camera.updateProjectionMatrix();
+  }
+
+  return {
+    canvas: renderer.domElement,
+    scene,
+    camera,
+
+    draw(now, prepare) {
+      // The margin keeps a frame that is a hair early from being skipped.
+      const elapsed = now - drawnAt;
+      if (elapsed < 1000 / QUALITIES[preferences.quality].framesPerSecond - 4) return;
+      drawnAt = now;
+
+      fit();
+      prepare(Math.min(elapsed / 1000, 0.5));
+      sky.follow(camera);
+      renderer.render(scene, camera);
+    },
+  };
+}
