@@ -26,7 +26,8 @@ export function gear(options?: GearOptions): GearFeature {
   return defineFeature({
     name: "gear",
     version: 1,
-    needs: [swings()],
+    // Unless the game lists its own `swings()`, it takes a tool to grapple.
+    needs: [swings({ mayGrapple: false })],
     settings,
 
     setup(net, { pawns, targets, ropes, swings }): Gear {

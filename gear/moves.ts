@@ -131,7 +131,7 @@ export function playMove(state: GearState, step: PawnStep, sweeper: Sweeper): vo
 function begin(state: GearState, step: PawnStep, move: Move): void {
   const running = state.running(step);
   const isOver = running && step.get(state.progress).elapsed >= running.length;
-  state.moving.end(step, isOver && running.next.size === 0 ? "finished" : "chained");
+  state.moving.end(step, isOver ? "finished" : "chained");
 
   state.moving.begin(step, { move: move.index });
   step.set(state.progress, { elapsed: 0, queued: null, struck: [], last: viewpointOf(step) });
