@@ -6,6 +6,7 @@ import { type Sample, TICK_RATE } from "../net/mod.ts";
 import type { Anchors } from "./anchors.ts";
 import type { RopeEnd } from "./api.ts";
 import { isDue, periodOf } from "./schedule.ts";
+import type { CorrectionWatcher } from "./seam.ts";
 import { cellSize, countOf, particleOf, pointOf, pointsOf, type Shape, spread } from "./shape.ts";
 import type { Simulation } from "./simulation.ts";
 import { ENDS, placeOf, type RopeState } from "./state.ts";
@@ -44,6 +45,7 @@ interface Hearing {
 
 export class Corrector {
   corrections = 0;
+  readonly watchers = new Set<CorrectionWatcher>();
 
   readonly #state: RopeState;
   readonly #simulation: Simulation;
@@ -136,7 +138,9 @@ export class Corrector {
     if (isNews ? isInHand : tick - strand.disturbedAt < PATIENCE) return;
 
     world.points(strand.handle, this.#points);
-    if (this.#measure(strand, shape, this.#points) > NOTABLE) this.corrections++;
+    if (this.#measure(strand, shape, this.#points) > NOTABLE) {
+      this.#count(strand, shape, this.#points);
+    }
     strand.smoothly(() => {
       strand.overwrite(pointsOf(shape, strand.segments, this.#points));
       world.sleep(strand.handle);
@@ -153,7 +157,7 @@ export class Corrector {
 
     world.points(strand.handle, this.#points);
     const error = this.#measure(strand, shape, isCurrent ? this.#points : hearing.noted);
-    if (error > NOTABLE) this.corrections++;
+    if (error > NOTABLE) this.#count(strand, shape, isCurrent ? this.#points : hearing.noted);
 
     const isWhole = countOf(shape) > strand.segments;
     const isStuck = hearing.blocks >= (isWhole ? BLOCKS_FOR_WHOLE : BLOCKS_FOR_KEYS);
@@ -170,6 +174,21 @@ export class Corrector {
     } else {
       hearing.blocks = 0;
     }
+  }
+
+  #count({ id, segments }: Strand, shape: Shape, own: Float64Array): void {
+    this.corrections++;
+    if (this.watchers.size === 0) return;
+
+    const count = countOf(shape), size = cellSize(shape), { cells } = shape;
+    const keys = Array.from({ length: count }, (_, key): [Vec3, Vec3] => {
+      const mine = particleOf(key, count, segments) * 3, told = key * 3;
+      return [
+        vec.of(own[mine], own[mine + 1], own[mine + 2]),
+        vec.scale(vec.of(cells[told], cells[told + 1], cells[told + 2]), size),
+      ];
+    });
+    for (const watch of this.watchers) this.#state.net.defer(() => watch(id, keys));
   }
 
   /** Fills `#offsets` with the way from `own` to the host's shape, and returns the longest. */

@@ -137,6 +137,10 @@ function setUp(net: Net, needs: Namespaces<[TargetsFeature]>, settings: RopesSet
       hook: (name, hook) => void rigging.hooks[name].push(hook),
       grips: (provider) => void grips.providers.push(provider),
       countRide: () => void counts.rides++,
+      watchCorrections(watcher) {
+        corrector.watchers.add(watcher);
+        return () => void corrector.watchers.delete(watcher);
+      },
 
       presetOf: (rope) => state.presetOf(rope),
       anchorAt(rope, end, tick) {

@@ -2,7 +2,7 @@
 // is predicted reads `anchorAt` and `lengthAt`, and holds the rope with a grip.
 
 import type { PawnStep } from "../bridge/mod.ts";
-import type { BodyId, PawnId, RopeId, Vec3 } from "../common/mod.ts";
+import type { BodyId, PawnId, RopeId, Unsubscribe, Vec3 } from "../common/mod.ts";
 import type { Ray } from "../request/mod.ts";
 import type { CutReason, NearestRope, RopeEnd, RopePlace } from "./api.ts";
 import type { LinkOptions } from "./load/mod.ts";
@@ -71,6 +71,9 @@ export interface LoadLinks {
   overreach(key: string): number;
 }
 
+/** Hears of a correction: for each key particle, where this peer had it and where the host did. */
+export type CorrectionWatcher = (rope: RopeId, keys: readonly (readonly [Vec3, Vec3])[]) => void;
+
 /** What other features build on. */
 export interface RopeSeam {
   /** Subscribes to what the host does to ropes. */
@@ -79,6 +82,8 @@ export interface RopeSeam {
   grips(provider: GripProvider): void;
   /** Adds one to this peer's count of rides. */
   countRide(): void;
+  /** For debugging: hears of each correction that `stats` counts. */
+  watchCorrections(watcher: CorrectionWatcher): Unsubscribe;
 
   /** A rope's preset. */
   presetOf(rope: RopeId): RopePreset | undefined;
