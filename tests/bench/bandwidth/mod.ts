@@ -1,0 +1,13 @@
+// The bytes that a game costs, and how closely a client follows the host for them.
+
+import { besideColyseus, grabAndDrop, inACrowd, inTheYard, whileIdle } from "./figures.ts";
+
+export async function run({ seed }: { seed: number }): Promise<Record<string, number>> {
+  return {
+    ...await inTheYard(seed, 60),
+    ...await whileIdle(seed, 5),
+    ...await grabAndDrop(seed),
+    ...await besideColyseus(seed, 60),
+    ...await inACrowd(seed, 10),
+  };
+}
