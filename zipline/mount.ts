@@ -3,7 +3,7 @@
 import type { BodyId, RopeId } from "../common/mod.ts";
 import type { PawnReading, PawnStep } from "../bridge/mod.ts";
 import type { Targets } from "../request/mod.ts";
-import { exitVelocity, type RideContext, riderRefusal } from "../rope/mod.ts";
+import { canBear, exitVelocity, type RideContext, riderRefusal } from "../rope/mod.ts";
 import type { DismountReason, MountReason, ZiplineDirection } from "./api.ts";
 import type { Line } from "./line.ts";
 import { directionOf, type Lines, type ZiplineRideKind } from "./state.ts";
@@ -48,7 +48,7 @@ export class Mounting {
     const { ropes, pawns } = this.#context, info = ropes.get(rope);
     if (!info) return "invalid-target";
     if (!this.#lines.presetOf(rope) || this.#lines.isPiece(rope)) return "wrong-preset";
-    if (info.from.kind === "free" || info.to.kind === "free") return "invalid-anchor";
+    if (!canBear(info.from, step.pawn) || !canBear(info.to, step.pawn)) return "invalid-anchor";
 
     const line = this.#lines.at(rope, step.viewTick);
     if (!line?.isRideable) return "wrong-preset";

@@ -6,6 +6,9 @@ import { ARRIVED } from "../rope/mod.ts";
 import type { ZiplineDirection, ZiplinePreset } from "./api.ts";
 import type { Line } from "./line.ts";
 
+/** How far from the hang line a slanting wall may lead a rider, in metres, before it is held back. */
+const MAX_STRAY = 1;
+
 /** A rider's position, as a place on the line and an offset across it from the hang line. */
 export interface Whereabouts {
   readonly place: number;
@@ -44,7 +47,11 @@ export function travel(
     const level = skid(line, direction, start, target, line.preset.speed * step.seconds, goal);
     step.follow({ ...level, y: reached.y }, velocity);
   }
-  return locate(line, step.motion.position);
+
+  const now = locate(line, step.motion.position);
+  const isLedAstray = vec.length(now.offset) > Math.max(MAX_STRAY, vec.length(from.offset));
+  if (isHeldUp || !isLedAstray) return now;
+  return locate(line, step.follow(start, velocity));
 }
 
 /** Whether a rider gained too little this tick to count as moving. */

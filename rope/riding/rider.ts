@@ -1,8 +1,9 @@
 // The rules that hold for a pawn on any rope. The host and the pawn's owner share them.
 
-import { type Log, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
+import { type Log, type PawnId, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { PawnReading, PawnStep } from "../../bridge/mod.ts";
 import { ticksIn } from "../../net/mod.ts";
+import type { Anchor } from "../api.ts";
 import type { RiderPreset } from "./preset.ts";
 
 /** A pawn this near to where it was sent, in metres, got there. Positions are rounded to 0.12 mm. */
@@ -15,6 +16,11 @@ export function riderRefusal(
 ): "already-riding" | "already-held" | undefined {
   if (pawn.riding !== null) return "already-riding";
   if (pawn.isLaden && !preset.mountLaden) return "already-held";
+}
+
+/** Whether an end can take a pawn's weight: it is tied, and not to that same pawn. */
+export function canBear(anchor: Anchor, pawn: PawnId): boolean {
+  return anchor.kind !== "free" && !(anchor.kind === "pawn" && anchor.pawn === pawn);
 }
 
 /** Where a rider at `position` holds the rope. */

@@ -4,7 +4,7 @@ import { type BodyId, clamp, type PawnId, type RopeId, vec, type Vec3 } from "..
 import type { PawnReading, PawnStep, Ride } from "../../bridge/mod.ts";
 import { field } from "../../net/mod.ts";
 import type { RopeEnd } from "../api.ts";
-import { attachRiders, handAt, riderRefusal } from "../riding/mod.ts";
+import { attachRiders, canBear, handAt, riderRefusal } from "../riding/mod.ts";
 import type { Swing, SwingPreset, TakeHoldReason } from "./api.ts";
 import type { SwingContext } from "./context.ts";
 import {
@@ -141,12 +141,12 @@ export class RopeHold {
     return next;
   }
 
-  /** The end that a rope hangs from: the higher, if both are tied. A pawn cannot hang from itself. */
+  /** The end that a rope hangs from: the higher, if both are tied. */
   #top(step: PawnStep, rope: RopeId): { end: RopeEnd; anchor: Vec3 } | undefined {
     const { ropes } = this.#context, info = ropes.get(rope)!;
     const tied = (["from", "to"] as const).flatMap((end) => {
-      const tie = info[end], anchor = ropes.seam.anchorAt(rope, end, step.viewTick);
-      return anchor && !(tie.kind === "pawn" && tie.pawn === step.pawn) ? [{ end, anchor }] : [];
+      const anchor = ropes.seam.anchorAt(rope, end, step.viewTick);
+      return anchor && canBear(info[end], step.pawn) ? [{ end, anchor }] : [];
     });
     return tied.sort((a, b) => b.anchor.y - a.anchor.y)[0];
   }

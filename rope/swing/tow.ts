@@ -24,7 +24,8 @@ export function tow(
   // At its centre: a pull at the hook would spin a light body wildly.
   const centre = bodies.seam.present(body)!.position, way = vec.subtract(hand, centre);
   const left = vec.length(way) - limits.nearest, inward = vec.normalize(way);
-  if (left < SETTLED) return;
+  // A pawn cannot lift what it stands on.
+  if (left < SETTLED || step.motion.footing?.body === body) return;
 
   const wanted = Math.min(limits.speed, left * ARRIVAL_RATE),
     most = MAX_ACCELERATION * step.seconds;

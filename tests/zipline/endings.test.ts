@@ -98,6 +98,42 @@ testBothSides("a wall, or a bridge that ignores the ride, ends it stuck", async 
   }
 });
 
+testBothSides("a slanting wall does not lead a rider away from the line", async (side) => {
+  using game = await ziplineScene({
+    level(physics) {
+      const rotation = { x: 0, y: Math.sin(0.4), z: 0, w: Math.cos(0.4) };
+      tower(physics);
+      physics.addStatic({ shape: box(1, 40, 60), position: at(16, 15, 0), rotation });
+    },
+  });
+  const rider = side(game), heard = record(rider, RIDE_EVENTS);
+
+  rider.ziplines.mount(game.line);
+  game.run(4, () => assert.ok(viewOf(rider).position.z < 1.01));
+  game.run(2);
+  assert.deepEqual(heard, ["mounted", "dismounted: stuck"]);
+});
+
+Deno.test("a stalled link never takes a rider past the exit, or ends its ride twice", async () => {
+  for (const [after, seconds] of [[1, 0.3], [1, 2], [4, 0.4], [3.5, 2]]) {
+    using game = await ziplineScene({ link: FAR, bridge: "default", preset: { exitScale: 0 } });
+    const [rider] = game.clients, pawn = rider.pawns.own;
+    const heard = game.rooms.map((room) => record(room, RIDE_EVENTS));
+
+    rider.ziplines.mount(game.line);
+    game.run(after);
+    game.peerOf(rider).stall(seconds);
+    game.run(6, () => {
+      for (const room of game.rooms) {
+        assert.ok(room.pawns.seam.read(pawn).motion.position.x < 39.02);
+      }
+    });
+
+    for (const events of heard) assert.deepEqual(events, ["mounted", "dismounted: reached-end"]);
+    assertNear(viewOf(rider).position, at(39, 6.06, 0), 0.02);
+  }
+});
+
 testBothSides("a ride within one tick, and a hop, are heard in order everywhere", async (side) => {
   using game = await ziplineScene({ link: FAR, clients: 2 });
   const rider = side(game), { ziplines } = rider, first = game.line;
@@ -228,8 +264,7 @@ Deno.test("a rider who reloads is let go, and comes back to no ride", async () =
   game.run(20);
 
   assert.equal(again.pawns.own, pawn);
-  assert.equal(heard.length, 2);
-  assert.deepEqual(own, own.length === 0 ? [] : heard);
+  assert.deepEqual([heard, own], [["mounted", "dismounted: owner-lost"], []]);
   assertNear(viewOf(again).position, viewOf(game.host, pawn).position, 0.01);
 });
 

@@ -45,6 +45,7 @@ testBothSides("each refusal has its reason, and changes nothing", async (side) =
     [piece, "wrong-preset"],
     [line(at(1, 12, 0), at(2.9, 12, 0)), "wrong-preset"],
     [line(TOP, { free: at(10, 12, 0) }), "invalid-anchor"],
+    [line(TOP, { pawn: rider.pawns.own }), "invalid-anchor"],
     [line(at(0, 12, -4), at(40, 8, -4)), "out-of-reach"],
     [line(at(-20, 14, 0), at(3.5, 11.5, 0)), "out-of-reach"],
     [line(at(0, 12, 2), at(40, 8, 2)), "no-line-of-sight"],
