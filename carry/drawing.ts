@@ -88,7 +88,10 @@ export class Drawing {
 
   #inHand(pawn: PawnId, hold: Hold): Pose | undefined {
     const stance = this.#stanceOf(pawn);
-    return stance && this.#grip.place(stance, hold);
+    if (!stance) return undefined;
+
+    const { position, rotation } = this.#grip.place(stance, hold);
+    return { position: vec.add(position, this.#grip.posing(stance, hold.body)), rotation };
   }
 
   #loose(body: BodyId, usual: Pose): Pose {

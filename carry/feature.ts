@@ -33,14 +33,13 @@ export function carry(options?: CarryOptions): CarryFeature {
       const drawing = new Drawing(state, physics, grip, holds);
       const authority = new CarryAuthority(state, holds);
 
-      // A client's ropes are only drawn, so they follow the object as it is drawn.
       bodies.seam.locateWith((body) => {
-        if (!net.isHost) {
-          const isOurs = holds.holderOf(body) || drawing.predictedPhase(body);
-          return isOurs ? bodies.pose(body) : undefined;
-        }
         const holder = holds.holderOf(body);
-        return holder && grip.place(stanceOf(state, pawns.seam.read(holder.pawn)!), holder.hold);
+        if (!holder) return undefined;
+
+        // A client simulates no pawn but its own, and goes by what it draws.
+        const reading = pawns.seam.read(holder.pawn);
+        return reading ? grip.place(stanceOf(state, reading), holder.hold) : bodies.pose(body);
       });
 
       const counts = { grabs: 0, releases: 0 };

@@ -70,6 +70,13 @@ export class Grip {
     return { position, rotation };
   }
 
+  /** For drawing: how far the game has posed the object's socket from where it is declared. */
+  posing({ pawn, position, yaw }: Stance, body: BodyId): Vec3 {
+    const posed = this.#state.pawns.socket(pawn, this.#state.presetOf(body)?.socket ?? "");
+    const declared = vec.add(position, turned(this.#socketOf(pawn, body), yaw));
+    return vec.subtract(posed ?? declared, declared);
+  }
+
   /** A point as an offset from the object's socket, for a holder that faces -Z. */
   offsetOf(stance: Stance, body: BodyId, point: Vec3): Vec3 {
     const fromHolder = turned(vec.subtract(point, stance.position), -stance.yaw);

@@ -21,6 +21,7 @@ import { createRopeWorldAtOnce } from "./solver/at_once.ts";
 import { RopeState, THE_WIND } from "./state.ts";
 import { TautPaths } from "./taut_path.ts";
 import { Tearing } from "./tearing.ts";
+import { listTethers } from "./tethers.ts";
 
 /** What `ropes()` returns. */
 export type RopesFeature = Feature<"ropes", Ropes, Namespaces<[TargetsFeature]>>;
@@ -49,6 +50,7 @@ function setUp(net: Net, needs: Namespaces<[TargetsFeature]>, settings: RopesSet
   const simulation = new Simulation(world, state, anchors, grips, scenery),
     { strands } = simulation;
   const paths = new TautPaths(world, physics), queries = new Queries(state, simulation, targets);
+  bodies.seam.tetherWith(listTethers(strands, anchors, paths));
 
   // On the host.
   const loads = new Loads(state, simulation, paths, physics, bodies);
