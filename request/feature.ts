@@ -80,7 +80,8 @@ export function targets(options?: TargetsOptions): TargetsFeature {
                 return [...own ? candidates(ray, own) : []].map(({ args, ...found }) => ({
                   ...found,
                   verb: name,
-                  isAllowed: () => request.check(args) === undefined,
+                  // A throttle passes in a moment, and should not make a prompt flicker.
+                  isAllowed: () => [undefined, "throttled"].includes(request.check(args)),
                   send: () => request.send(args),
                 }));
               });

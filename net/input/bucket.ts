@@ -7,13 +7,17 @@ export class Bucket {
     this.#tokens = burst;
   }
 
-  /** Takes one token if there is one. `now` is in seconds. */
-  take(now: number): boolean {
+  /** Whether there is a token to take. `now` is in seconds. */
+  has(now: number): boolean {
     const elapsed = now - (this.#filledAt ?? now);
     this.#tokens = Math.min(this.burst, this.#tokens + elapsed * this.perSecond);
     this.#filledAt = now;
+    return this.#tokens >= 1 - 1e-9;
+  }
 
-    if (this.#tokens < 1 - 1e-9) return false;
+  /** Takes one token if there is one. */
+  take(now: number): boolean {
+    if (!this.has(now)) return false;
     this.#tokens--;
     return true;
   }

@@ -1,4 +1,4 @@
-import { Emitter, RopekitError, rule, type Unsubscribe } from "../../common/mod.ts";
+import { Emitter, type PlayerId, RopekitError, rule, type Unsubscribe } from "../../common/mod.ts";
 import type { Turn } from "../seam.ts";
 import type { Replica } from "../state/replica.ts";
 import { BitWriter } from "../wire/bits.ts";
@@ -28,6 +28,8 @@ interface Pending extends Asking {
   /** In the room's seconds. */
   readonly madeAt: number;
   readonly resolve: (result: Result) => void;
+  /** Why it can never be sent, if that was plain at the call. */
+  readonly flaw: string | undefined;
   isSent: boolean;
 }
 
@@ -91,8 +93,14 @@ export class Outbox implements Requests {
   }
 
   send(verb: Verb, given: unknown): Ticket {
-    const accepted = this.accept(verb, given);
     const serial = ++this.#lastSerial;
+    // A closed room has no later update, and no more events.
+    if (this.#replica.isClosed) {
+      const refusal: Result = { serial, verb: verb.name, accepted: false, reason: "owner-lost" };
+      return { serial, result: Promise.resolve(refusal), retract: () => false };
+    }
+
+    const accepted = this.accept(verb, given);
     let resolve!: Pending["resolve"];
     const result = new Promise<Result>((settle) => resolve = settle);
 
@@ -104,17 +112,11 @@ export class Outbox implements Requests {
       ...accepted,
       madeAt: this.#now(),
       resolve,
+      flaw: accepted ? this.#refusalWithoutPlayer(verb) : "malformed",
       isSent: false,
     };
     this.#pending.set(serial, request);
     this.#replica.defer(() => this.#emitter.emit("started", summary(request)));
-
-    if (!accepted) this.#end(request, "local-resolved", "malformed");
-    else if (this.#replica.isClosed || this.#replica.player === null) {
-      this.#end(request, "owner-lost", "owner-lost");
-    }
-    // A closed room has no later update.
-    if (this.#replica.isClosed) queueMicrotask(() => this.#replica.flush());
 
     const retract = () => {
       const isWaiting = this.#pending.has(serial) && !request.isSent;
@@ -122,6 +124,20 @@ export class Outbox implements Requests {
       return isWaiting;
     };
     return { serial, result, retract };
+  }
+
+  /** Why a request would be refused here if it were made now. `turnFor` makes the frame to try it in. */
+  check(verb: Verb, given: unknown, turnFor: (player: PlayerId) => Turn): string | undefined {
+    const { isClosed, player } = this.#replica;
+    if (isClosed) return "owner-lost";
+
+    const accepted = this.accept(verb, given);
+    if (!accepted) return "malformed";
+    if (player === null) return this.#refusalWithoutPlayer(verb);
+
+    const isThrottled = !verb.definition.lettingGo && !this.#throttle.has(this.#now());
+    return checkRequest(this.#replica, verb, turnFor(player), accepted.args) ??
+      (isThrottled ? "throttled" : undefined);
   }
 
   /**
@@ -137,7 +153,7 @@ export class Outbox implements Requests {
       if (request.bytes > room || taken.length === MAX_REQUESTS_PER_FRAME) break;
 
       const { verb, args } = request;
-      const reason = checkRequest(this.#replica, verb, turn, args) ??
+      const reason = request.flaw ?? checkRequest(this.#replica, verb, turn, args) ??
         (verb.definition.lettingGo || this.#throttle.take(this.#now()) ? undefined : "throttled");
       if (reason) {
         this.#end(request, "local-resolved", reason);
@@ -176,10 +192,15 @@ export class Outbox implements Requests {
     for (const request of this.#pending.values()) request.isSent &&= request.serial <= lastJudged;
   }
 
-  /** Ends the requests that have waited `timeout` seconds. */
+  /**
+   * Ends the requests that have waited `timeout` seconds, and those with a flaw. A flaw waits for
+   * this, so that a listener which asks again at each refusal runs once an update, and not for ever.
+   */
   expire(timeout: number): void {
     for (const request of this.#pending.values()) {
-      if (this.#now() - request.madeAt < timeout) break;
+      if (request.flaw) this.#end(request, "local-resolved", request.flaw);
+      if (request.flaw || this.#now() - request.madeAt < timeout) continue;
+
       this.#end(request, "timeout", "timeout");
       this.#timedOut.set(request.serial, request.verb);
       if (this.#timedOut.size > REMEMBERED_TIMEOUTS) {
@@ -190,6 +211,12 @@ export class Outbox implements Requests {
 
   close(): void {
     for (const request of this.#pending.values()) this.#end(request, "owner-lost", "owner-lost");
+  }
+
+  /** A host that does not play has no frames to carry a request, and no pawn. */
+  #refusalWithoutPlayer({ reasons }: Verb): string | undefined {
+    if (this.#replica.player !== null) return undefined;
+    return reasons.includes("no-pawn") ? "no-pawn" : "owner-lost";
   }
 
   #end(request: Pending, why: RequestEnding, reason: string | undefined): void {

@@ -11,7 +11,6 @@ import {
 } from "../../common/mod.ts";
 import { InputGroup } from "../input/controls.ts";
 import { turnOf, type Verb } from "../input/frame.ts";
-import { checkRequest } from "../input/outbox.ts";
 import {
   COMMON_REASONS,
   type Request,
@@ -177,20 +176,12 @@ export class Declarations implements Net {
 
     const request: Request<Values<S>, string> = {
       send: (args) => core.outbox.send(verb, args),
-      check(given) {
-        const { replica } = core, accepted = core.outbox.accept(verb, given);
-        if (!accepted) return "malformed";
-        if (replica.player === null || replica.isClosed) return "owner-lost";
-
-        const frame = {
-          number: core.frame,
-          viewTick: replica.tick,
-          input: core.controls.peek(),
-          requests: [],
-        };
-        const turn = turnOf(replica.player, frame, replica.isHost ? "host" : "predict", false);
-        return checkRequest(replica, verb, turn, accepted.args);
-      },
+      check: (args) =>
+        core.outbox.check(verb, args, (player) => {
+          const { tick, isHost } = core.replica, input = core.controls.peek();
+          const frame = { number: core.frame, viewTick: tick, input, requests: [] };
+          return turnOf(player, frame, isHost ? "host" : "predict", false);
+        }),
     };
     // No reason gets out that is not in `reasons`.
     return request as Request<Values<S>, Reason>;
