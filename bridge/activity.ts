@@ -41,6 +41,7 @@ export function declareActivity<S extends Fields, Reason extends string>(
 
   const announcer = new Announcer<Row, Reason>(state, {
     same: options.same ?? ((a, b) => row.equal(a, b)),
+    isExclusive: options.exclusive ?? false,
     truth: (pawn) => table.get(pawn) ?? { row: null, ending: "owner-lost" },
     pawns: () => table.ids(),
     predicted: (pawn) => read(pawn)?.get(part) ?? null,

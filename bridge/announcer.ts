@@ -16,6 +16,7 @@ export interface Transition<Row, Reason extends string> {
 /** What the announcer reads of its activity. */
 export interface ActivitySource<Row, Reason extends string> {
   same(a: Row, b: Row): boolean;
+  readonly isExclusive: boolean;
   /** By the host's table. */
   truth(pawn: PawnId): { readonly row: Row | null; readonly ending: ActivityEnding<Reason> };
   pawns(): Iterable<PawnId>;
@@ -89,6 +90,8 @@ export class Announcer<Row, Reason extends string> {
 
   hear(transition: Transition<Row, Reason>): void {
     const { pawn, row } = transition;
+    if (row && this.#source.isExclusive) this.#giveWay(pawn, row);
+
     const match = this.#unconfirmed.findIndex((prediction) =>
       prediction.pawn === pawn &&
       (prediction.row && row ? this.#source.same(prediction.row, row) : prediction.row === row)
@@ -102,6 +105,15 @@ export class Announcer<Row, Reason extends string> {
       this.#unconfirmed = this.#unconfirmed.filter((prediction) => prediction.pawn !== pawn);
       this.#announce(transition);
     }
+  }
+
+  /** Undoes this player's predicted start on something that another pawn got to first. */
+  #giveWay(winner: PawnId, row: Row): void {
+    const latest = this.#unconfirmed.at(-1);
+    if (!latest?.row || latest.pawn === winner || !this.#source.same(latest.row, row)) return;
+
+    this.#unconfirmed.pop();
+    this.#announce({ pawn: latest.pawn, row: null, reason: "undone" });
   }
 
   /** Drops the predictions that the host has run past without a word. */

@@ -132,6 +132,11 @@ export interface ActivityOptions<S extends Fields, Reason extends string>
   reasons: readonly Reason[];
   /** Whether two rows tell of the same thing, such as the same rope. Default: they are equal. */
   same?(a: Values<S>, b: Values<S>): boolean;
+  /**
+   * Whether the same thing can be only one pawn's at a time. A prediction is then undone before
+   * another pawn's start is announced. The request's check must still refuse a second. Default false.
+   */
+  exclusive?: boolean;
   /** On the host: runs whenever one has ended, for whatever reason, to undo what its start did. */
   cleanUp?(step: PawnStep, row: Values<S>, reason: NoInfer<ActivityEnding<Reason>>): void;
 }

@@ -132,7 +132,7 @@ export class Drawing {
   /** Anyone else's object carries on from where it was drawn, since both are on the same clock. */
   #letGo(pawn: PawnId, hold: Hold, reason: ReleaseReason): void {
     const { net, bodies, pawns } = this.#state, { body } = hold;
-    if (this.#launches.has(body) || this.#holds.holderOf(body)) return;
+    if (this.#launches.has(body) || this.#holds.holderOf(body)?.pawn === pawn) return;
     // Taken and let go at once, it is already easing from where it lay.
     if (this.#eases.get(body)?.since === net.time - TICK_SECONDS) return;
 

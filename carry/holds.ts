@@ -29,6 +29,7 @@ export class Holds {
       row: { body: field.id<BodyId>(), quarters: field.integer({ min: 0, max: 3 }) },
       reasons: ["dropped", "thrown", "object-lost"],
       same: (a, b) => a.body === b.body,
+      exclusive: true,
       laden: (hold) => hold !== null,
       // Read from the hold each time, so that no slowdown can outlive one.
       speedFactor: (hold) => hold ? state.speedFactorOf(hold.body) : 1,

@@ -47,6 +47,7 @@ export class Holds {
         "disabled",
         "removed",
       ],
+      exclusive: true,
       step: (step, hold) => hold && this.#step(step, hold.interactable),
       cleanUp(step, { interactable }, reason) {
         if (reason === "completed") state.complete(interactable, step.pawn);

@@ -79,8 +79,17 @@ Deno.test("of two players after one crate, one wins, and every peer agrees", asy
     using game = await yard(remote, { seed, spawn: (index) => at(index / 2, 0, 0) });
     const { crate } = game;
     const tickets = game.clients.map((room) => room.carry.grab(crate).result);
-    const results = await game.settle(Promise.all(tickets));
-    game.run(1);
+    const heard = game.clients.map((room) => record(room, HOLD_EVENTS));
+    const drawn = [[], []];
+    game.run(
+      1.5,
+      () => game.clients.forEach((room, index) => drawn[index].push(placeOf(room, crate))),
+    );
+    const results = await Promise.all(tickets);
+
+    const loser = results.findIndex(({ accepted }) => !accepted);
+    assert.deepEqual(heard[loser], ["grabbed", "released: undone", "grabbed"]);
+    assert.ok(Math.max(...strides(drawn[loser])) < 0.3);
 
     assert.deepEqual(results.map(({ reason }) => reason).sort(), ["already-held", undefined]);
     const winner = game.clients[results.findIndex(({ accepted }) => accepted)].pawns.own;
