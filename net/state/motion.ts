@@ -8,12 +8,13 @@ import type { Sample } from "../seam.ts";
 import type { BitWriter } from "../wire/bits.ts";
 import type { Replica } from "./replica.ts";
 import type { StreamStore } from "./stream.ts";
-import { GENERATION_BITS } from "./track.ts";
+import { GENERATION_BITS, type Track } from "./track.ts";
 
 /** One sample to send. */
 export interface Update {
   readonly stream: StreamStore;
   readonly id: Id;
+  readonly track: Track;
   readonly sample: Sample<unknown>;
   readonly baseline: Sample<unknown> | undefined;
   /** Its size when it was last written. */
@@ -40,8 +41,7 @@ export function writeMotion(writer: BitWriter, replica: Replica, updates: readon
         writer.count(span);
         if (writer.flag(jumped)) writer.bits(sample.generation, GENERATION_BITS);
       }
-      const base = baseline ? baseline.value : stream.field.initial;
-      writeChange(writer, stream.field, sample.value, base);
+      writeValue(writer, update);
 
       update.bits = writer.length - start;
       lastId = id;
@@ -50,4 +50,14 @@ export function writeMotion(writer: BitWriter, replica: Replica, updates: readon
       lastSpan = span;
     }
   }
+}
+
+function writeValue(writer: BitWriter, { stream, track, sample, baseline }: Update): void {
+  const { written } = track, { field } = stream, start = writer.length;
+  if (written?.sample === sample && written.baseline === baseline) {
+    return writer.append(written.bits);
+  }
+
+  writeChange(writer, field, sample.value, baseline ? baseline.value : field.initial);
+  track.written = { sample, baseline, bits: writer.since(start) };
 }

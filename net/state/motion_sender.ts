@@ -106,6 +106,7 @@ export class MotionSender {
     const candidates: Candidate[] = [];
 
     for (const stream of streams) {
+      if (stream.moving.size === 0) continue;
       const found: Candidate[] = [];
       log.guard(`The relevance of ${stream.name}`, () => {
         for (const id of stream.moving) {
@@ -122,6 +123,7 @@ export class MotionSender {
           found.push({
             stream,
             id,
+            track,
             sample,
             baseline: usable ? acknowledged : undefined,
             bits: 0,
@@ -130,7 +132,7 @@ export class MotionSender {
           });
         }
       });
-      candidates.push(...found.sort((a, b) => a.id - b.id));
+      for (const candidate of found.sort((a, b) => a.id - b.id)) candidates.push(candidate);
     }
     return candidates;
   }

@@ -96,8 +96,13 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
       if (!row || !table.reaches({ player, standby: false }, id, row)) return false;
     }
     if (!audience) return true;
-    return this.#replica.log.guard(`The audience of ${this.name}`, () => audience(id, player)) ===
-      true;
+
+    try {
+      return audience(id, player) === true;
+    } catch (error) {
+      this.#replica.log.report(`The audience of ${this.name}`, error);
+      return false;
+    }
   }
 
   /** On a client: takes in a sample from the host. */

@@ -1,5 +1,6 @@
 import type { Field } from "../schema/field.ts";
 import type { Sample } from "../seam.ts";
+import type { BitString } from "../wire/bits.ts";
 
 /** Generations count round, in this many bits. */
 export const GENERATION_BITS = 4;
@@ -22,19 +23,29 @@ export interface StoredSample<T> extends Sample<T> {
   readonly exact: T;
 }
 
+/** One sample as a change from another, ready to be copied into packets. */
+export interface WrittenChange {
+  readonly sample: Sample<unknown>;
+  readonly baseline: Sample<unknown> | undefined;
+  readonly bits: BitString;
+}
+
 /** The recent samples of one row of one stream, oldest first. */
 export class Track<T = unknown> {
   /** On the host, the tick of the last sample that went in a transaction. */
   keyedAt = -1;
 
+  /** The last of its samples. Most reads are of things at rest, and need look no further. */
+  newest: StoredSample<T> | undefined;
+  /** On the host, the last change that was written. Several clients tend to need the same one. */
+  written: WrittenChange | undefined;
+
   readonly #samples: StoredSample<T>[] = [];
 
-  get newest(): StoredSample<T> | undefined {
-    return this.#samples[this.#samples.length - 1];
-  }
-
   notAfter(tick: number): StoredSample<T> | undefined {
-    return this.#samples[this.#indexAt(tick)];
+    if (!this.newest || this.newest.tick <= tick) return this.newest;
+    const index = this.#indexAt(tick);
+    return index < 0 ? undefined : this.#samples[index];
   }
 
   /** Adds a sample, in place of any for the same tick, and drops those too old at `now`. */
@@ -50,14 +61,17 @@ export class Track<T = unknown> {
     ) {
       samples.shift();
     }
+    this.newest = samples[samples.length - 1];
   }
 
   dropUpTo(tick: number): void {
     this.#samples.splice(0, this.#indexAt(tick) + 1);
+    this.newest = this.#samples.at(-1);
   }
 
   dropAfter(tick: number): void {
     this.#samples.length = this.#indexAt(tick) + 1;
+    this.newest = this.#samples.at(-1);
   }
 
   /** The value at `tick`. `spacing` is the usual number of ticks between samples. */
@@ -68,12 +82,14 @@ export class Track<T = unknown> {
     field: Field<T>,
     blend: ((from: T, to: T, t: number) => T) | undefined,
   ): T | undefined {
+    if (!this.newest || this.newest.tick <= tick) return this.newest?.[form];
+
     const samples = this.#samples;
     const index = this.#indexAt(tick);
-    if (index < 0) return samples[0]?.[form];
+    if (index < 0) return samples[0][form];
 
     const from = samples[index], to = samples[index + 1];
-    if (!to || from.tick === tick) return from[form];
+    if (from.tick === tick) return from[form];
     // A jump shows from the moment that the tables show its tick.
     if (!blend || to.generation !== from.generation) {
       return (to.tick <= Math.ceil(tick) ? to : from)[form];

@@ -17,6 +17,14 @@ export function unzigzag(value: number): number {
   return value % 2 === 1 ? -(value + 1) / 2 : value / 2;
 }
 
+/** A run of bits, in words of `WORD` bits each but the last. */
+export interface BitString {
+  readonly words: readonly number[];
+  readonly length: number;
+}
+
+const WORD = 24;
+
 /** Packs bits into bytes, least significant first. */
 export class BitWriter {
   #bytes = new Uint8Array(256);
@@ -84,6 +92,24 @@ export class BitWriter {
   bytes(bytes: Uint8Array): void {
     this.count(bytes.length);
     for (const byte of bytes) this.bits(byte, 8);
+  }
+
+  /** What was written after the first `start` bits. */
+  since(start: number): BitString {
+    const words = [], bytes = this.#bytes;
+    for (let at = start; at < this.#length; at += WORD) {
+      const index = at >> 3;
+      const word = bytes[index] | bytes[index + 1] << 8 | bytes[index + 2] << 16 |
+        bytes[index + 3] << 24;
+      words.push((word >>> (at & 7)) & ((1 << WORD) - 1));
+    }
+    return { words, length: this.#length - start };
+  }
+
+  append({ words, length }: BitString): void {
+    for (let index = 0; index < words.length; index++) {
+      this.bits(words[index], Math.min(WORD, length - index * WORD));
+    }
   }
 
   /** A copy of what was written, padded with zeros to a whole byte. */
