@@ -195,6 +195,18 @@ testBothSides("a mount by the host is heard once, and ridden to its end", async 
   assertNear(viewOf(rider).position, viewOf(game.host, rider.pawns.own).position, 0.01);
 });
 
+Deno.test("a pawn that nobody controls rides too", async () => {
+  using game = await ziplineScene({ link: FAR });
+  const heard = game.rooms.map((room) => record(room, RIDE_EVENTS));
+  const guard = game.host.pawns.spawn({ position: at(2, 9.5, 1) });
+
+  assert.equal(game.host.ziplines.host.mount(guard, game.line), undefined);
+  game.run(6);
+
+  for (const events of heard) assert.deepEqual(events, ["mounted", "dismounted: reached-end"]);
+  assert.ok(viewOf(game.clients[0], guard).position.x > 39);
+});
+
 Deno.test("a late joiner hears of the ride in progress, and not of an earlier one", async () => {
   using game = await ziplineScene({ link: FAR, preset: { speed: 4 } });
   const [rider] = game.clients;
