@@ -116,3 +116,4 @@ export type {
   WorkingBuild,
 } from "./gear/mod.ts";
 export { ropes } from "./rope/mod.ts";
+export type { Ropes } from "./rope/mod.ts";
