@@ -3,7 +3,7 @@
 import { MAX_NAME_LENGTH } from "../names.ts";
 import { recall, remember } from "./storage.ts";
 
-export const QUALITIES = ["high", "medium", "low", "minimal"] as const;
+export const QUALITIES = ["high", "medium", "low", "minimal", "none"] as const;
 export const VIEWS = ["third", "first"] as const;
 export const SENSITIVITY = { min: 0.2, max: 3, step: 0.1 };
 export const FIELD_OF_VIEW = { min: 45, max: 100, step: 1 };

@@ -39,7 +39,7 @@ export function openSettings(preferences: Preferences, rename: (name: string) =>
     element("label", {}, "Name", name),
     element("label", {}, "Sensitivity", slider("sensitivity", SENSITIVITY)),
     element("label", {}, "Field of view", slider("fieldOfView", FIELD_OF_VIEW)),
-    element("label", {}, "Quality", menu("quality", QUALITIES)),
+    element("label", {}, "Quality", menu("quality", QUALITIES.slice(0, 3))),
     element("label", {}, "View", menu("view", VIEWS)),
     element("button", { className: "primary" }, "Done"),
   );

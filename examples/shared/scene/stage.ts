@@ -8,8 +8,9 @@ const QUALITIES = {
   high: { pixelRatio: 2, shadows: 4096, framesPerSecond: Infinity },
   medium: { pixelRatio: 1, shadows: 2048, framesPerSecond: Infinity },
   low: { pixelRatio: 0.6, shadows: 0, framesPerSecond: 30 },
-  // For machines that draw without a graphics card, as in tests.
-  minimal: { pixelRatio: 0.3, shadows: 0, framesPerSecond: 4 },
+  // The last two are for tests: with WebGL on the processor, and with no WebGL at all.
+  minimal: { pixelRatio: 0.3, shadows: 0, framesPerSecond: 3 },
+  none: { pixelRatio: 0, shadows: 0, framesPerSecond: 10 },
 };
 
 export interface Stage {
@@ -21,13 +22,15 @@ export interface Stage {
 }
 
 export function createStage(preferences: Preferences): Stage {
-  const renderer = new THREE.WebGLRenderer({
-    antialias: QUALITIES[preferences.quality].shadows > 0,
-  });
+  const canvas = document.createElement("canvas");
+  const antialias = QUALITIES[preferences.quality].shadows > 0;
+  const renderer = preferences.quality === "none"
+    ? undefined
+    : new THREE.WebGLRenderer({ canvas, antialias });
   const scene = new THREE.Scene(), camera = new THREE.PerspectiveCamera(60, 1, 0.1, 500);
   const sky = addSky(scene);
-  renderer.shadowMap.enabled = true;
-  document.body.prepend(renderer.domElement);
+  if (renderer) renderer.shadowMap.enabled = true;
+  document.body.prepend(canvas);
 
   let fitted = "", drawnAt = -Infinity;
 
@@ -37,15 +40,15 @@ export function createStage(preferences: Preferences): Stage {
     if (wanted === fitted) return;
     fitted = wanted;
 
-    renderer.setPixelRatio(Math.min(devicePixelRatio, QUALITIES[quality].pixelRatio));
-    renderer.setSize(innerWidth, innerHeight, false);
+    renderer?.setPixelRatio(Math.min(devicePixelRatio, QUALITIES[quality].pixelRatio));
+    renderer?.setSize(innerWidth, innerHeight, false);
     sky.setShadows(QUALITIES[quality].shadows);
     Object.assign(camera, { aspect: innerWidth / innerHeight, fov: fieldOfView });
     camera.updateProjectionMatrix();
   }
 
   return {
-    canvas: renderer.domElement,
+    canvas,
     scene,
     camera,
 
@@ -58,7 +61,7 @@ export function createStage(preferences: Preferences): Stage {
       fit();
       prepare(Math.min(elapsed / 1000, 0.5));
       sky.follow(camera);
-      renderer.render(scene, camera);
+      renderer?.render(scene, camera);
     },
   };
 }
