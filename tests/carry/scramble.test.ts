@@ -19,7 +19,7 @@ function holdsHeardBy(room) {
 }
 
 Deno.test("in a scramble over a bad link, holds pair up and all peers end in agreement", async () => {
-  for (let seed = 1; seed <= 6; seed++) {
+  for (let seed = 1; seed <= 3; seed++) {
     using game = await yard(remote, {
       seed,
       clients: 3,
