@@ -217,6 +217,8 @@ export interface Stream<Key extends Id, T> {
   sample(id: Key, tick?: number): Sample<T> | undefined;
   /** The value at a moment in the last second, blended between samples. */
   at(id: Key, tick: number): T | undefined;
+  /** Has `notice` run at once for each sample written or received, so that idle rows need no polling. */
+  watch(notice: (id: Key, tick: number) => void): void;
   /** The value to draw now. On the host it is not rounded. */
   drawn(id: Key): T | undefined;
 }

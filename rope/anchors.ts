@@ -36,13 +36,21 @@ export class Anchors {
 
   /** As this tick leaves it on this peer. */
   simulated(rope: RopeId, end: RopeEnd, anchor: Anchor): Vec3 | undefined {
+    if (anchor.kind !== "moving") return this.locate(anchor);
+    return this.#state.movingEnds[end].at(rope, this.#state.now);
+  }
+
+  /** The same, for an anchor that says where it is without a rope: any but a moving point. */
+  locate(anchor: Anchor): Vec3 | undefined {
+    if (anchor.kind === "world") return anchor.point;
     if (anchor.kind === "body") {
       const bodies = this.#bodies, { body, point } = anchor;
       return within(this.isCarried(anchor) ? bodies.pose(body) : bodies.seam.present(body), point);
     }
-    const known = anchor.kind === "pawn" &&
-      this.#pawns.seam.read(anchor.pawn)?.socket(anchor.socket);
-    return known || this.shared(rope, end, anchor, this.#state.now);
+    if (anchor.kind !== "pawn") return undefined;
+
+    const { seam } = this.#pawns, { pawn, socket } = anchor;
+    return seam.read(pawn)?.socket(socket) ?? seam.positionAt(pawn, this.#state.now, socket);
   }
 
   drawn(rope: RopeId, end: RopeEnd, anchor: Anchor): Vec3 | undefined {

@@ -69,9 +69,9 @@ export class Corrector {
 
   /** Runs after the solver's step. */
   correct(): void {
-    const { shapes, net: { tick } } = this.#state, { strands, world } = this.#simulation;
+    const { shapes, net: { tick } } = this.#state, { busy, world } = this.#simulation;
 
-    for (const strand of strands.values()) {
+    for (const strand of busy) {
       const sample = shapes.sample(strand.id, tick);
       if (!sample) continue;
 

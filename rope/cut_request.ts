@@ -80,10 +80,7 @@ export class CutRequest {
   #pendingAmong(recent: readonly Place[], rope: RopeId): number[] {
     return recent.flatMap((asked) => {
       const place = this.#state.trace(asked.rope, asked.at);
-      if (place?.rope !== rope || this.#isAtOldCut(asked, place)) return [];
-
-      const margin = Math.min(this.#marginOf(rope), 0.5);
-      return [clamp(place.at, margin, 1 - margin)];
+      return place?.rope !== rope || this.#isAtOldCut(asked, place) ? [] : [this.#inward(place)];
     });
   }
 
@@ -95,16 +92,18 @@ export class CutRequest {
     if (state.isTooShortToCut(place.rope) || state.isFull) return "not-cuttable";
     if (step.role === "host") return undefined;
 
-    const margin = this.#marginOf(place.rope), own = clamp(place.at, margin, 1 - margin);
+    const margin = this.#marginOf(place.rope), own = this.#inward(place);
     const pending = this.#pendingAmong(step.get(this.#recent), place.rope);
     if (pending.some((other) => Math.abs(other - own) < margin)) return "already-cut";
   }
 
   #apply(step: PawnStep, rope: RopeId, at: number): void {
-    step.set(this.#recent, [...step.get(this.#recent), { rope, at }].slice(-REMEMBERED));
+    // Kept as it will be made, or it would stay inside a piece, and open again as that is paid out.
+    const place = this.#state.trace(rope, at)!;
+    const made = { rope, at: place.rope === rope ? this.#inward(place) : at };
+    step.set(this.#recent, [...step.get(this.#recent), made].slice(-REMEMBERED));
     if (step.role !== "host") return;
 
-    const place = this.#state.trace(rope, at)!;
     this.#cutter.cut(this.#simulation.strands.get(place.rope)!, place.at, step.pawn, false);
   }
 
@@ -113,6 +112,12 @@ export class CutRequest {
     if (asked.rope === now.rope) return false;
     const margin = this.#marginOf(now.rope) * 1.01;
     return now.at < margin || now.at > 1 - margin;
+  }
+
+  /** The nearest place that leaves both pieces long enough. */
+  #inward({ rope, at }: Place): number {
+    const margin = Math.min(this.#marginOf(rope), 0.5);
+    return clamp(at, margin, 1 - margin);
   }
 
   /** The shortest piece, as a share of a rope's length. */

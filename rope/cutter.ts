@@ -46,7 +46,7 @@ export class Cutter {
   /** Tears the ropes that the last tick strained too far. */
   tear(): void {
     const { state, simulation, tearing } = this.#parts;
-    for (const strand of simulation.strands.values()) {
+    for (const strand of simulation.busy) {
       const at = tearing.judge(strand);
       if (at === undefined) continue;
 

@@ -7,7 +7,7 @@ import type { Anchor, RopeEnd } from "./api.ts";
 import { type LinkEnd, type LinkOptions, LoadSolver } from "./load/mod.ts";
 import type { LoadLinks } from "./seam.ts";
 import type { Simulation } from "./simulation.ts";
-import type { RopeRow, RopeState } from "./state.ts";
+import { isStill, type RopeRow, type RopeState } from "./state.ts";
 import type { Strand } from "./strand.ts";
 import type { TautPaths } from "./taut_path.ts";
 
@@ -107,7 +107,7 @@ export class Loads {
   }
 
   #update(): void {
-    for (const strand of this.#simulation.strands.values()) {
+    for (const strand of this.#simulation.busy) {
       const { id, row } = strand, { from, to } = row;
       const taken = isStill(from) && isStill(to) ? undefined : this.#askBearers(id);
       const isLinked = taken === undefined && holds(from) && holds(to) &&
@@ -160,10 +160,6 @@ export class Loads {
     this.#recipes.delete(rope);
     this.#takenOver.delete(rope);
   }
-}
-
-function isStill({ kind }: Anchor): boolean {
-  return kind === "free" || kind === "world";
 }
 
 /** Whether a link can pull against it. */

@@ -35,9 +35,9 @@ export class Publisher {
   }
 
   publish(): void {
-    const { shapes, net: { tick } } = this.#state, { strands, world } = this.#simulation;
+    const { shapes, net: { tick } } = this.#state, { busy, world } = this.#simulation;
 
-    for (const strand of strands.values()) {
+    for (const strand of busy) {
       const { id, segments } = strand, last = shapes.sample(id);
       if (this.#placed.has(strand) || !last) {
         shapes.place(id, this.#shape(strand, segments + 1, true));

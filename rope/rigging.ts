@@ -214,7 +214,7 @@ export class Rigging {
   /** Removes the ropes whose time is up, and closes the streams that have stopped changing. */
   tidy(): void {
     const { state, simulation } = this.#parts, { rows, lengths, movingEnds, net: { tick } } = state;
-    for (const strand of simulation.strands.values()) {
+    for (const strand of simulation.busy) {
       const { id, row } = strand;
       if (row.expires !== null) {
         if (tick >= row.expires) this.remove(id);
@@ -254,7 +254,7 @@ export class Rigging {
   /** Where a described end is now. It throws if what it names does not exist. */
   #locate({ anchor, start }: GivenEnd, key: string): Vec3 {
     const { anchors, pawns } = this.#parts;
-    const point = start ?? anchors.simulated(0 as RopeId, "from", anchor);
+    const point = start ?? anchors.locate(anchor);
     if (!point) {
       const message = `${key}: there is no ${anchor.kind} ${describe(thingOf(anchor))}.`;
       throw new RopekitError("stale-id", message);

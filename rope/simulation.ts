@@ -8,8 +8,16 @@ import { type Grips, NO_GRIPS } from "./grips.ts";
 import { maskOf, type Scenery } from "./scenery.ts";
 import type { Grip } from "./seam.ts";
 import { pointsOf } from "./shape.ts";
-import type { RopeDefinition, RopeWorld } from "./solver/mod.ts";
-import { type CutRow, ENDS, FREE, placeOf, type RopeRow, type RopeState } from "./state.ts";
+import type { RopeDefinition, RopeHandle, RopeWorld } from "./solver/mod.ts";
+import {
+  type CutRow,
+  ENDS,
+  FREE,
+  isStill,
+  placeOf,
+  type RopeRow,
+  type RopeState,
+} from "./state.ts";
 import { Strand } from "./strand.ts";
 
 /** The share of the way to the host's word that a stray end goes in each tick. */
@@ -18,8 +26,17 @@ const STRAY_GLIDE = 0.15;
 /** In m: the least that the solver lets a split leave. */
 const LEAST_PIECE = 0.011;
 
+/** Ticks for which a strand stays busy after its last sign of life, so that all can finish with it. */
+const LINGER = 60;
+
 export class Simulation {
   readonly strands = new Map<RopeId, Strand>();
+  /** The strands that a tick must look at. The others sleep on anchors that cannot move. */
+  readonly busy = new Set<Strand>();
+
+  readonly #byHandle = new Map<RopeHandle, Strand>();
+  /** All that the strands' masks have between them, unless some have come or gone since. */
+  #masks: number | undefined;
 
   readonly #state: RopeState;
   readonly #anchors: Anchors;
@@ -41,6 +58,11 @@ export class Simulation {
     state.cuts.mirror((rope, cut, previous) => cut && !previous && this.#split(rope, cut));
     state.rows.mirror((rope, row) => this.#follow(rope, row));
     state.wind.mirror((_, row) => world.setWind(row?.velocity ?? vec.ZERO));
+
+    for (const stream of [state.shapes, state.lengths]) {
+      stream.watch((rope, tick) => this.#rouse(this.strands.get(rope), tick));
+    }
+    state.net.hook("resync", () => this.strands.forEach((strand) => this.#rouse(strand)));
 
     // Listeners run after the same tick's step on every peer.
     state.struck.on(({ rope, at, impulse }) => {
@@ -65,18 +87,29 @@ export class Simulation {
     if (this.strands.size === 0) return;
     const { world, strands } = this, { rows, net } = this.#state;
     const grips = this.#grips.gather("tick");
+    for (const rope of grips.keys()) this.#rouse(strands.get(rope));
 
-    let masks = 0;
-    for (const strand of strands.values()) {
+    for (const strand of this.busy) {
       // A piece that came and went within one tick never had a row here.
       if (!rows.has(strand.id)) this.#drop(strand);
       else if (this.#steer(strand, grips.get(strand.id) ?? NO_GRIPS)) strand.disturbedAt = net.tick;
-      masks |= maskOf(strand.preset);
+      else if (net.tick > strand.busyUntil && isFixed(strand.row)) this.busy.delete(strand);
     }
 
+    this.#masks ??= [...strands.values()].reduce((all, { preset }) => all | maskOf(preset), 0);
     this.#scenery.mirrorLevel();
-    this.#scenery.mirrorMovers(masks);
+    this.#scenery.mirrorMovers(this.#masks);
     world.step(TICK_SECONDS);
+
+    for (let index = 0; index < world.awakeCount; index++) {
+      this.#rouse(this.#byHandle.get(world.awakeAt(index)));
+    }
+  }
+
+  #rouse(strand: Strand | undefined, tick = this.#state.net.tick): void {
+    if (!strand) return;
+    strand.busyUntil = Math.max(strand.busyUntil, tick + LINGER);
+    this.busy.add(strand);
   }
 
   /** Gives a strand this tick's length, pins and grips, and says whether any has changed. */
@@ -110,6 +143,7 @@ export class Simulation {
     if (strand && row?.preset === strand.row.preset && row.segments === strand.segments) {
       for (const end of ENDS) if (row[end].kind !== strand.row[end].kind) strand.strays[end] = null;
       strand.row = row;
+      this.#rouse(strand);
       return;
     }
 
@@ -153,6 +187,9 @@ export class Simulation {
       if (this.world.isPinned(strand.handle, end)) strand.pins[end] = strand.pointAt(placeOf(end));
     }
     this.strands.set(strand.id, strand);
+    this.#byHandle.set(strand.handle, strand);
+    this.#masks = undefined;
+    this.#rouse(strand);
     return strand;
   }
 
@@ -164,7 +201,7 @@ export class Simulation {
     parent.hold(NO_GRIPS);
     const metres = Math.max(LEAST_PIECE, Math.min(at * length, length - LEAST_PIECE));
     const handles = world.split(parent.handle, metres);
-    strands.delete(rope);
+    this.#forget(parent);
 
     ENDS.forEach((end, side) => {
       const handle = handles[side];
@@ -184,6 +221,18 @@ export class Simulation {
 
   #drop(strand: Strand): void {
     this.world.remove(strand.handle);
-    this.strands.delete(strand.id);
+    this.#forget(strand);
   }
+
+  #forget(strand: Strand): void {
+    this.strands.delete(strand.id);
+    this.#byHandle.delete(strand.handle);
+    this.busy.delete(strand);
+    this.#masks = undefined;
+  }
+}
+
+/** Whether nothing about it changes unless the host says so. */
+function isFixed(row: RopeRow): boolean {
+  return row.expires === null && isStill(row.from) && isStill(row.to);
 }

@@ -175,6 +175,11 @@ export function placeOf(end: RopeEnd): number {
   return end === "from" ? 0 : 1;
 }
 
+/** Whether it is no anchor, or one that cannot move. */
+export function isStill({ kind }: Anchor): boolean {
+  return kind === "free" || kind === "world";
+}
+
 export function isLoose({ from, to }: Pick<RopeRow, RopeEnd>): boolean {
   return from.kind === "free" && to.kind === "free";
 }

@@ -27,6 +27,8 @@ export class Strand {
   disturbedAt = -Infinity;
   /** On a client: the last tick on which something predicted held it. */
   predictedAt = -Infinity;
+  /** The last tick on which it must be looked at, unless something more happens. */
+  busyUntil = 0;
   /** Rises whenever its points change. */
   revision = 0;
 

@@ -24,6 +24,7 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
   readonly keyframes = new Map<Id, Keyframe>();
 
   readonly #replica: Replica;
+  readonly #watchers: ((id: Id, tick: number) => void)[] = [];
   readonly #table: TableStore;
   #field: Field<T> | undefined;
 
@@ -84,6 +85,13 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
     return this.#blend(id, tick, "value");
   }
 
+  watch(notice: (id: Key, tick: number) => void): void {
+    // Only this stream's own keys are ever passed.
+    this.#watchers.push((id, tick) =>
+      this.#replica.log.guard(this.name, () => notice(id as Key, tick))
+    );
+  }
+
   drawn(id: Key): T | undefined {
     return this.#blend(id, this.#replica.drawTick, "exact");
   }
@@ -107,6 +115,7 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
 
   /** On a client: takes in a sample from the host. */
   store(id: Key, sample: Sample<T>): void {
+    for (const notice of this.#watchers) notice(id, sample.tick);
     const { tick, value, generation, resting } = sample;
     this.#trackOf(id).insert(
       { tick, value, exact: value, generation, resting },
@@ -143,6 +152,7 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
     const track = this.#trackOf(id);
     const generation = ((track.newest?.generation ?? 0) + (jumps ? 1 : 0)) % GENERATIONS;
     const tick = this.#replica.openTick;
+    for (const notice of this.#watchers) notice(id, tick);
     track.insert({ tick, value, exact, generation, resting }, tick);
     return track;
   }

@@ -58,6 +58,7 @@ export class Link {
   #distance = 0;
   #stretch = 0;
   #parting = 0;
+  /** In m/s. It is negative while a stalled winch lends back what it winds in. */
   #reelSpeed = 0;
   #timeInTick = 0;
 
@@ -211,5 +212,8 @@ export class Link {
     const following = clamp(1 - Math.max(strain, (this.#stretch - elastic) / MOST_ERROR), 0, 1);
     const braked = Math.sqrt(2 * REEL_BRAKING * this.overreach);
     this.#reelSpeed = following * Math.min(REEL_SPEED, braked, this.overreach / seconds);
+
+    // So does a winch, which would otherwise crush it with hundreds of times its weight.
+    this.#reelSpeed += Math.min(this.#winchSpeed, 0) * clamp(2 * strain - 1, 0, 2);
   }
 }

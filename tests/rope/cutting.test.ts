@@ -195,3 +195,29 @@ Deno.test("a fast blade finds the ropes that it crosses, in order, and cuts for 
   assert.equal(pawns.seam.edit(pawns.own, (step) => ropes.seam.cutFor(step, far, 0.75)), undefined);
   assert.equal(ropes.cutOf(far).at, 0.75);
 });
+
+Deno.test("a cut near an end leaves the shortest piece, which shows no gap when paid out", async () => {
+  using game = await ropeScene();
+  const rope = line(game.host), [cutter] = game.clients;
+  game.run(1);
+  await game.settle(cutter.ropes.cut(rope, { at: 0.97 }).result);
+  const [, stub] = game.host.ropes.cutOf(rope).pieces;
+  assert.equal(game.host.ropes.get(stub).length, 0.25);
+
+  game.host.ropes.setLength(stub, 3);
+  game.run(1);
+  assert.deepEqual(cutter.ropes.gaps(stub), []);
+});
+
+Deno.test("the host accepts a cut where the player saw a swinging rope", async () => {
+  using game = await ropeScene();
+  const { host } = game, [cutter] = game.clients;
+  const ball = host.bodies.spawn({ shape: box(0.2), mass: 50, position: at(-6, 9, -2) });
+  const rope = host.ropes.spawn({ from: at(2, 9, -2), to: { body: ball } });
+
+  // It sweeps past at 12 m/s, and is out of reach on the host by the time that the request lands.
+  while (!cutter.ropes.get(rope) || cutter.ropes.pointAt(rope, 7.6).x < 3) game.run(1 / 60);
+  const result = await game.settle(cutter.ropes.cut(rope, { at: 0.95 }).result);
+  assert.deepEqual([result.accepted, result.reason], [true, undefined]);
+  assert.ok(host.bodies.pose(ball).position.x > 5.5);
+});

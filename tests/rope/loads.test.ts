@@ -229,7 +229,7 @@ Deno.test("a winch stalls on a jammed load, and takes up its rope once the load 
     host.ropes.setLength(rope, length -= 1 / 60);
     if (length < 2.8) most = Math.max(most, host.ropes.tension(rope));
   });
-  assertBelow(most, 40 * 392);
+  assertNear(most / (40 * 9.81), 40, 5);
 
   for (const [physics, slab] of slabs) physics.removeStatic(slab);
   game.run(3);

@@ -263,3 +263,34 @@ Deno.test("after any mix of calls, every peer has the same finite ropes", async 
   );
   await fc.assert(property, { seed: 11, numRuns: 6, endOnFailure: true });
 });
+
+Deno.test("whatever should move a long-resting rope wakes it on every peer", async () => {
+  const worlds = [];
+  using game = await ropeScene({ level: (physics) => worlds.push(physics) });
+  const { ropes } = game.host;
+  const shelves = worlds.map((physics) =>
+    physics.addStatic({ shape: box(2), position: at(2, 3, 9) })
+  );
+  const rope = ropes.spawn({ from: at(0, 5, 9), to: at(4, 5, 9), length: 5 });
+
+  for (
+    const disturb of [
+      () => worlds.forEach((physics, index) => physics.removeStatic(shelves[index])),
+      () => ropes.setLength(rope, 6),
+      () => ropes.applyImpulse(rope, at(0, 0, 1), { at: 0.5 }),
+      () => ropes.setWind(at(0, 0, 5)),
+      () => ropes.untie(rope, "to"),
+    ]
+  ) {
+    game.run(18);
+    assert.ok(game.rooms.every((room) => room.ropes.isResting(rope)), String(disturb));
+    assertSameEverywhere(game.rooms, rope);
+    const shape = drawn(game.host, rope);
+
+    disturb();
+    game.run(0.5);
+    for (const room of game.rooms) {
+      assert.ok(apart(drawn(room, rope), shape) > 0.03, String(disturb));
+    }
+  }
+});

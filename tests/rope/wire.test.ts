@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { deflateRawSync } from "node:zlib";
+import fc from "npm:fast-check@4";
+import { BitReader, BitWriter } from "../../net/wire/bits.ts";
+import { Malformed } from "../../net/wire/malformed.ts";
+import { shapeField } from "../../rope/shape_field.ts";
+import { createRopeWorldAtOnce } from "../../rope/solver/at_once.ts";
+import { inflate } from "../../rope/solver/inflate.ts";
+
+const field = shapeField();
+
+Deno.test("any shape arrives as it was sent, from any base", () => {
+  const cell = fc.oneof(fc.integer({ min: -9, max: 9 }), fc.integer({ min: -64e6, max: 64e6 }));
+  const shape = fc.constantFrom(2, 3, 12, 257).chain((count) =>
+    fc.record({
+      isFine: fc.boolean(),
+      tension: fc.nat(14_000),
+      cells: fc.array(cell, { minLength: count * 3, maxLength: count * 3 }),
+    })
+  ).map(({ isFine, tension, cells }) => ({ isFine, tension, cells: Int32Array.from(cells) }));
+
+  const property = fc.property(shape, shape, (sent, base) => {
+    const writer = new BitWriter();
+    field.write(writer, sent, base);
+    assert.deepEqual(field.read(new BitReader(writer.finish()), base), sent);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+Deno.test("any bytes are a shape inside the world, or malformed", () => {
+  const property = fc.property(fc.uint8Array({ minLength: 40, maxLength: 400 }), (bytes) => {
+    try {
+      const { cells, isFine } = field.read(new BitReader(bytes), field.initial);
+      assert.ok(cells.every((cell) => Math.abs(cell) <= (isFine ? 512e6 : 64e6)));
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+Deno.test("the kernel unpacks without waiting, however it was packed", () => {
+  const text = new TextEncoder().encode("a rope, a cable, a cord; ".repeat(400));
+  const bytes = text.map((byte, index) => index % 97 < 9 ? index : byte);
+  for (const options of [{ level: 0 }, { level: 9 }, { strategy: 4 }]) {
+    assert.deepEqual(inflate(deflateRawSync(bytes, options)), bytes);
+  }
+  assert.equal(createRopeWorldAtOnce().engine, "wasm");
+});
