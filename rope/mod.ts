@@ -18,3 +18,4 @@ export type {
 } from "./settings.ts";
 export * from "./riding/mod.ts";
 export * from "./swing/mod.ts";
+export * from "./haul/mod.ts";
