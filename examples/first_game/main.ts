@@ -1,0 +1,35 @@
+import { hostRoom, joinRoom, webrtc, ziplines } from "ropekit";
+import { ammoPhysics } from "ropekit/ammo";
+
+const at = (x: number, y: number, z = 0) => ({ x, y, z });
+const physics = await ammoPhysics();
+physics.addStatic({ shape: { kind: "box", size: at(200, 1, 10) }, position: at(0, -0.5) });
+const transport = webrtc({ server: location.origin }), code = location.hash.slice(1);
+const setup = { game: "first@1", physics, transport, features: [ziplines()] };
+const room = code ? await joinRoom({ ...setup, code }) : await hostRoom(setup);
+location.hash = room.code!;
+
+if (room.isHost) room.ropes.spawn({ preset: "zipline", from: at(1, 4), to: at(19, 2.5) });
+const position = at(3, 0);
+room.on("player-joined", (player) => room.isHost && room.pawns.spawn({ player, position }));
+
+onkeydown = onkeyup = ({ type, key }) => {
+  const down = Number(type === "keydown"), [rope] = room.ropes.ids();
+  if (key === "a" || key === "d") room.pawns.input({ move: { right: key === "d" ? down : -down } });
+  if (key === "e" && down) room.ziplines.mount(rope);
+  if (key === "x" && down) room.ropes.cut(rope, { at: 0.15 });
+};
+
+const pen = document.querySelector("canvas")!.getContext("2d")!, points = new Float32Array(800);
+pen.setTransform(40, 0, 0, -40, 0, 400);
+requestAnimationFrame(function frame(now) {
+  room.update(now);
+  pen.clearRect(0, 0, 20, 10);
+  const feet = [...room.pawns.ids()].map((pawn) => room.pawns.view(pawn)!.position);
+  for (const { x, y } of feet) pen.fillRect(x - 0.3, y, 0.6, 1.8);
+  for (const rope of room.ropes.ids()) {
+    const count = room.ropes.points(rope, points);
+    for (let i = 0; i < count; i++) pen.fillRect(points[3 * i], points[3 * i + 1], 0.1, 0.1);
+  }
+  requestAnimationFrame(frame);
+});
