@@ -2,12 +2,11 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { serveExamples } from "../../examples/serve.ts";
-import { browserTest, freePort, launchChromium, TEST_ADDRESS, until } from "../e2e/harness/mod.ts";
+import { browserTest, launchChromium, TEST_ADDRESS, until } from "../e2e/harness/mod.ts";
 import { FROM_GIT, FROM_TARBALL, run, SOURCE } from "./projects.ts";
+import { startVite, VITE } from "./servers.ts";
 
 const PLAYED = { route: "direct", accepted: true, ropeIsGone: [true, true], players: [2, 2] };
-
-const VITE = "node_modules/vite/bin/vite.js";
 
 function program(kit, ammo, link, ending) {
   return `import * as kit from "${kit}";
@@ -53,16 +52,8 @@ async function playInVite(...mode) {
   writePage(FROM_TARBALL, "ropekit", "ropekit/ammo", JSON.stringify(server.url), view);
   if (mode[0] === "preview") await run(FROM_TARBALL, "node", VITE, "build");
 
-  const port = await freePort(), url = `http://127.0.0.1:${port}/`;
-  const args = [VITE, ...mode, "--host", "127.0.0.1", "--port", String(port), "--strictPort"];
-  await using _vite = new Deno.Command("node", {
-    args,
-    cwd: FROM_TARBALL,
-    stdin: "null",
-    stdout: "null",
-  }).spawn();
-  await until("Vite to listen", () => fetch(url).then((response) => response.text(), () => false));
-  return (await playInBrowser(url)).outcome;
+  await using vite = await startVite(...mode);
+  return (await playInBrowser(vite.url)).outcome;
 }
 
 /** A folder of static files: the browser bundles, and a page that imports them. */

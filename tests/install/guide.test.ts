@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { browserTest, freePort, launchChromium, until } from "../e2e/harness/mod.ts";
+import { FROM_TARBALL } from "./projects.ts";
+import { startServer, startVite } from "./servers.ts";
+
+const GUIDE = Deno.readTextFileSync(new URL("../../docs/guide.md", import.meta.url));
+const blockOf = (language) => GUIDE.match(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``))[1];
+
+browserTest("the guide's game is played by two windows, and outlives its host", async () => {
+  const port = await freePort(), withPort = (text) => text.replaceAll("8787", port);
+  writeFileSync(join(FROM_TARBALL, "index.html"), blockOf("html"));
+  writeFileSync(join(FROM_TARBALL, "main.ts"), withPort(blockOf("ts")));
+
+  const serverArguments = withPort(GUIDE.match(/npx --yes deno\S+ (run .*)/)[1]).split(" ");
+  await using _signalling = await startServer(Deno.execPath(), serverArguments, port);
+  await using vite = await startVite();
+  await using browser = await launchChromium();
+
+  const prompted = ({ page }, verb) =>
+    until(
+      `a prompt to ${verb}`,
+      async () => await page.textContent("#prompt").catch(() => "") === verb,
+    );
+  const host = await browser.open(vite.url);
+  await prompted(host, "cut");
+  const guest = await browser.open(host.page.url());
+  await prompted(guest, "cut");
+
+  await host.page.keyboard.press("e");
+  await prompted(guest, "");
+  await host.page.close({ runBeforeUnload: true });
+
+  // The crate has fallen to the floor, 2 m ahead.
+  await guest.page.mouse.move(400, 100);
+  await guest.page.mouse.down();
+  await guest.page.mouse.move(400, 215, { steps: 5 });
+  await until("the crate to be in hand", async () => {
+    const verb = await guest.page.textContent("#prompt");
+    if (verb === "grab" || verb === "cut") await guest.page.keyboard.press("e");
+    return verb === "throw";
+  });
+  assert.deepEqual(guest.problems.filter((problem) => problem.startsWith("uncaught")), []);
+});
