@@ -186,6 +186,7 @@ export class AmmoEngine implements Engine {
     const body = this.body(id);
     if (!body.isAwake) return;
     const arm = vec.subtract(point, body.solid.collider.position);
+    // Not as a force: friction does not see a force's torque, and a crate under one walks away.
     body.raw.applyImpulse(this.#heap.vector(impulse, 0), this.#heap.vector(arm, 1));
   }
 

@@ -1,8 +1,11 @@
 import { type BodyId, pose, quat, rule, vec, type Vec3 } from "../../common/mod.ts";
 import type { Collider, Engine, StaticShape } from "../../physics/mod.ts";
 
-/** Bodies whose bounds are this near, in metres, may be resting on each other. */
-const REACH = 0.03;
+/**
+ * Bodies whose bounds are this near, in metres, may be resting on each other. It covers the engine's
+ * own margins, within which one that is awake wakes the other, so that they must sleep together.
+ */
+const REACH = 0.1;
 
 /** The bodies that may be touching a body, and that body itself. */
 export function findNeighbours(engine: Engine, id: BodyId): BodyId[] {

@@ -88,7 +88,9 @@ export class LoadSolver<Key = number> {
     let rate = 0;
     for (const island of this.#islands) {
       for (const link of island.links) link.startTick(seconds);
-      if (island.rouse(engine)) rate = Math.max(rate, island.rateWanted(seconds));
+      if (!island.rouse(engine)) continue;
+      for (const body of island.bodies) body.watchForRest(seconds);
+      rate = Math.max(rate, island.rateWanted(seconds));
     }
     this.#settling.tick(this.#islands, seconds);
 

@@ -61,6 +61,12 @@ export class TiedBody {
     return true;
   }
 
+  /** As a tick starts: later, a steady load's impulse would look like motion until links undid it. */
+  watchForRest(seconds: number): void {
+    const isStillNow = isStill(this.engine.motion(this.id, this.motion));
+    this.stillFor = isStillNow ? this.stillFor + seconds : 0;
+  }
+
   read(): void {
     this.engine.pose(this.id, this.pose);
     this.engine.motion(this.id, this.motion);
@@ -72,7 +78,6 @@ export class TiedBody {
   /** Works out how the body would move in this substep if no link pulled. */
   predict(gravity: Vec3, seconds: number): void {
     const { linear, angular } = this.motion;
-    this.stillFor = isStill(this.motion) ? this.stillFor + seconds : 0;
 
     if (this.drag >= 0) {
       const slowing = this.drag + FRICTION / (vec.length(linear) + STILL_SPEED);

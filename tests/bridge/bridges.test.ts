@@ -302,3 +302,20 @@ testBothSides("a ride moves a pawn that its owner otherwise moves", async (pick)
   assertNear(feet(game.host, owner.pawns.own), runner.position, 0.01);
   assert.equal(owner.pawns.stats().corrections, 0);
 });
+
+Deno.test("an honest owner at its top speed is never put back, at 20 frames a second", async () => {
+  using game = await yard((game) => game.clients[0], [runners()]);
+  const { owner } = game, start = game.network.now;
+  game.hide(owner);
+
+  let frame = 0, placings = 0;
+  game.run(10, (now) => {
+    if (frame++ % 3 !== 0) return;
+    const position = at(0, 0, -5 * (now - start) / 1000);
+    if (owner.runner.report({ position, velocity: at(0, 0, -5) }).place) placings++;
+    owner.update(now);
+  });
+
+  assert.deepEqual([placings, game.warnings], [1, []]);
+  assertNear(feet(game.host, owner.pawns.own).z, -49, 1);
+});
