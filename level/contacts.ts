@@ -14,7 +14,7 @@ import { bodies, type BodiesFeature, type Impact } from "../physics/mod.ts";
 export interface ContactsOptions {
   /** The weakest blow that is told of. 0.01 to 1,000,000,000 N·s; default 10: 10 kg stopped from 1 m/s. */
   minImpulse?: number;
-  /** Who hears. Default `"everyone"`, at about 25 bytes for each contact. */
+  /** Who hears. Default `"everyone"`. */
   audience?: "everyone" | "host";
 }
 

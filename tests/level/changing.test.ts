@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { defineFeature, field, levels } from "../../mod.ts";
+import { defineFeature, field, hostRoom, joinRoom, levels } from "../../mod.ts";
+import { createTestGame } from "../../net/testing/mod.ts";
+import { ammoPhysics } from "../../physics/ammo/mod.ts";
 import { assertNear, at, box, record, testBothSides } from "../scene.ts";
 import { buildSlab, stage } from "./stage.ts";
 
@@ -267,4 +269,20 @@ Deno.test("bad calls name their cause, and change nothing", async () => {
   }
   assert.equal([...game.host.bodies.ids()].length, 1);
   assert.equal(game.host.levels.statusOf(999), undefined);
+});
+
+Deno.test("a host that does not play loads and populates like any other", async () => {
+  const features = [levels({ load: (key, { physics }) => buildSlab(key, physics) })];
+  using game = await createTestGame({
+    load: () => ammoPhysics(),
+    unload: (physics) => physics.dispose(),
+    open({ transport, code }, physics) {
+      const setup = { game: "dedicated@1", features, physics, transport };
+      return code ? joinRoom({ ...setup, code }) : hostRoom({ ...setup, play: false });
+    },
+  });
+  const heard = record(game.host, ALL);
+  game.host.levels.set("peak");
+  game.run(1);
+  assert.deepEqual(heard, ["changed", "loaded", "populate", "everyone-ready"]);
 });
