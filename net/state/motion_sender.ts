@@ -110,11 +110,15 @@ export class MotionSender {
       const found: Candidate[] = [];
       log.guard(`The relevance of ${stream.name}`, () => {
         for (const id of stream.moving) {
+          const isInAudience = stream.isFor(budget.viewer.player, id);
+          if (!isInAudience && !budget.viewer.standby) continue;
+
           const track = stream.tracks.get(id)!, sample = track.newest!;
           const knowledge = this.#knowledgeOf(track);
           if (!this.#isDue(stream, track, knowledge, budget)) continue;
 
-          const urgency = this.#urgency(stream, id, knowledge, budget);
+          const urgency = isInAudience && this.#urgency(stream, id, knowledge, budget) ||
+            this.#standbyUrgency(knowledge, budget);
           if (urgency === 0 || !stream.options.of.has(id)) continue;
 
           const { acknowledged } = knowledge;
@@ -159,19 +163,21 @@ export class MotionSender {
     return acknowledged !== sent && this.#replica.tick - sentAt > budget.resendAfter;
   }
 
-  /** Grows with the wait, so that nothing starves. It is 0 for what this client should not get now. */
+  /** Grows with the wait, so that nothing starves. It is 0 for what is out of range. */
   #urgency(stream: StreamStore, id: Id, knowledge: Knowledge, budget: MotionBudget): number {
-    const { viewer, viewpoint } = budget, { distance, range } = stream.options;
+    const { viewpoint } = budget, { distance, range } = stream.options;
     const wait = this.#replica.tick - knowledge.sentAt;
+    if (!distance) return wait * PRECEDENCE;
 
-    if (stream.isFor(viewer.player, id)) {
-      if (!distance) return wait * PRECEDENCE;
+    const metres = viewpoint ? distance(id, viewpoint) : 0;
+    const reach = range?.(id) ?? budget.relevance;
+    knowledge.inRange = metres <= reach * (knowledge.inRange ? RANGE_HYSTERESIS : 1);
+    return knowledge.inRange ? wait / (1 + metres / HALF_URGENCY_DISTANCE) : 0;
+  }
 
-      const metres = viewpoint ? distance(id, viewpoint) : 0;
-      const reach = range?.(id) ?? budget.relevance;
-      knowledge.inRange = metres <= reach * (knowledge.inRange ? RANGE_HYSTERESIS : 1);
-      if (knowledge.inRange) return wait / (1 + metres / HALF_URGENCY_DISTANCE);
-    }
+  /** A standby gets all the rest too, once a second. */
+  #standbyUrgency({ sentAt }: Knowledge, { viewer }: MotionBudget): number {
+    const wait = this.#replica.tick - sentAt;
     return viewer.standby && wait >= TICK_RATE ? wait / 10 : 0;
   }
 

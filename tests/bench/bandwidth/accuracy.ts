@@ -1,7 +1,7 @@
 import { percentile } from "../yard.ts";
 
-/** Frames between two comparisons. It shares no factor with the intervals at which things are sent. */
-const INTERVAL = 7;
+/** Ticks between two comparisons. It shares no factor with the intervals at which things are sent. */
+const INTERVAL = 11;
 
 /**
  * Compares what a client draws with what the host had at that moment. `read(room)` gives the x, y, z
@@ -12,12 +12,12 @@ export function accuracy(host, client, read) {
 
   return {
     watch() {
-      history.set(host.tick, read(host));
+      if (host.tick % INTERVAL < 2) history.set(host.tick, read(host));
       history.delete(host.tick - 60);
 
       const moment = client.probe.drawTick(), tick = Math.floor(moment);
       const from = history.get(tick), to = history.get(tick + 1);
-      if (host.tick % INTERVAL !== 0 || !from || !to) return;
+      if (!from || !to) return;
 
       const drawn = read(client);
       const miss = (n) => drawn[n] - (from[n] + (to[n] - from[n]) * (moment - tick));

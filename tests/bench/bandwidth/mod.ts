@@ -8,6 +8,6 @@ export async function run({ seed }: { seed: number }): Promise<Record<string, nu
     ...await whileIdle(seed, 5),
     ...await grabAndDrop(seed),
     ...await besideColyseus(seed, 60),
-    ...await inACrowd(seed, 10),
+    ...await inACrowd(seed, 5),
   };
 }

@@ -1,6 +1,7 @@
+import { getHeapSpaceStatistics } from "node:v8";
 import { seededRandom } from "../../../common/mod.ts";
 import { at } from "../../scene.ts";
-import { CRATE, emptyYard, mean, percentile, yard } from "../yard.ts";
+import { CRATE, emptyYard, percentile, yard } from "../yard.ts";
 import { ammoYard } from "./ammo.ts";
 
 const TICKS_PER_ROUND = 12;
@@ -19,13 +20,15 @@ function timeHost(game) {
   };
 }
 
-/** Runs the contenders in turn, and gives each one's milliseconds a tick in every round. */
+/**
+ * Gives each contender's milliseconds a tick in every round. They take turns tick by tick, so that
+ * none has warmer caches than another.
+ */
 function race(contenders, rounds) {
-  const times = contenders.map(() => []);
-  for (let round = 0; round < rounds; round++) {
-    contenders.forEach((tick, index) =>
-      times[index].push(mean(Array.from({ length: TICKS_PER_ROUND }, tick)))
-    );
+  const times = contenders.map(() => Array(rounds).fill(0));
+  for (let tick = 0; tick < rounds * TICKS_PER_ROUND; tick++) {
+    const round = Math.floor(tick / TICKS_PER_ROUND);
+    contenders.forEach((step, index) => times[index][round] += step() / TICKS_PER_ROUND);
   }
   return times;
 }
@@ -37,18 +40,22 @@ export async function tickCost(seed) {
   using one = await yard({ seed });
   const ours = timeHost(one), ammos = [await ammoYard(seed, false), await ammoYard(seed, true)];
   race([ours, ...ammos], 40);
-  const [host, ammo, ammoAsleep] = race([ours, ...ammos], 60);
-
-  using ten = await yard({ seed, yards: 10, warmUp: 3 });
-  const [single, tenfold] = race([ours, timeHost(ten)], 9);
+  const [host, ammo, ammoAsleep] = race([ours, ...ammos], 50);
 
   return {
     tickOverAmmo: ratio(host, ammo),
     tickOverAmmoForcedAsleep: ratio(host, ammoAsleep),
-    tenfoldCost: ratio(tenfold, single),
     tickMs: median(host),
     ammoTickMs: median(ammo),
   };
+}
+
+/** With two players, since every client simulates the ropes too. That leaves less that does not grow. */
+export async function scaling(seed) {
+  using one = await yard({ seed, players: 2, warmUp: 3 });
+  using ten = await yard({ seed, players: 2, warmUp: 3, yards: 10 });
+  const [single, tenfold] = race([timeHost(one), timeHost(ten)], 15);
+  return { tenfoldCost: ratio(tenfold, single) };
 }
 
 /** Of the host and one client together, since they share the process. It needs `--expose-gc`. */
@@ -75,19 +82,30 @@ export async function growth(seed) {
   function kilobytes() {
     for (let pass = 0; pass < 3; pass++) gc();
     const { heapUsed, external } = Deno.memoryUsage();
-    return (heapUsed + external + physics.engine.memoryInUse()) / 1000;
+    const code = getHeapSpaceStatistics()
+      .filter(({ space_name }) => /code|trusted/.test(space_name))
+      .reduce((sum, { space_used_size }) => sum + space_used_size, 0);
+    return {
+      data: (heapUsed - code + external + physics.engine.memoryInUse()) / 1000,
+      code: code / 1000,
+    };
   }
 
   game.play(120, churn);
-  const readings = Array.from({ length: 7 }, () => {
-    game.play(20, churn);
+  const readings = Array.from({ length: 13 }, () => {
+    game.play(10, churn);
     return kilobytes();
   });
-  // The median of all slopes, since the compiler frees and makes code at moments of its own.
-  const slopes = readings.flatMap((from, n) =>
-    readings.slice(n + 1).map((to, gap) => (to - from) * 3 / (gap + 1))
-  );
-  return { growthKbPerMinute: median(slopes) };
+
+  /** The median of all slopes, which one odd reading does not move. */
+  const perMinute = (key) =>
+    median(
+      readings.flatMap((from, n) =>
+        readings.slice(n + 1).map((to, gap) => (to[key] - from[key]) * 6 / (gap + 1))
+      ),
+    );
+  // V8 goes on compiling for many minutes. Its code is in the heap too, and is counted apart.
+  return { growthKbPerMinute: perMinute("data"), compiledCodeKbPerMinute: perMinute("code") };
 }
 
 /** Simulated milliseconds from the host's end until every client plays under its successor. */

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import { serveExamples } from "../../../examples/serve.ts";
 import { bodies, hostRoom } from "../../../mod.ts";
 import { ammoPhysics } from "../../../physics/ammo/mod.ts";
+import { TEST_ADDRESS } from "../../e2e/harness/mod.ts";
 import { at, box, FAR, testBothSides } from "../../scene.ts";
 import { collect, lobby } from "./lobby.ts";
 
@@ -69,4 +72,17 @@ Deno.test("closing gives the physics world back as it was", async () => {
   assert.equal(await play(), await play());
   assert.equal(physics.raycast(at(0, 5), at(0, -5)), null);
   physics.dispose();
+});
+
+Deno.test("a process whose rooms played over real links exits by itself, and silently", async () => {
+  await using site = await serveExamples({ port: 0 });
+  const script = fileURLToPath(new URL("./leaving.process.ts", import.meta.url));
+  const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+    args: ["run", "-qA", script, site.url, TEST_ADDRESS],
+    env: { NO_COLOR: "1" },
+    signal: AbortSignal.timeout(60_000),
+  }).output();
+
+  const [out, errors] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
+  assert.deepEqual({ code, out, errors }, { code: 0, out: "direct true 7\n", errors: "" });
 });
