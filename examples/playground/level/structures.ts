@@ -35,7 +35,7 @@ export const GANTRIES = {
   swingSouth: { hook: at(-30, 10.5, -6), ground: 1, width: 4, along: "x" },
 } satisfies Record<string, Gantry>;
 
-export const SWING_HOOK = at(-30, 10.8, -11.6);
+export const SWING_HOOK = at(-30, 10.8, -11.9);
 
 /** Where the wrecking ball is held back to, and where the draped rope is made fast. */
 export const BALL_CLEAT = at(11.5, -1.6, -29.7), DRAPE_CLEAT = at(-5, -2.6, -30);

@@ -1,0 +1,146 @@
+// Plays the playground as a person would, with keys, and reads each page's own room.
+//
+// Nothing here waits for a time: each step waits for a state, so a busy machine is only slower.
+
+import assert from "node:assert/strict";
+import { type Browser, type Tab, until } from "./harness/mod.ts";
+import { stateOf } from "./playground_state.ts";
+
+/**
+ * Drawing is what costs without a graphics card, so a page draws only if its test asks. In first
+ * person the crosshair is the pawn's view.
+ */
+const SETTINGS = { quality: "none", view: "first" };
+
+export const at = (x, y, z) => ({ x, y, z });
+
+export function addressOf(site, query = {}) {
+  return `${site.url}?${new URLSearchParams({ ...SETTINGS, ...query })}`;
+}
+
+/** Opens the playground, and waits until its player has a pawn. With a `room` it joins. */
+export async function play(browser: Browser, site, query) {
+  const visitor = new Visitor(await browser.open(addressOf(site, query)));
+  await visitor.arrived();
+  return visitor;
+}
+
+export class Visitor {
+  constructor(readonly tab: Tab) {}
+
+  get page() {
+    return this.tab.page;
+  }
+
+  /** The query with which another page joins this one, from the invite link that it shows. */
+  async invite(name) {
+    const link = new URL(await this.page.getByLabel("Invite link").inputValue());
+    return { ...Object.fromEntries(link.searchParams), name };
+  }
+
+  async arrived() {
+    await until("a pawn", async () => {
+      const failure = await this.page.getByRole("alert").allInnerTexts();
+      assert.deepEqual(failure, []);
+      return await this.page.evaluate("globalThis.room?.pawns.own != null");
+    }, 90);
+    this.pawn = await this.read((room) => room.pawns.own);
+  }
+
+  /** Calls a function in the page, with its room and the given values. */
+  read(reader, ...values) {
+    return this.page.evaluate(`(${reader})(room, ...${JSON.stringify(values)})`);
+  }
+
+  state() {
+    return this.read(stateOf);
+  }
+
+  /** Waits until `test` holds of this page's state, and returns that state. */
+  async sees(what, test) {
+    let state;
+    try {
+      await until(what, async () => test(state = await this.state()));
+    } catch (cause) {
+      const evidence = JSON.stringify({ state, problems: this.tab.problems });
+      throw new Error(`${cause.message} The page had ${evidence}`, { cause });
+    }
+    return state;
+  }
+
+  /** Starts to collect events, as lines such as `"dismounted: reached-end"`. */
+  async record(...names) {
+    await this.read((room, names) => {
+      globalThis.heard = [];
+      for (const [feature, event] of names.map((name) => name.split("."))) {
+        room[feature].on(event, ({ reason, move }) => {
+          heard.push([event, reason ?? move].filter(Boolean).join(": "));
+        });
+      }
+    }, names);
+  }
+
+  async hears(expected) {
+    const heard = () => this.page.evaluate("heard");
+    await until(expected.join(", "), async () => (await heard()).length >= expected.length)
+      .catch(() => {});
+    assert.deepEqual(await heard(), expected);
+  }
+
+  /** As the host: takes a visitor to a station, facing along `yaw`. */
+  async bring(visitor: Visitor, position, yaw = 0) {
+    const teleport = (room, pawn, position, yaw) => room.pawns.teleport(pawn, position, { yaw });
+    await this.read(teleport, visitor.pawn, position, yaw);
+    await visitor.standsAt(position);
+  }
+
+  standsAt({ x, z }) {
+    return this.sees("the pawn to arrive", ({ pawns }) => {
+      const { position, mode } = pawns[this.pawn];
+      return Math.hypot(position.x - x, position.z - z) < 0.05 && mode === "walking";
+    });
+  }
+
+  /** Holds a key down until `test` holds of this page's state. */
+  async hold(key, what, test) {
+    await this.page.keyboard.down(key);
+    const state = await this.sees(what, test);
+    await this.page.keyboard.up(key);
+    return state;
+  }
+
+  /** Presses a key once the crosshair offers it. */
+  async answer(prompt, key) {
+    await this.page.locator(".prompts p", { hasText: prompt }).waitFor({ timeout: 40_000 });
+    await this.page.keyboard.press(key);
+  }
+
+  /** Turns the view to a point with the arrow keys, in shorter presses as it nears. */
+  async aim(point) {
+    await until("the aim to settle", async () => {
+      const [left, up] = await this.read(async (room, { x, y, z }) => {
+        await new Promise(requestAnimationFrame);
+        const { eye } = room.pawns.view(room.pawns.own), { yaw, pitch } = player.controls.look;
+        const turn = Math.atan2(eye.x - x, eye.z - z) - yaw;
+        const rise = Math.atan2(y - eye.y, Math.hypot(x - eye.x, z - eye.z)) - pitch;
+        return [Math.atan2(Math.sin(turn), Math.cos(turn)), rise];
+      }, point);
+
+      const [error, key] = Math.abs(left) > Math.abs(up)
+        ? [Math.abs(left), left > 0 ? "ArrowLeft" : "ArrowRight"]
+        : [Math.abs(up), up > 0 ? "ArrowUp" : "ArrowDown"];
+      if (error < 0.08) return true;
+
+      // The release is sent without waiting for a busy page to take the press.
+      const pressed = this.page.keyboard.down(key);
+      await new Promise((resolve) => setTimeout(resolve, Math.min(400 * error + 40, 600)));
+      await Promise.all([pressed, this.page.keyboard.up(key)]);
+    }, 90);
+  }
+}
+
+export function assertNoProblems(...visitors: Visitor[]) {
+  assert.deepEqual(visitors.flatMap(({ tab }) => tab.problems), []);
+}
+
+export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
