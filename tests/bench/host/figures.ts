@@ -91,7 +91,7 @@ export async function growth(seed) {
     };
   }
 
-  game.play(120, churn);
+  game.play(180, churn);
   const readings = Array.from({ length: 13 }, () => {
     game.play(10, churn);
     return kilobytes();

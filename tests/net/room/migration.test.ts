@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { pawns } from "../../../mod.ts";
-import { assertNear, at, box, FAR, scene } from "../../scene.ts";
+import { carry, pawns, ziplines } from "../../../mod.ts";
+import { assertNear, at, box, FAR, record, scene } from "../../scene.ts";
 import { collect, lobby, until } from "./lobby.ts";
 
 const hostsAmong = (rooms) => rooms.filter((room) => room.isHost && room.status === "playing");
@@ -269,5 +269,33 @@ for (const [way, options] of Object.entries(SLOW_WAYS)) {
     game.host.close();
     game.run(15);
     assert.deepEqual(changes, Array(4).fill([game.clients[0].player]));
+  });
+}
+
+for (const [how, [, end]] of Object.entries(ENDS)) {
+  Deno.test(`when the host ${how}, a ride and a hold carry on`, async () => {
+    using game = await scene({ features: [ziplines(), carry()], clients: 3, link: FAR });
+    const { host } = game, [, rider, holder] = game.clients;
+    const line = host.ropes.spawn({ preset: "zipline", from: at(0, 12, 5), to: at(150, 9, 5) });
+    const crate = host.carry.spawn({ shape: box(0.5), position: at(6, 0.25, -1) });
+    host.pawns.teleport(rider.pawns.own, host.ziplines.hangPoint(line, 0.02));
+    host.ziplines.host.mount(rider.pawns.own, line);
+    host.carry.host.grab(holder.pawns.own, crate);
+    game.run(1);
+    const heard = game.clients.map((room) =>
+      record(room, ["ziplines.dismounted", "carry.released"])
+    );
+
+    end(game, host);
+    game.run(0.5);
+    until(game, () => areTogether(game.clients), 6);
+    const { place } = rider.ziplines.rideOf(rider.pawns.own);
+    game.run(2);
+
+    assert.deepEqual(heard, [[], [], []]);
+    for (const room of game.clients) {
+      assert.equal(room.carry.heldBy(holder.pawns.own), crate);
+      assert.ok(room.ziplines.rideOf(rider.pawns.own).place > place + 0.05);
+    }
   });
 }

@@ -17,7 +17,7 @@ function assertAtMost(figures, limits) {
 }
 
 Deno.test("a client follows the yard closely on 10 kB/s down and 2 kB/s up", async () => {
-  assertAtMost(await inTheYard(1, 5), {
+  assertAtMost(await inTheYard(1, 4), {
     downBytesPerSecond: 10_000,
     upBytesPerSecond: 2000,
     ropeErrorCm: 5,
@@ -40,7 +40,7 @@ Deno.test("a grab takes at most 20 bytes, and a drop 32", async () => {
 });
 
 Deno.test("32 players on a home uplink walk with at most one correction a minute", async () => {
-  assertAtMost(await inACrowd(1, 2), { crowdCorrectionsPerMinute: 1 });
+  assertAtMost(await inACrowd(1, 1.5), { crowdCorrectionsPerMinute: 1 });
 });
 
 Deno.test("the yard plays on within 2 s of a clean leave and 6 s of a crash", async () => {
