@@ -1,4 +1,4 @@
-// Players' names. The one in a profile is fixed at the join, so a later one is a row of its own.
+// What tells players apart: a seat, which picks their colour, and a name that they may change.
 
 import { defineFeature, field, type PlayerId, type Ticket } from "ropekit";
 
@@ -6,10 +6,14 @@ export const MAX_NAME_LENGTH = 32;
 
 export const PROFILE_FIELDS = { name: field.text(MAX_NAME_LENGTH) };
 
+const ROW = { ...PROFILE_FIELDS, seat: field.integer({ min: 0, max: 31 }) };
+
 export interface Names {
   /** What to call a player. It is their own text: never treat it as markup. */
   of(player: PlayerId): string;
-  /** Changes this player's name. */
+  /** The lowest number, from 0, that nobody else had when the player joined. */
+  seatOf(player: PlayerId): number;
+  /** Changes this player's name. The one in their profile is fixed at the join. */
   rename(name: string): Ticket;
 }
 
@@ -19,20 +23,33 @@ export function names() {
     version: 1,
 
     setup(net): Names {
-      const renamed = net.table<PlayerId, typeof PROFILE_FIELDS>("renamed", {
-        row: PROFILE_FIELDS,
-      });
+      const rows = net.table<PlayerId, typeof ROW>("rows", { row: ROW });
+      const seatOf = (player: PlayerId) => rows.get(player)?.seat ?? 0;
+
+      function seatNewcomers(): void {
+        for (const { id, profile } of net.players.list()) {
+          if (rows.has(id)) continue;
+          const taken = [...rows.ids()].map(seatOf);
+          let seat = 0;
+          while (taken.includes(seat)) seat++;
+          rows.set(id, { seat, name: String(profile.name) });
+        }
+      }
+
+      net.step("prepare", { host: seatNewcomers });
+      net.hook("player-lost", (player, gone) => void (gone && rows.remove(player)));
+
       const rename = net.request("rename", {
         args: PROFILE_FIELDS,
-        effect: ({ player }, row) => renamed.set(player, row),
+        effect({ player }, { name }) {
+          seatNewcomers();
+          rows.update(player, { name });
+        },
       });
-      net.hook("player-lost", (player, gone) => void (gone && renamed.remove(player)));
 
       return {
-        of(player) {
-          const { name } = renamed.get(player) ?? net.players.get(player)?.profile ?? {};
-          return String(name ?? "").trim() || `Player ${player}`;
-        },
+        of: (player) => rows.get(player)?.name.trim() || `Player ${seatOf(player) + 1}`,
+        seatOf,
         rename: (name) => rename.send({ name }),
       };
     },

@@ -70,6 +70,7 @@ Deno.test("at 150 ms and 5% loss, all peers agree after a cut, a ride and a thro
   game.run(5);
 
   game.walk(game.host, 0.5);
+  game.run(0.5);
   await game.ask(game.host.carry.grab(station("lightCrate").bodies[0]));
   await game.ask(game.host.carry.throw({ strength: 0.6 }));
   game.run(4);

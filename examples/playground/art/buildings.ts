@@ -23,8 +23,9 @@ function masonry(sculpture: Sculpture, { centre, size }: Block, chance: Chance):
   const rows = Math.round(size.y / 0.6), columns = Math.round(size.z / 0.9);
   const [height, length] = [size.y / rows, size.z / columns];
 
-  // The row above the top one is the battlements.
-  for (let row = 0; row <= rows; row++) {
+  // A tower has a roof. A wall has one more row, of battlements.
+  const isTower = size.y > 5;
+  for (let row = 0; row < rows + (isTower ? 0 : 1); row++) {
     for (let column = 0; column < columns; column += row === rows ? 2 : 1) {
       const y = centre.y - size.y / 2 + (row + 0.5) * height;
       const z = centre.z - size.z / 2 + (column + 0.5) * length;
@@ -33,7 +34,7 @@ function masonry(sculpture: Sculpture, { centre, size }: Block, chance: Chance):
     }
   }
 
-  if (size.y < 5) return;
+  if (!isTower) return;
   const roof: Triple = [centre.x, centre.y + size.y / 2 + 1.1, centre.z];
   sculpture.drum(RED, [0, 1.6, 2.2], roof, [0, Math.PI / 4, 0], 4);
 }

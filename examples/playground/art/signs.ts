@@ -1,24 +1,26 @@
 import { Sculpture, triple } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
-import { type Sign, SIGNS } from "../level/signs.ts";
+import { BOARD, type Sign, SIGNS } from "../level/signs.ts";
 import { TIMBER } from "./palette.ts";
 
-const WIDTH = 1.7, HEIGHT = 0.75, MIDDLE = 1.25;
-
 export function createSigns(): THREE.Object3D {
-  const boards = new Sculpture(), face = new THREE.PlaneGeometry(WIDTH, HEIGHT);
-  face.translate(0, MIDDLE, 0.045);
+  const { size, height } = BOARD, boards = new Sculpture();
+  const face = new THREE.PlaneGeometry(size.x - 0.12, size.y - 0.12)
+    .translate(0, height, size.z / 2 + 0.01);
 
-  const faces = SIGNS.map((sign) => {
+  const faces = SIGNS.flatMap((sign) => {
     boards.within({ at: triple(sign.foot), turn: [0, sign.yaw, 0] }, () => {
-      boards.box(TIMBER, [WIDTH + 0.12, HEIGHT + 0.12, 0.07], [0, MIDDLE, 0]);
-      for (const x of [-0.6, 0.6]) boards.box(TIMBER, [0.1, 1.8, 0.1], [x, 0.9, -0.07]);
+      boards.box(TIMBER, triple(size), [0, height, 0]);
+      for (const x of [-0.6, 0.6]) boards.box(TIMBER, [0.1, 1.8, 0.08], [x, 0.9, 0]);
     });
 
-    const mesh = new THREE.Mesh(face, new THREE.MeshBasicMaterial({ map: paint(sign) }));
-    mesh.position.copy(sign.foot);
-    mesh.rotation.y = sign.yaw;
-    return mesh;
+    const material = new THREE.MeshBasicMaterial({ map: paint(sign) });
+    return [0, Math.PI].map((turn) => {
+      const mesh = new THREE.Mesh(face, material);
+      mesh.position.copy(sign.foot);
+      mesh.rotation.y = sign.yaw + turn;
+      return mesh;
+    });
   });
 
   return new THREE.Group().add(boards.mesh(), ...faces);

@@ -1,7 +1,7 @@
 // The machete and the grapple gun, and the arms that hold them or a crate.
 
 import type { PawnId } from "ropekit";
-import { CARRYING, type Posture } from "../../shared/scene/animation.ts";
+import { CARRYING, isHanging, type Posture } from "../../shared/scene/animation.ts";
 import type { Characters } from "../../shared/scene/characters.ts";
 import { discard, Sculpture } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
@@ -28,17 +28,13 @@ export function gestureOf(room: PlaygroundRoom, pawn: PawnId): Posture {
   if ((room.carry.heldBy(pawn) ?? room.interactables.heldBy(pawn)) !== null) return CARRYING;
 
   const wielded = room.gear.view(pawn), view = room.pawns.view(pawn);
-  if (!wielded?.tool || !view || isHanging(room, pawn)) return {};
+  if (!wielded?.tool || !view || isHanging(view)) return {};
 
   // The arm points from the shoulder to the hilt, and the chest turns after it.
   const { x, y, z } = new THREE.Vector3().subVectors(wielded.position, view.eye)
     .applyAxisAngle(THREE.Object3D.DEFAULT_UP, -view.yaw)
     .sub({ x: 0.31, y: -0.25, z: 0 }).normalize();
   return { rightArm: [Math.atan2(-z, -y), 0, Math.asin(x)], chest: [0, -x * 0.4, 0] };
-}
-
-function isHanging({ ziplines, swings }: PlaygroundRoom, pawn: PawnId): boolean {
-  return (ziplines.rideOf(pawn) ?? swings.swingOf(pawn)) !== undefined;
 }
 
 /** Returns what to call each frame, once the characters are posed. */

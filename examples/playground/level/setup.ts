@@ -31,7 +31,7 @@ function features() {
     }),
     ziplines({ presets: { zipline: { twoWay: true, maxRiders: 4, exitScale: 0.5 } } }),
     swings({ mayGrapple: false }),
-    carry(),
+    carry({ presets: { light: { throwSpeed: 9 }, medium: { throwSpeed: 7 } } }),
     gear(standardGear),
     interactables({
       presets: {

@@ -9,6 +9,9 @@ export interface Sign {
   readonly text: string;
 }
 
+/** A sign's board, and how high its middle is above the foot. */
+export const BOARD = { size: at(1.82, 0.87, 0.1), height: 1.25 };
+
 const sign = (foot: Vec3, yaw: number, title: string, text: string) => ({ foot, yaw, title, text });
 
 export const SIGNS: readonly Sign[] = [

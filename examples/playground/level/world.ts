@@ -1,6 +1,7 @@
 import type { PhysicsWorld } from "ropekit";
 import { ammoPhysics } from "ropekit/ammo";
 import { ABYSS, at, MESAS, rimOf } from "./ground.ts";
+import { BOARD, SIGNS } from "./signs.ts";
 import { BALLOON, BLOCKS } from "./structures.ts";
 import { TREE_SHAPE, TREES } from "./trees.ts";
 
@@ -14,6 +15,13 @@ export async function loadWorld(): Promise<PhysicsWorld> {
   }
   for (const { centre, size } of BLOCKS) {
     physics.addStatic({ shape: { kind: "box", size }, position: centre });
+  }
+  for (const { foot, yaw } of SIGNS) {
+    physics.addStatic({
+      shape: { kind: "box", size: BOARD.size },
+      position: { ...foot, y: foot.y + BOARD.height },
+      rotation: { x: 0, y: Math.sin(yaw / 2), z: 0, w: Math.cos(yaw / 2) },
+    });
   }
   for (const position of TREES) physics.addStatic({ shape: TREE_SHAPE, position });
   physics.addStatic({

@@ -57,7 +57,7 @@ export function addRoomPanel(
 
         const note = element("small", {}, notes.filter(Boolean).join(" · "));
         const row = element("li", {}, element("span", {}, room.names.of(id)), note);
-        row.style.setProperty("--player", colourOf(id));
+        row.style.setProperty("--player", colourOf(room.names, id));
         return row;
       }),
     );

@@ -16,6 +16,8 @@ export const CARRYING: Posture = { leftArm: [1.3, 0, 0], rightArm: [1.3, 0, 0] }
 /** The modes in which the character is on its own. Any other is a ride, which it hangs from. */
 const OWN_MODES = ["walking", "crouching", "falling"];
 
+export const isHanging = ({ mode }: PawnView): boolean => !OWN_MODES.includes(mode);
+
 const JOINTS: Joint[] = ["chest", "head", "leftArm", "rightArm", "leftLeg", "rightLeg"];
 
 /** Radians of the walk cycle in each metre. */
@@ -40,26 +42,24 @@ export class Animation {
     figure.root.rotation.y = view.yaw;
 
     const head: Triple = [clamp(view.pitch, -0.7, 0.7) * 0.7, 0, 0];
-    const posture: Posture = { head, ...this.#postureFor(view.mode, speed), ...gesture };
+    const posture: Posture = { head, ...this.#postureFor(view, speed), ...gesture };
     for (const joint of JOINTS) {
       const { rotation } = figure[joint], [x, y, z] = posture[joint] ?? [0, 0, 0];
       const ease = (from: number, to: number) => damp(from, to, 22, seconds);
       rotation.set(ease(rotation.x, x), ease(rotation.y, y), ease(rotation.z, z));
     }
 
-    const dip = view.mode === "crouching"
-      ? 0.4
-      : view.mode === "walking"
-      ? Math.abs(Math.sin(this.#phase)) * Math.min(speed, 5) * 0.014
-      : 0;
+    // A hanging figure stretches, so that its hands reach the rope.
+    const bob = Math.abs(Math.sin(this.#phase)) * Math.min(speed, 5) * 0.014;
+    const dip = { walking: bob, crouching: 0.4, falling: 0 }[view.mode] ?? -0.13;
     figure.hips.position.y = damp(figure.hips.position.y, HIP_HEIGHT - dip, 22, seconds);
   }
 
-  #postureFor(mode: string, speed: number): Posture {
+  #postureFor(view: PawnView, speed: number): Posture {
     const swing = Math.sin(this.#phase) * Math.min(speed / 5, 1.1);
     const sway = Math.sin(this.#time * 2.2);
 
-    if (!OWN_MODES.includes(mode)) {
+    if (isHanging(view)) {
       return {
         leftArm: [3.05, 0, 0.32],
         rightArm: [3.05, 0, -0.32],
@@ -67,7 +67,7 @@ export class Animation {
         rightLeg: [0.3 - sway * 0.2, 0, 0.1],
       };
     }
-    if (mode === "falling") {
+    if (view.mode === "falling") {
       return {
         leftArm: [0.3, 0, -1.9 + sway * 0.2],
         rightArm: [0.3, 0, 1.9 + sway * 0.2],
@@ -76,7 +76,7 @@ export class Animation {
       };
     }
 
-    const bend = mode === "crouching" ? 1 : 0;
+    const bend = view.mode === "crouching" ? 1 : 0;
     return {
       chest: [-speed * 0.025 - bend * 0.8, swing * 0.15, 0],
       leftArm: [bend - swing, 0, -0.14 - sway * 0.025],

@@ -2,10 +2,14 @@
 
 import type { Look, PawnView, PhysicsWorld, Vec3 } from "ropekit";
 import type { Preferences } from "../page/preferences.ts";
+import { isHanging } from "./animation.ts";
 import * as THREE from "./three.ts";
 
 /** From the eyes to the shoulder, and from there back to the camera, in metres. */
 const SHOULDER = new THREE.Vector3(0.8, 0.5, 0), BOOM = 4.6;
+
+/** How far the shoulder drops on a ride, or the camera would look along the rope from inside it. */
+const RIDE_DROP = 0.9;
 
 const LENS = { kind: "sphere", radius: 0.2 } as const;
 
@@ -17,6 +21,7 @@ export class FollowCamera {
   readonly #physics: PhysicsWorld;
   readonly #preferences: Preferences;
   #boom = BOOM;
+  #drop = 0;
 
   constructor(camera: THREE.Camera, physics: PhysicsWorld, preferences: Preferences) {
     this.#camera = camera;
@@ -38,6 +43,8 @@ export class FollowCamera {
     let room = 0;
     if (this.#preferences.view === "third") {
       const aside = SHOULDER.clone().applyAxisAngle(camera.up, look.yaw);
+      this.#drop = THREE.MathUtils.damp(this.#drop, isHanging(pawn) ? RIDE_DROP : 0, 8, seconds);
+      aside.y -= this.#drop;
       origin.addScaledVector(aside, this.#clearShare(origin, aside) * 0.95);
       room = BOOM * this.#clearShare(origin, direction.clone().multiplyScalar(-BOOM));
     }

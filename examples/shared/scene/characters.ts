@@ -13,8 +13,8 @@ const COLOURS = ["#ef5b45", "#22b3c9", "#ffc233", "#9a6bf2", "#ff85b5", "#3d7bf5
 const TAG_HEIGHT = 2.2;
 
 /** A player's colour, which is the same on every page. */
-export function colourOf(player: PlayerId | null): string {
-  return COLOURS[(player ?? 0) % COLOURS.length];
+export function colourOf(names: Names, player: PlayerId | null): string {
+  return COLOURS[(player === null ? 0 : names.seatOf(player)) % COLOURS.length];
 }
 
 interface Character {
@@ -62,8 +62,9 @@ export class Characters {
   }
 
   #add(pawn: PawnId, player: PlayerId | null): Character {
-    const figure = createFigure(colourOf(player)), tag = element("span", { className: "tag" });
-    tag.style.setProperty("--player", colourOf(player));
+    const colour = colourOf(this.#room.names, player);
+    const figure = createFigure(colour), tag = element("span", { className: "tag" });
+    tag.style.setProperty("--player", colour);
     this.#scene.add(figure.root);
     this.#tags.append(tag);
 
