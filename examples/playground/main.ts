@@ -46,6 +46,8 @@ async function start(): Promise<void> {
     "Settings": () => openSettings(preferences, room.names.rename),
   });
 
+  if (player.controls.device === "keyboard") notify("Click to look with the mouse. Esc frees it.");
+
   // For the console, and for tests.
   Object.assign(globalThis, { room, player, stage, overlay });
 

@@ -29,6 +29,8 @@ export class Player {
   readonly #crosshair = new Crosshair();
   readonly #updateLegend: () => void;
   #pawn: PawnId | null = null;
+  /** Whoever runs at a rope still has that key down, and does not mean to climb. */
+  #mayClimb = false;
 
   constructor(game: Game) {
     const { room, physics, stage, preferences } = this.#game = game;
@@ -58,7 +60,9 @@ export class Player {
     const isAiming = tool?.build.base === "grapple-gun" && !swings.swingOf(pawn);
     const aim = isAiming ? this.camera.converge(view.eye, tool.stats.reach) : look;
     pawns.input({ ...input, look: aim });
-    swings.input({ reel: Number(input.sprint) - Number(input.crouch) });
+
+    this.#mayClimb = swings.swingOf(pawn) !== undefined && (this.#mayClimb || !input.sprint);
+    swings.input({ reel: Number(this.#mayClimb && input.sprint) - Number(input.crouch) });
 
     for (const [action, isDown] of changes) {
       if (isDown) this.#press(action, pawn);

@@ -20,6 +20,10 @@ browserTest("when the host's page closes, a rider and a carrier both carry on", 
 
   await rider.read((room) => {
     const note = () => globalThis.wasRiding ??= room.ziplines.rideOf(room.pawns.own) !== undefined;
+    room.on(
+      "status",
+      () => globalThis.wasTold ||= document.querySelector(".banner").checkVisibility(),
+    );
     room.on("status", note);
     room.on("host-changed", note);
   });
@@ -37,6 +41,7 @@ browserTest("when the host's page closes, a rider and a carrier both carry on", 
     assert.equal(pawns[carrier.pawn].holds, lightCrate.body);
   }
   assert.ok(await rider.page.evaluate("wasRiding"), "the ride was under way when the host went");
+  assert.ok(await rider.page.evaluate("wasTold"), "the page said that it was reconnecting");
 
   await carrier.answer("Throw", "q");
   for (const one of survivors) await one.hears(["dismounted: reached-end", "released: thrown"]);

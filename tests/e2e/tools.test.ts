@@ -60,5 +60,11 @@ browserTest("a bot joins over a link of its own, throws and rides", async () => 
   const routes = await host.read((room) => room.stats().clients.map(({ route }) => route));
   assert.deepEqual(routes, ["direct"]);
   assert.equal(await identity(), before, "the bot leaves the page's own player as it was");
+
+  // The bot must not inherit the room as its page goes.
+  await host.page.reload();
+  await host.arrived();
+  const { isHost, pawns } = await host.state();
+  assert.deepEqual([isHost, Object.keys(pawns).length], [true, 1]);
   assertNoProblems(host);
 });

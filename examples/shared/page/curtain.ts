@@ -13,7 +13,7 @@ const STAGES = {
 
 /** For each failure, a heading and what the player can do about it. */
 const FAILURES: Readonly<Record<string, [string, string]>> = {
-  "no-such-room": ["No such room", "Check the code. A room ends when its last player leaves."],
+  "no-such-room": ["No such room", "A room ends when its last player leaves."],
   "room-full": ["The room is full", "Try again when somebody has left."],
   "version-mismatch": ["Different versions", "You and the host should both reload the page."],
   "refused": ["The host said no", "Ask them to let you in."],
