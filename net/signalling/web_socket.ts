@@ -34,22 +34,27 @@ class PolledWebSocket implements Socket {
   readonly #waiting: Frame[] = [];
   #waitingBytes = 0;
   #socket: WebSocket | undefined;
+  #isLoading = true;
 
   constructor(address: string) {
-    try {
-      this.#socket = new WebSocket(address);
-    } catch {
-      // A browser throws for ws: on an https: page. That is one more way of being unreachable.
+    if (typeof WebSocket === "function") {
+      this.#open(WebSocket, address);
       return;
     }
-    this.#socket.binaryType = "arraybuffer";
-    this.#socket.onmessage = ({ data }) =>
-      this.#keep(typeof data === "string" ? data : new Uint8Array(data));
+
+    // Node has none before version 22. The name is a variable so that no bundler follows it.
+    const name = "ws";
+    import(/* @vite-ignore */ /* webpackIgnore: true */ name).then(
+      (library) => this.#isLoading && this.#open(library.WebSocket, address),
+      () => this.#isLoading = false,
+    );
   }
 
   get state(): Socket["state"] {
-    if (this.#socket?.readyState === WebSocket.CONNECTING) return "connecting";
-    return this.#socket?.readyState === WebSocket.OPEN ? "open" : "closed";
+    const socket = this.#socket;
+    if (!socket) return this.#isLoading ? "connecting" : "closed";
+    if (socket.readyState === socket.CONNECTING) return "connecting";
+    return socket.readyState === socket.OPEN ? "open" : "closed";
   }
 
   get buffered(): number {
@@ -68,10 +73,26 @@ class PolledWebSocket implements Socket {
   }
 
   close(): void {
+    this.#isLoading = false;
     if (!this.#socket) return;
     this.#socket.onmessage = null;
     this.#socket.close();
     this.#socket = undefined;
+  }
+
+  #open(Kind: typeof WebSocket, address: string): void {
+    this.#isLoading = false;
+    try {
+      this.#socket = new Kind(address);
+    } catch {
+      // A browser throws for ws: on an https: page. That is one more way of being unreachable.
+      return;
+    }
+    this.#socket.binaryType = "arraybuffer";
+    // A failure shows in `state`. With no listener, Node's library would throw it.
+    this.#socket.onerror = () => {};
+    this.#socket.onmessage = ({ data }) =>
+      this.#keep(typeof data === "string" ? data : new Uint8Array(data));
   }
 
   #keep(frame: Frame): void {

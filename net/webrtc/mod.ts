@@ -21,7 +21,7 @@ export type { WebrtcOptions };
  * A transport over WebRTC, to pass to `hostRoom` or `joinRoom`. It opens and loads nothing until a
  * room uses it. It never asks for the camera or the microphone.
  *
- * Outside a browser it runs on node-datachannel, which Node users install themselves. Only one
+ * Outside a browser it runs on node-datachannel, an optional dependency. Only one
  * runtime in a process may load that: not two workers, nor two files of one `deno test` run.
  */
 export function webrtc(options: WebrtcOptions): Transport {
