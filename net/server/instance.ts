@@ -6,7 +6,7 @@ import { iceServersFor } from "./ice.ts";
 import { journal } from "./journal.ts";
 import type { Settings } from "./options.ts";
 import { RedisStore } from "./redis_store.ts";
-import { createRoutes } from "./routes.ts";
+import { createRoutes, ROUTES } from "./routes.ts";
 import { Sockets, type Upgrade } from "./sockets.ts";
 
 /** Milliseconds between the switchboard's ticks. */
@@ -15,7 +15,7 @@ const TICK_INTERVAL = 200;
 /** One running server, whichever listener brings it its requests. */
 export interface Instance {
   readonly settings: Settings;
-  /** Answers a request under its path, and returns `undefined` for any other. */
+  /** Answers a request for one of its routes, and returns `undefined` for any other. */
   answer(request: Request, info: ConnectionInfo, upgrade: Upgrade): Promise<Response | undefined>;
   close(): Promise<void>;
 }
@@ -58,7 +58,9 @@ export async function startInstance(settings: Settings): Promise<Instance> {
   return {
     settings,
     async answer(request, info, upgrade) {
-      if (!URL.parse(request.url)?.pathname.startsWith(`${path}/`)) return undefined;
+      // The game may keep files under the same path, such as the kit's own bundles.
+      const { pathname } = URL.parse(request.url) ?? {};
+      if (!ROUTES.some((route) => pathname === path + route)) return undefined;
       return await answer(request, callerAddress(request, info, settings.proxies), upgrade);
     },
     close,

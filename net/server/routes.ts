@@ -4,6 +4,9 @@ import { loadOak } from "./oak.ts";
 import type { Settings } from "./options.ts";
 import type { Sockets, Upgrade } from "./sockets.ts";
 
+/** Every route, under the server's path. */
+export const ROUTES: readonly string[] = ["/health", "/socket"];
+
 /** What the routes work with. */
 export interface Desk {
   settings: Settings;

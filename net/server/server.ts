@@ -4,7 +4,7 @@ import { readSettings, type SignallingServerOptions } from "./options.ts";
 
 /** A signalling server, ready to be mounted in a `Deno.serve` handler. */
 export interface SignallingServer extends AsyncDisposable {
-  /** Answers a request for a route under its path. For any other it returns `undefined`. */
+  /** Answers a request for `/health` or `/socket` under its path. For any other it returns `undefined`. */
   handle(request: Request, info: ConnectionInfo): Promise<Response | undefined>;
   /**
    * Closes every socket and frees its timer and its connections to Redis. Games go on, and look for

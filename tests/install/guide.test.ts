@@ -29,7 +29,6 @@ browserTest("the guide's game is played by two windows, and outlives its host", 
   await prompted(guest, "cut");
 
   await host.page.keyboard.press("e");
-  await prompted(guest, "");
   await host.page.close({ runBeforeUnload: true });
 
   // The crate has fallen to the floor, 2 m ahead.

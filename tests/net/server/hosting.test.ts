@@ -13,7 +13,7 @@ Deno.test("a mounted server answers its own routes, and leaves the rest to the g
   assert.equal(await get("/net/rooms/health"), '200 {"status":"ok","rooms":0,"connections":0}');
   assert.equal(await get("/net/rooms/socket"), "426 This route takes a WebSocket.");
   assert.equal(await get("/net/rooms/health", "POST"), "405 ");
-  assert.equal(await get("/net/rooms/other"), "404 ");
+  assert.equal(await get("/net/rooms/other"), "200 the game");
   assert.equal(await get("/net/roomservice"), "200 the game");
 
   using crowd = new Crowd();
