@@ -117,4 +117,5 @@ export type {
 } from "./gear/mod.ts";
 export { ropes } from "./rope/mod.ts";
 export type { Ropes } from "./rope/mod.ts";
+export { hauling } from "./rope/mod.ts";
 export type { Cargo, Hauling, HaulingOptions, RopeInHand } from "./rope/mod.ts";

@@ -7,3 +7,4 @@
  */
 
 export type * from "./api.ts";
+export { hauling, type HaulingFeature } from "./feature.ts";

@@ -1,0 +1,95 @@
+// On the host: a pawn's pull on a body, as two links. The *brake* keeps the body within the rope's
+// length, and slips at what the pawn can hold. The *motor* draws it in, and stalls at what the pawn
+// can pull. Both are solved with every other rope on that body, so the pulls of several add up.
+
+import { clamp, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
+import type { HaulContext } from "./context.ts";
+import { farOf, type PawnEnd } from "./span.ts";
+
+/**
+ * Both links keep this length, and count the rest of it as wrapped. A length that fell steadily would
+ * be taken for a winch, which pulls with its whole strength.
+ */
+const LINK_LENGTH = 1000;
+
+/** In m: how far ahead of the body the motor pulls from. */
+const MOTOR_LEAD = 5;
+
+/** In m: the most that a pawn's own steps may stretch a rope before that pulls on the body. */
+const MOST_GIVE = 0.3;
+
+/** What a pawn does to the body at the far end of its rope. */
+export interface Haul {
+  /** In N, motor included. */
+  readonly hold: number;
+  /** In N. */
+  readonly pull: number;
+  /** In m/s. */
+  readonly speed: number;
+}
+
+export class BodyLinks {
+  readonly #context: HaulContext;
+  /** Where each rope's pawn last was, and how much of the rope's stretch its steps account for. */
+  readonly #known = new Map<RopeId, { point: Vec3; give: number }>();
+
+  constructor(context: HaulContext) {
+    this.#context = context;
+    context.net.hook("resync", () => this.#known.clear());
+  }
+
+  /** In N, over the last tick. */
+  tension(rope: RopeId): number {
+    const { links } = this.#context.ropes.seam;
+    return links.tension(`brake ${rope}`) + links.tension(`motor ${rope}`);
+  }
+
+  /** The metres by which the body, rather than the pawn, has stretched a span. */
+  slip({ span }: PawnEnd): number {
+    return Math.max(0, -span.slack - (this.#known.get(span.rope)?.give ?? 0));
+  }
+
+  /** Call it on each tick. `taken` is what the rope has been shortened by since it was measured. */
+  set(near: PawnEnd, { hold, pull, speed }: Haul, taken: number): void {
+    const { links } = this.#context.ropes.seam, { rope, slack } = near.span;
+    const { anchor, point, pivot, inward, reach } = farOf(near);
+    if (anchor.kind !== "body") return;
+
+    // A pawn that steps back must not lift, with its footing, what its arms could not.
+    const known = this.#known.get(rope);
+    const stepped = known
+      ? known.give + near.reach - vec.distance(known.point, near.pivot)
+      : -slack;
+    const give = clamp(Math.min(stepped, -slack), 0, MOST_GIVE);
+    this.#known.set(rope, { point: near.point, give });
+
+    const body = { body: anchor.body, point: anchor.point };
+    const allowed = clamp(reach + slack + give - taken, 0, LINK_LENGTH);
+    links.set(`brake ${rope}`, {
+      from: { point: pivot, via: pivot },
+      to: { ...body, via: pivot },
+      length: LINK_LENGTH,
+      wrapped: LINK_LENGTH - Math.round(allowed * 10_000) / 10_000,
+      maxForce: Math.max(0, Math.round(hold - pull)),
+    });
+
+    if (pull <= 0) return links.remove(`motor ${rope}`);
+    links.set(`motor ${rope}`, {
+      from: { point: vec.addScaled(point, inward, MOTOR_LEAD), velocity: vec.scale(inward, speed) },
+      to: body,
+      length: MOTOR_LEAD,
+      maxForce: pull,
+    });
+  }
+
+  /** Removes the links of every other rope. */
+  keepOnly(ropes: ReadonlySet<RopeId>): void {
+    const { links } = this.#context.ropes.seam;
+    for (const rope of this.#known.keys()) {
+      if (ropes.has(rope)) continue;
+      this.#known.delete(rope);
+      links.remove(`brake ${rope}`);
+      links.remove(`motor ${rope}`);
+    }
+  }
+}

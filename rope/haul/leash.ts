@@ -1,0 +1,82 @@
+// What the host tells a pawn of its ropes. It travels in a stream, and a step reads it at the tick
+// that its player saw, so the host and the owner hold the pawn to the same limits.
+
+import { lerp, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
+import { type Field, field } from "../../net/mod.ts";
+
+/** The most ropes that hold one pawn at once. The tightest are chosen. */
+export const MOST_LEASHES = 6;
+
+/** In m/s: the fastest that a rope draws a pawn in. */
+export const FASTEST_DRAW = 12;
+
+/** One rope's limit on a pawn: a sphere that its socket stays within. */
+export interface Leash {
+  readonly rope: RopeId;
+  readonly socket: string;
+  /** The sphere's centre: the rope's first bend, or its far end. */
+  readonly pivot: Vec3;
+  /** The pivot's, in m/s, while both ends are in flight. */
+  readonly velocity: Vec3;
+  /** Whether the pivot is a bend. */
+  readonly isBent: boolean;
+  /** Where the rope goes after the pivot. */
+  readonly onward: Vec3;
+  /** In m. */
+  readonly radius: number;
+  /** How fast a pawn outside the sphere is drawn in, in m/s. At 0 it only gets no farther. */
+  readonly draw: number;
+  /** If this is the rope that the pawn's hands work, the metres that they could pay out. */
+  readonly coil: number | null;
+}
+
+export interface Leashes {
+  readonly all: readonly Leash[];
+  /** The pawn's count of metres climbed, as far as the radii allow for it. */
+  readonly climbed: number;
+}
+
+export function climbedField(): Field<number> {
+  return field.number({ step: 0.001, min: -1e6, max: 1e6 });
+}
+
+export function leashesField(): Field<Leashes> {
+  const leash = field.object({
+    rope: field.id<RopeId>(),
+    socket: field.text(64),
+    pivot: field.vector({ step: 1 / 512 }),
+    velocity: field.vector({ step: 1 / 32, limit: 2000 }),
+    isBent: field.boolean(),
+    onward: field.vector({ step: 1 / 8 }),
+    radius: field.number({ step: 1 / 512, min: 0, max: 1000 }),
+    draw: field.number({ step: 1 / 32, min: 0, max: FASTEST_DRAW }),
+    coil: field.nullable(field.number({ step: 0.001, min: 0, max: 500 })),
+  });
+  return field.object({ all: field.list(leash, MOST_LEASHES), climbed: climbedField() });
+}
+
+/** Whether two tell of the same ropes, running the same way, so that one can glide into the other. */
+export function areAlike(a: Leashes, b: Leashes): boolean {
+  return a.all.length === b.all.length && a.all.every((leash, index) => {
+    const other = b.all[index];
+    return leash.rope === other.rope && leash.isBent === other.isBent &&
+      (leash.coil === null) === (other.coil === null);
+  });
+}
+
+export function blendLeashes(from: Leashes, to: Leashes, t: number): Leashes {
+  if (!areAlike(from, to)) return from;
+
+  const all = from.all.map((leash, index) => {
+    const { pivot, velocity, radius, draw, coil } = to.all[index];
+    return {
+      ...leash,
+      pivot: vec.lerp(leash.pivot, pivot, t),
+      velocity: vec.lerp(leash.velocity, velocity, t),
+      radius: lerp(leash.radius, radius, t),
+      draw: lerp(leash.draw, draw, t),
+      coil: leash.coil === null || coil === null ? null : lerp(leash.coil, coil, t),
+    };
+  });
+  return { all, climbed: lerp(from.climbed, to.climbed, t) };
+}

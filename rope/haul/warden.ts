@@ -1,0 +1,201 @@
+// On the host: each tick's work for the ropes that hold pawns. It measures them, lets hands take
+// rope in, pulls on bodies, and tells each pawn its leashes.
+
+import { clamp, type PawnId, type RopeId, vec } from "../../common/mod.ts";
+import { TICK_SECONDS } from "../../net/mod.ts";
+import { Allotter } from "./allotment.ts";
+import type { Strain } from "./api.ts";
+import { BodyLinks, type Haul } from "./body_links.ts";
+import type { HaulContext } from "./context.ts";
+import { type Ends, RUN_OUT_SPEED } from "./ends.ts";
+import type { Hands } from "./hands.ts";
+import { areAlike, FASTEST_DRAW, type Leash, leashesField, MOST_LEASHES } from "./leash.ts";
+import type { Roped } from "./roped.ts";
+import { farOf, isPawnEnd, measureSpans, type PawnEnd } from "./span.ts";
+import { TAUT, Tug } from "./tug.ts";
+
+/**
+ * Ticks between two tellings to a remote player, which is how often streams are sent. The host then
+ * has no sample that the player lacks, and both blend the same ones.
+ */
+const TELLING_PERIOD = 3;
+
+/** In m: a body this near to its pivot has arrived, and is pulled no further. */
+const ARRIVED = 0.4;
+/** In N: a rope under less bears no load. */
+const UNLOADED = 20;
+/** What a weightless load is dragged at, in times the `haulSpeed`. */
+const LIGHT_PACE = 3;
+/** In m: the most that one tick's change in a pawn's count of metres climbed is believed. */
+const LONGEST_CLIMB = 0.5;
+
+export class Warden {
+  readonly #context: HaulContext;
+  readonly #parts: { roped: Roped; hands: Hands; ends: Ends; links: BodyLinks };
+  readonly #field = leashesField();
+
+  /** The ropes that may hold a pawn: those that `ropes` last asked about. */
+  #candidates = new Set<RopeId>();
+  readonly #tensions = new Map<RopeId, number>();
+  /** How much of each pawn's climbing its rope has been shortened by. */
+  readonly #climbed = new Map<PawnId, number>();
+
+  constructor(context: HaulContext, parts: { roped: Roped; hands: Hands; ends: Ends }) {
+    const { net, ropes, pawns } = this.#context = context;
+    this.#parts = { ...parts, links: new BodyLinks(context) };
+
+    ropes.seam.bear((rope) => {
+      this.#candidates.add(rope);
+      return this.#tensions.get(rope);
+    });
+    net.hook("resync", () => {
+      this.#candidates = new Set(net.isHost ? ropes.ids() : []);
+      this.#climbed.clear();
+    });
+    pawns.seam.hook("control-changed", (pawn) => void this.#climbed.delete(pawn));
+  }
+
+  tick(): void {
+    const { roped, links } = this.#parts;
+    const endsByPawn = measureSpans(this.#context, this.#candidates);
+    const tug = new Tug(this.#context, this.#parts, endsByPawn);
+    const allotter = new Allotter(this.#context, tug, links), linked = new Set<RopeId>();
+    this.#candidates.clear();
+    this.#tensions.clear();
+
+    for (const pawn of this.#climbed.keys()) if (!endsByPawn.has(pawn)) this.#climbed.delete(pawn);
+    for (const pawn of roped.rows.ids()) if (!endsByPawn.has(pawn)) this.#tell(pawn, [], null);
+
+    for (const [pawn, ends] of endsByPawn) {
+      const worked = tug.workedBy(pawn);
+      const tightest = ends.toSorted((a, b) => a.span.slack - b.span.slack).slice(0, MOST_LEASHES);
+      const leashes: Leash[] = [];
+
+      for (const end of ends) {
+        const taken = this.#work(tug, end, end === worked);
+        if (this.#isDynamic(end)) {
+          links.set(end, this.#haulOn(tug, end), taken);
+          linked.add(end.span.rope);
+        }
+        this.#tensions.set(end.span.rope, this.#tensionOf(tug, allotter, end));
+        if (tightest.includes(end)) leashes.push(this.#leash(allotter, end, end === worked, taken));
+      }
+      this.#tell(pawn, leashes, this.#strainOn(pawn, ends, allotter));
+    }
+    links.keepOnly(linked);
+  }
+
+  /** Takes rope in at an end, or lets it out, and returns the metres taken. */
+  #work(tug: Tug, near: PawnEnd, isWorked: boolean): number {
+    const { roped, ends, hands, links } = this.#parts, { span, end, anchor: { pawn } } = near;
+    const haul = tug.haulAt(near) * this.#context.settings.haulSpeed * TICK_SECONDS;
+    const climb = isWorked ? this.#newlyClimbed(pawn) : 0;
+    if (haul !== 0 || climb !== 0) {
+      return ends.takeIn(span.rope, end, climb + Math.min(haul, Math.max(0, span.slack)));
+    }
+
+    // A pawn that is tied on keeps what it has pulled in only while someone needs it to.
+    const far = farOf(near), isHeld = hands.hold.current(pawn)?.rope === span.rope;
+    const isLoaded = isPawnEnd(far)
+      ? !roped.stanceOf(far.anchor.pawn).isFooted
+      : links.tension(span.rope) > UNLOADED;
+    if (isHeld || isLoaded || !roped.stanceOf(pawn).isFooted) return 0;
+    return ends.takeIn(span.rope, end, -RUN_OUT_SPEED * TICK_SECONDS);
+  }
+
+  #newlyClimbed(pawn: PawnId): number {
+    const { climbed } = this.#context.pawns.seam.read(pawn)!.get(this.#parts.roped.restraint);
+    const before = this.#climbed.get(pawn) ?? climbed;
+    this.#climbed.set(pawn, climbed);
+    return clamp(climbed - before, -LONGEST_CLIMB, LONGEST_CLIMB);
+  }
+
+  #isDynamic(near: PawnEnd): boolean {
+    const { anchor } = farOf(near);
+    return anchor.kind === "body" && !this.#context.bodies.get(anchor.body)!.kinematic;
+  }
+
+  #haulOn(tug: Tug, near: PawnEnd): Haul {
+    const { bodies, pawns, physics, settings: { haulSpeed, strength } } = this.#context;
+    const { span, anchor: { pawn } } = near, { anchor, reach } = farOf(near);
+    const { pull, hold } = tug.effortAt(near), { motion } = pawns.seam.read(pawn)!;
+    const idle = { hold, pull: 0, speed: 0 };
+
+    // A pawn cannot lift itself by what it stands on, except over a beam.
+    if (anchor.kind !== "body" || reach < ARRIVED) return idle;
+    if (motion.footing?.body === anchor.body && !span.isBent) return idle;
+
+    let speed = Math.max(0, tug.haulAt(near)) * haulSpeed, margin = TAUT;
+    if (!this.#parts.roped.stanceOf(pawn).isFooted) {
+      speed = haulSpeed + Math.max(0, -vec.dot(motion.velocity, near.inward));
+    } else if (speed === 0 && tug.retreatAt(near) > 0) {
+      const burden = bodies.get(anchor.body)!.mass * vec.length(physics.gravity) / (strength + 1);
+      speed = haulSpeed * Math.max(1, LIGHT_PACE * (1 - 2 * burden));
+      margin += speed * tug.lagAt(near);
+    }
+    return span.slack < margin && speed > 0 ? { hold, pull: Math.min(pull, hold), speed } : idle;
+  }
+
+  #tensionOf(tug: Tug, allotter: Allotter, near: PawnEnd): number {
+    const { span } = near, far = farOf(near);
+    if (this.#isDynamic(near)) return this.#parts.links.tension(span.rope);
+    if (span.slack > TAUT && allotter.yieldAt(near) === 0 && allotter.yieldAt(far) === 0) return 0;
+
+    const [own, other] = [near, far].map((end) => tug.effortAt(end));
+    const borne = Math.max(Math.min(own.pull, other.hold), Math.min(other.pull, own.hold));
+    if (borne > 0 || span.slack > TAUT) return borne;
+
+    // Two ropes that each could bear a pawn alone both find it borne by the other. They share it.
+    const hanging = [near, far].filter(isPawnEnd).find(({ anchor, inward }) =>
+      inward.y > 0 && !this.#parts.roped.stanceOf(anchor.pawn).isFooted
+    );
+    return hanging && !tug.isInFlight(farOf(hanging)) ? this.#shareOfWeight(tug, hanging) : 0;
+  }
+
+  #shareOfWeight(tug: Tug, { anchor: { pawn } }: PawnEnd): number {
+    const { pawns, physics } = this.#context;
+    const lift = tug.endsByPawn.get(pawn)!.filter(({ span }) => span.slack <= TAUT)
+      .reduce((sum, { inward }) => sum + Math.max(0, inward.y), 0);
+    return pawns.get(pawn)!.mass * vec.length(physics.gravity) / Math.max(lift, 1);
+  }
+
+  #leash(allotter: Allotter, near: PawnEnd, isWorked: boolean, taken: number): Leash {
+    const { span: { rope, isBent }, end, anchor: { socket } } = near, far = farOf(near);
+    const { radius, draw, ...rest } = allotter.allot(near);
+    return {
+      ...rest,
+      rope,
+      socket,
+      isBent,
+      onward: vec.distance(near.pivot, far.pivot) > 0.5 && isBent ? far.pivot : far.point,
+      radius: Math.max(0, radius - taken),
+      draw: Math.min(draw, FASTEST_DRAW),
+      coil: isWorked ? this.#parts.ends.at(rope, end).coil : null,
+    };
+  }
+
+  #strainOn(pawn: PawnId, ends: readonly PawnEnd[], allotter: Allotter): Strain {
+    const { restraint } = this.#parts.roped;
+    const { isHanging, scramble } = this.#context.pawns.seam.read(pawn)!.get(restraint);
+    if (isHanging || scramble) return "hanging";
+    if (ends.some((end) => allotter.yieldAt(end) > 0)) return "dragged";
+    return ends.some(({ span }) => span.slack < TAUT) ? "taut" : "slack";
+  }
+
+  #tell(pawn: PawnId, all: readonly Leash[], strain: Strain | null): void {
+    const { net, pawns } = this.#context, { rows, leashes, restraint } = this.#parts.roped;
+    if (rows.get(pawn)?.strain !== strain) rows.set(pawn, { strain });
+
+    const last = leashes.sample(pawn);
+    if (all.length === 0 && last?.value.all.length === 0 && last.resting) return;
+
+    const { climbed } = pawns.seam.read(pawn)!.get(restraint);
+    const value = this.#field.accept({ all, climbed }, "leashes");
+    if (!last || !areAlike(last.value, value)) return leashes.place(pawn, value);
+
+    const { player } = pawns.get(pawn)!, isRemote = player !== null && player !== net.player;
+    if (isRemote && net.tick % TELLING_PERIOD !== 0) return;
+    if (!this.#field.equal(last.value, value)) leashes.set(pawn, value);
+    else if (!last.resting) leashes.rest(pawn, value);
+  }
+}
