@@ -52,6 +52,8 @@ export type {
   TableOptions,
   Turn,
 } from "./seam.ts";
+export type { LinkConditions } from "./testing/conditions.ts";
+export { type ConditionedTransport, withConditions } from "./testing/with_conditions.ts";
 export { TICK_RATE, TICK_SECONDS, ticksIn } from "./time.ts";
 export type { Transport } from "./transport/transport.ts";
 export { webrtc, type WebrtcOptions } from "./webrtc/mod.ts";

@@ -1,6 +1,5 @@
 import type { Vec3 } from "../common/mod.ts";
-import type { Player } from "../net/mod.ts";
-import type { ConditionedTransport } from "../net/testing/with_conditions.ts";
+import type { ConditionedTransport, Player } from "../net/mod.ts";
 
 /** The settings of `createOverlay`. */
 export interface OverlayOptions<Profile = Readonly<Record<string, unknown>>> {

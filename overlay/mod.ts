@@ -8,6 +8,4 @@
 
 export type { CameraMatrices, Overlay, OverlayOptions, Projection } from "./api.ts";
 export { createOverlay } from "./overlay.ts";
-// By file, since the test network's own entry leads to the server's code.
-export type { LinkConditions } from "../net/testing/conditions.ts";
-export { type ConditionedTransport, withConditions } from "../net/testing/with_conditions.ts";
+export { type ConditionedTransport, type LinkConditions, withConditions } from "../net/mod.ts";

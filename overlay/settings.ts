@@ -1,6 +1,5 @@
 import { clamp, invalid, readOptions, rule } from "../common/mod.ts";
-import type { Player } from "../net/mod.ts";
-import type { ConditionedTransport } from "../net/testing/with_conditions.ts";
+import type { ConditionedTransport, Player } from "../net/mod.ts";
 import type { Overlay, OverlayOptions } from "./api.ts";
 
 /** The options, checked. */

@@ -2,12 +2,12 @@
 
 import type { Pawns } from "../bridge/mod.ts";
 import type { Carry } from "../carry/mod.ts";
-import type { Gear } from "../gear/api.ts";
+import type { Gear } from "../gear/mod.ts";
 import type { BareRoom } from "../net/mod.ts";
 import type { Bodies, PhysicsWorld } from "../physics/mod.ts";
 import type { Ropes } from "../rope/mod.ts";
-import type { Swings } from "../rope/swing/api.ts";
-import type { Ziplines } from "../zipline/api.ts";
+import type { Swings } from "../rope/swing/mod.ts";
+import type { Ziplines } from "../zipline/mod.ts";
 
 /** A room, with whichever of the built-in features it has. */
 export interface WatchedRoom extends BareRoom<unknown> {

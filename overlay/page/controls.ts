@@ -1,6 +1,6 @@
 // The only parts of the overlay that take input.
 
-import type { ConditionedTransport } from "../../net/testing/with_conditions.ts";
+import type { ConditionedTransport } from "../../net/mod.ts";
 import { milliseconds, percent } from "../panel.ts";
 import { element, section } from "./element.ts";
 

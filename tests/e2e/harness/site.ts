@@ -22,7 +22,8 @@ export async function servePage(
   const folder = join(root, "playground");
   await Deno.mkdir(folder);
   await Deno.writeTextFile(join(folder, "index.html"), PAGE);
-  await Deno.writeTextFile(join(folder, "main.ts"), `import ${JSON.stringify(script.href)};`);
+  // The package declares no side effects, so a bundler drops a bare import of one of its files.
+  await Deno.writeTextFile(join(folder, "main.ts"), `import(${JSON.stringify(script.href)});`);
 
   const { url } = stack.use(await serveExamples({ port: 0, root, ...options }));
   return Object.assign(stack.move(), { url });

@@ -1,0 +1,85 @@
+// deno-lint-ignore-file no-undef
+import assert from "node:assert/strict";
+import { browserTest, launchChromium, servePage, until } from "../e2e/harness/mod.ts";
+
+/** Set this to a folder to keep pictures of the overlay. */
+const PICTURES = Deno.env.get("ROPEKIT_PICTURES");
+
+browserTest("the overlay in a real page, under the strict policy", async (test) => {
+  await using site = await servePage(new URL("./drawing.page.ts", import.meta.url));
+  await using browser = await launchChromium();
+  const { page, problems } = await browser.open(site.url);
+  await until("the guest to join", () => {
+    assert.deepEqual(problems, []);
+    return page.evaluate(() => "game" in globalThis);
+  });
+
+  const keep = (name) => PICTURES && page.screenshot({ path: `${PICTURES}/${name}.png` });
+  const pixelsOf = (colour) =>
+    page.locator("canvas.world").evaluate((canvas, [red, green, blue]) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) {
+        const error = Math.hypot(data[at] - red, data[at + 1] - green, data[at + 2] - blue);
+        if (data[at + 3] > 60 && error < 12) count++;
+      }
+      return count;
+    }, colour);
+
+  await test.step("a player's name is shown as text, and the styles apply", async () => {
+    await page.evaluate(() => game.show("host", { level: 2 }));
+    await page.getByText("<img src=x onerror=alert(1)>", { exact: true }).first().waitFor();
+
+    assert.equal(await page.locator("img").count(), 0);
+    const corner = (section) => getComputedStyle(section).borderRadius;
+    assert.equal(await page.locator("section:has(button)").first().evaluate(corner), "7px");
+    await keep("host");
+  });
+
+  await test.step("its controls worsen the live link", async () => {
+    await page.evaluate(() => game.show("guest", { level: 2 }));
+    await page.getByRole("button", { name: "Awful" }).click();
+    await until(
+      "the round trip to rise",
+      () => page.evaluate(() => game.rooms.guest.stats().link.roundTrip > 0.28),
+    );
+
+    await page.getByRole("slider", { name: "loss" }).click({ position: { x: 1, y: 7 } });
+    const { roundTrip, loss } = await page.evaluate(() => game.setups.guest.transport.conditions);
+    assert.deepEqual([roundTrip, loss], [0.3, 0]);
+  });
+
+  await test.step("all input but that on its controls goes to the game", async () => {
+    await page.keyboard.press("Space");
+    await page.mouse.click(60, 40);
+    assert.deepEqual(await page.evaluate(() => game.presses), ["Space", "html"]);
+  });
+
+  await test.step("colliders, corrections and refusals are drawn", async () => {
+    assert.equal(await pixelsOf([0x6f, 0xdc, 0x9a]), 0);
+    await page.getByRole("button", { name: "Colliders" }).click();
+    await until("the level's edges", async () => await pixelsOf([0x6f, 0xdc, 0x9a]) > 500);
+    assert.ok(await pixelsOf([0xff, 0xc8, 0x57]) > 200);
+
+    await page.evaluate(() => {
+      // Only the guest has this ledge, so its copy of the rope is corrected.
+      const shape = { kind: "box", size: { x: 2, y: 0.2, z: 2 } };
+      game.setups.guest.physics.addStatic({ shape, position: { x: 0.5, y: 3.5, z: -2 } });
+      const [from, free] = [-2, 2].map((x) => ({ x, y: 5, z: -2 }));
+      game.rooms.host.ropes.spawn({ from, to: { free } });
+    });
+    await until("a correction's lines", async () => await pixelsOf([0xff, 0x7b, 0x72]) > 20);
+
+    await page.evaluate(() => void game.rooms.guest.carry.drop());
+    await page.getByText("#1 drop: not-holding").waitFor();
+    await keep("guest");
+    await page.getByText("#1 drop: not-holding").waitFor({ state: "detached" });
+  });
+
+  await test.step("level 0 leaves nothing in the page", async () => {
+    await page.evaluate(() => game.show("guest", { level: 0 }));
+    assert.equal(await page.locator("ropekit-overlay").count(), 0);
+  });
+
+  assert.deepEqual(problems, []);
+});
