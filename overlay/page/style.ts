@@ -16,7 +16,7 @@ export const STYLE = `
     font: 11px/16px ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
   }
   .world { position: absolute; inset: 0; width: 100%; height: 100%; }
-  .side { position: relative; flex: 0 1 290px; min-width: 0; }
+  .side { position: relative; flex: 0 1 320px; min-width: 0; }
   .side.right { flex-basis: 350px; }
 
   section {
