@@ -12,8 +12,10 @@ browserTest("the mouse, a finger and a gamepad each play, and a refusal is expla
   const own = (test) => ({ pawns }) => test(pawns[solo.pawn]);
 
   await solo.aim(at(1, 0.3, 1.5));
-  await page.keyboard.press("e");
-  await page.getByText("Too far away").waitFor();
+  await until("the hint", async () => {
+    await page.keyboard.press("e");
+    return await page.getByText("Too far away").isVisible();
+  });
 
   // The mouse.
   await page.mouse.click(400, 200);

@@ -1,6 +1,6 @@
 // Plays the playground as a person would, with keys, and reads each page's own room.
 //
-// Nothing here waits for a time: each step waits for a state, so a busy machine is only slower.
+// Each step waits for a state and never for a time, so a busy machine is only slower.
 
 import assert from "node:assert/strict";
 import { type Browser, type Tab, until } from "./harness/mod.ts";
@@ -109,6 +109,11 @@ export class Visitor {
     return state;
   }
 
+  /** Walks in short presses until `test` holds, so that a slow reading cannot lead off a cliff. */
+  async walk(key, what, test) {
+    await until(what, async () => test(await this.state()) || await this.#tap(key, 150), 90);
+  }
+
   /** Presses a key once the crosshair offers it. */
   async answer(prompt, key) {
     await this.page.locator(".prompts p", { hasText: prompt }).waitFor({ timeout: 40_000 });
@@ -131,11 +136,15 @@ export class Visitor {
         : [Math.abs(up), up > 0 ? "ArrowUp" : "ArrowDown"];
       if (error < 0.08) return true;
 
-      // The release is sent without waiting for a busy page to take the press.
-      const pressed = this.page.keyboard.down(key);
-      await new Promise((resolve) => setTimeout(resolve, Math.min(400 * error + 40, 600)));
-      await Promise.all([pressed, this.page.keyboard.up(key)]);
+      await this.#tap(key, Math.min(400 * error + 40, 600));
     }, 90);
+  }
+
+  /** The release is sent without waiting for a busy page to take the press. */
+  async #tap(key, milliseconds) {
+    const pressed = this.page.keyboard.down(key);
+    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+    await Promise.all([pressed, this.page.keyboard.up(key)]);
   }
 }
 

@@ -11,7 +11,7 @@ async function walk(walker: Visitor, ...watchers: Visitor[]) {
   const { z } = (await walker.state()).pawns[walker.pawn].position;
   const hasWalked = ({ pawns }) => pawns[walker.pawn]?.position.z > z + 0.5;
 
-  await walker.hold("s", "the pawn to walk", hasWalked);
+  await walker.walk("s", "the pawn to walk", hasWalked);
   for (const watcher of watchers) await watcher.sees("the other pawn walk", hasWalked);
 }
 
@@ -96,9 +96,8 @@ browserTest("a page joins a Deno host, and cuts a rope there", async () => {
   const { isHost, route } = await guest.state();
   assert.deepEqual({ isHost, route }, { isHost: false, route: "direct" });
 
-  // The crate stops the walk, with its rope in reach.
   await guest.aim(HANGING_ROPE);
-  await guest.hold(
+  await guest.walk(
     "w",
     "the rope to be near",
     ({ pawns }) => distance(pawns[guest.pawn].position, at(-3.5, 0, -1)) < 2.3,

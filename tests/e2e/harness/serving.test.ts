@@ -13,6 +13,7 @@ const FILES = {
   "demo/index.html": '<script type="module" src="main.js"></script><canvas></canvas>',
   "demo/main.ts": "const title: string = 'first'; document.title = title;",
   "demo/art/style.css": "body {}",
+  "shared/style.css": "html {}",
 };
 
 async function exampleSite() {
@@ -48,6 +49,7 @@ Deno.test("each example is served with its files, its script as it is now, and a
 
   assert.equal((await site.get("demo?room=ABCD")).headers.get("location"), "/demo/?room=ABCD");
   assert.equal((await site.get("demo/art/style.css")).text, "body {}");
+  assert.equal((await site.get("shared/style.css")).text, "html {}");
   assert.ok((await site.get("demo/ammo.wasm.wasm")).text.startsWith("\0asm"));
 
   assert.match((await site.get("demo/main.js")).text, /title = "first"/);
