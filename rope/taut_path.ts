@@ -13,6 +13,8 @@ const MARGIN = 0.03;
 const JITTER = 0.01;
 /** In m: how far, beyond a segment, the solver's contact may lie from a corner and still be it. */
 const CORNER_WIDTH = 0.6;
+/** In m: how far back along a swept line its chords start. */
+const CHORDS = [0.15, 0.6];
 
 type Wrap = Pick<TautPath, "vias" | "wrapped">;
 
@@ -40,16 +42,21 @@ export class TautPaths {
     const known = this.#known.get(strand), { revision } = strand;
     if (known?.revision === revision) return known.wrap;
 
-    const found = this.#find(strand);
+    const found = this.#find(
+      strand,
+      known && revision - known.revision <= 2 ? known.wrap : undefined,
+    );
     const wrap = known && isAlike(known.wrap, found) ? known.wrap : found;
     this.#known.set(strand, { wrap, revision });
     return wrap;
   }
 
-  #find(strand: Strand): Wrap {
+  /** `before` is the last tick's answer, if there was one. */
+  #find(strand: Strand, before: Wrap | undefined): Wrap {
     const world = this.#world, { handle, segments, length } = strand;
     const first = world.firstContact(handle, "from"), last = world.firstContact(handle, "to");
-    if (!first || !last) return STRAIGHT;
+    // A rope cannot wrap without touching. But one that hops off its beam still goes round it.
+    if (!first && before === STRAIGHT) return STRAIGHT;
 
     const corners = this.#corners(strand);
     if (corners.length === 0) return STRAIGHT;
@@ -57,7 +64,7 @@ export class TautPaths {
     // The solver's contacts are exact where they are these corners, as they are under a load.
     const width = length / segments + CORNER_WIDTH;
     const isAt = (metres: number, corner: number) => Math.abs(metres - corner * length) < width;
-    if (isAt(first.at, corners[0]) && isAt(last.at, corners[corners.length - 1])) {
+    if (first && last && isAt(first.at, corners[0]) && isAt(last.at, corners[corners.length - 1])) {
       const spans = vec.distance(strand.pointAt(0), first.point) +
         vec.distance(last.point, strand.pointAt(1));
       const wrapped = Math.max(0, world.tautLength(handle) - spans);
@@ -65,6 +72,10 @@ export class TautPaths {
     }
 
     const points = corners.map((at) => strand.pointAt(at));
+    // Particles place a corner only to a segment, which would jerk a load. The last contacts are nearer.
+    const isNear = (via: Vec3, index: number) => vec.distance(via, points.at(-index)!) < width;
+    if (!first && before?.vias?.every(isNear)) return before;
+
     const wrapped = points.slice(1).reduce(
       (sum, point, index) => sum + vec.distance(points[index], point),
       0,
@@ -81,14 +92,22 @@ export class TautPaths {
       return !this.#physics.raycast(vec.add(from, inward), vec.subtract(to, inward), filter);
     };
 
+    // One stride of the line's far end can pass right over a beam. Chords of what it swept find that.
+    const isSweptClear = (start: Vec3, from: Vec3, to: Vec3) =>
+      isClear(start, to) &&
+      CHORDS.every((back) =>
+        isClear(vec.add(from, vec.limit(vec.subtract(start, from), back)), to)
+      );
+
     // The line is swept along the rope, since a rope may go right round a pole and see its end.
     const stride = Math.ceil(segments / 32);
     let start = strand.pointAt(0), reached = 0;
     while (reached < segments) {
       const next = Math.min(reached + stride, segments);
-      if (reached > 0 && !isClear(start, strand.pointAt(next / segments))) {
+      const from = strand.pointAt(reached / segments), to = strand.pointAt(next / segments);
+      if (reached > 0 && !isSweptClear(start, from, to)) {
         corners.push(reached / segments);
-        start = strand.pointAt(reached / segments);
+        start = from;
       }
       reached = next;
     }
