@@ -64,7 +64,10 @@ export class Allotter {
 
     // The end that gives way goes first, and the one that pulls follows it.
     const [own, other] = [this.yieldAt(near), this.yieldAt(far)];
-    if (own > other) return { extra: slack - own * lag, draw: own + recovery(-slack - leeway) };
+    if (own > other) {
+      const following = tug.haulAt(far) > 0 ? 0 : Math.max(0, own * tug.lagAt(far) - leeway);
+      return { extra: slack - own * lag - following, draw: own + recovery(-slack - leeway) };
+    }
     if (other > 0) return { extra: slack + Math.min(other * lag, leeway), draw: 0 };
     if (slack > 0) {
       return { extra: Math.min(slack, this.#shareOf(near, far) + leeway / 2), draw: 0 };

@@ -26,6 +26,8 @@ export interface Leash {
   readonly radius: number;
   /** How fast a pawn outside the sphere is drawn in, in m/s. At 0 it only gets no farther. */
   readonly draw: number;
+  /** Whether something is hauling the pawn in, and the rope is not merely settling. */
+  readonly isHauled: boolean;
   /** If this is the rope that the pawn's hands work, the metres that they could pay out. */
   readonly coil: number | null;
 }
@@ -50,6 +52,7 @@ export function leashesField(): Field<Leashes> {
     onward: field.vector({ step: 1 / 8 }),
     radius: field.number({ step: 1 / 512, min: 0, max: 1000 }),
     draw: field.number({ step: 1 / 32, min: 0, max: FASTEST_DRAW }),
+    isHauled: field.boolean(),
     coil: field.nullable(field.number({ step: 0.001, min: 0, max: 500 })),
   });
   return field.object({ all: field.list(leash, MOST_LEASHES), climbed: climbedField() });
@@ -60,6 +63,7 @@ export function areAlike(a: Leashes, b: Leashes): boolean {
   return a.all.length === b.all.length && a.all.every((leash, index) => {
     const other = b.all[index];
     return leash.rope === other.rope && leash.isBent === other.isBent &&
+      leash.isHauled === other.isHauled &&
       (leash.coil === null) === (other.coil === null);
   });
 }

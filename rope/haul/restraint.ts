@@ -14,8 +14,8 @@ const ROUNDS = 3, NEAR_ENOUGH = 0.0005;
 const SWING_DRAG = 0.8;
 /** In m/s: an upward speed that tells a bridge that the pawn has left the ground. */
 const LIFT_OFF = 0.2;
-/** In m/s: a rope that draws a pawn in faster than this is hauling it, and not just settling. */
-const HAULED = 0.4;
+/** In m: a pawn this near to the end of its rope hangs by it, through the jitter of a sliding bend. */
+const HANGING_SLACK = 0.1;
 /** In m: a pawn does not climb nearer to its pivot. */
 const SHORTEST_RADIUS = 0.4;
 
@@ -76,9 +76,14 @@ export function restrain(
     return { ...leash, radius: radius - gained, draw: Math.max(leash.draw, footed ? 0 : climb) };
   });
 
-  const taut = holdWithin(step, leashes, from, footed);
-  const bearing = footed ? [] : taut.filter(({ pivot }) => pivot.y > step.motion.position.y);
-  const hauled = bearing.find(({ draw }) => draw > HAULED || climb > 0);
+  holdWithin(step, leashes, from, footed);
+
+  const { position } = step.motion;
+  const bearing = leashes.filter((leash) =>
+    !footed && leash.pivot.y > position.y &&
+    reachOf(step, leash, position) > leash.radius - HANGING_SLACK
+  );
+  const hauled = bearing.find(({ isHauled }) => climb > 0 || (isHauled && climb === 0));
   const ledge = hauled && findLedge(step, hauled);
   return {
     ...state,
@@ -89,9 +94,9 @@ export function restrain(
   };
 }
 
-/** Moves the pawn to within its leashes, and returns those that pulled. */
-function holdWithin(step: PawnStep, leashes: Leash[], from: Vec3, footed: boolean): Leash[] {
-  const { seconds } = step, taut = new Set<Leash>();
+/** Moves the pawn to within its leashes. */
+function holdWithin(step: PawnStep, leashes: Leash[], from: Vec3, footed: boolean): void {
+  const { seconds } = step;
   const stride = vec.distance(from, step.motion.position);
   const limits = leashes.map((leash) => {
     const before = reachOf(step, leash, vec.addScaled(from, leash.velocity, seconds));
@@ -105,13 +110,11 @@ function holdWithin(step: PawnStep, leashes: Leash[], from: Vec3, footed: boolea
       if (excess < NEAR_ENOUGH) return;
 
       if (footed && !step.info.shape) drag(step, leash, limits[index], stride);
-      else swing(step, leash, excess, taut.size === 0 ? SWING_DRAG : 0);
-      taut.add(leash);
+      else swing(step, leash, excess, round > 0 || hasPulled ? 0 : SWING_DRAG);
       hasPulled = true;
     });
     if (!hasPulled) break;
   }
-  return [...taut];
 }
 
 /** Through the air, straight toward the pivot. */

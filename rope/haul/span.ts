@@ -4,6 +4,9 @@ import { type PawnId, pose, type RopeId, vec, type Vec3 } from "../../common/mod
 import type { Anchor, RopeEnd } from "../api.ts";
 import type { HaulContext } from "./context.ts";
 
+/** In m: an anchor that is farther than this from its rope's end has been teleported. */
+const JUMP = 1.5;
+
 /** One end of a span, and the straight stretch of rope that leaves it. */
 export interface SpanEnd {
   readonly span: Span;
@@ -85,7 +88,12 @@ function measure(context: HaulContext, rope: RopeId): Span | undefined {
 
   const start = locate(context, rope, "from", from), finish = locate(context, rope, "to", to);
   const path = start && finish && ropes.seam.tautPath(rope);
-  return path && new Span(rope, info.length, info, { from: start, to: finish }, path);
+  if (!path) return undefined;
+
+  // After a teleport, the rope lies as it did until this tick's end.
+  const isStale = Math.max(vec.distance(path.from, start), vec.distance(path.to, finish)) > JUMP;
+  const wrap = isStale ? { vias: null, wrapped: 0 } : path;
+  return new Span(rope, info.length, info, { from: start, to: finish }, wrap);
 }
 
 /** Where an anchor is, unless it can bear no pull, as a free end or a carried body cannot. */

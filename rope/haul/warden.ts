@@ -20,6 +20,9 @@ import { TAUT, Tug } from "./tug.ts";
  */
 const TELLING_PERIOD = 3;
 
+/** Ticks within which a rope that has been shortened counts as being winched in. */
+const WINCH_SPAN = 12;
+
 /** In m: a body this near to its pivot has arrived, and is pulled no further. */
 const ARRIVED = 0.4;
 /** In N: a rope under less bears no load. */
@@ -161,7 +164,8 @@ export class Warden {
 
   #leash(allotter: Allotter, near: PawnEnd, isWorked: boolean, taken: number): Leash {
     const { span: { rope, isBent }, end, anchor: { socket } } = near, far = farOf(near);
-    const { radius, draw, ...rest } = allotter.allot(near);
+    const { radius, draw, ...rest } = allotter.allot(near), { net, ropes } = this.#context;
+    const isWinched = ropes.seam.lengthAt(rope, net.tick - WINCH_SPAN)! > near.span.length;
     return {
       ...rest,
       rope,
@@ -170,6 +174,7 @@ export class Warden {
       onward: vec.distance(near.pivot, far.pivot) > 0.5 && isBent ? far.pivot : far.point,
       radius: Math.max(0, radius - taken),
       draw: Math.min(draw, FASTEST_DRAW),
+      isHauled: isWinched || allotter.yieldAt(near) > 0,
       coil: isWorked ? this.#parts.ends.at(rope, end).coil : null,
     };
   }
