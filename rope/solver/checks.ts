@@ -133,12 +133,17 @@ export function readRope(definition: unknown): CheckedRope {
   return rope;
 }
 
+export function readGroup(value: unknown, key: string): number {
+  return rule.number({ min: 0, max: 0x7fffffff, integer: true, default: 0 })(value, key);
+}
+
 export function readCollider(definition: unknown): Required<ColliderDefinition> {
   return readOptions<Required<ColliderDefinition>>("collider", {
     shape: readShape,
     position: rule.vector({ unit: "m", default: vec.ZERO }),
     rotation: rule.rotation(),
     layer: bits(1),
+    group: readGroup,
     friction: between(0, 10, "", 0.5),
   }, definition);
 }

@@ -41,6 +41,7 @@ export class Collider {
     this.#writeShape(shape, planes);
     heap.ints[(this.address + at.DATA) >> 2] = this.#data;
     heap.ints[(this.address + at.LAYER) >> 2] = layer;
+    heap.ints[(this.address + at.GROUP) >> 2] = definition.group;
     heap.doubles[(this.address + at.ROUGHNESS) >> 3] = friction;
     this.settle();
   }

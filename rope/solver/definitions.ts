@@ -91,6 +91,8 @@ export interface ColliderDefinition {
   rotation?: Quat;
   /** The bits that a rope's `collisionMask` is tested against. Default 1. */
   layer?: number;
+  /** A number by which a rope can `ignore` it, from 1 to 0x7fffffff. Default 0, for none. */
+  group?: number;
   /** From 0 to 10. Default 0.5. */
   friction?: number;
 }

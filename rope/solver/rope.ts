@@ -121,6 +121,15 @@ export class Rope implements Shelved {
     return (places[whole] + (places[whole + 1] - places[whole]) * (index - whole)) * this.length;
   }
 
+  /** The group of colliders that it passes through for the sake of one end, or 0. */
+  ignored(side: number): number {
+    return this.heap.ints[(this.address + at.IGNORED + side * at.FIELD) >> 2];
+  }
+
+  ignore(side: number, group: number): void {
+    this.heap.ints[(this.address + at.IGNORED + side * at.FIELD) >> 2] = group;
+  }
+
   /** Writes what does not change, once the rope has a lane. */
   writeMaterial(): void {
     const { material } = this;

@@ -92,6 +92,11 @@ export interface RopeWorld {
   pin(rope: RopeHandle, end: RopeEnd, position?: Vec3): void;
   /** Frees an end, which keeps its velocity. */
   unpin(rope: RopeHandle, end: RopeEnd): void;
+  /**
+   * Has the rope pass through a `group` of colliders, such as the body that an end is tied to. Each
+   * end names one group, or 0 for none, and keeps it through a split.
+   */
+  ignore(rope: RopeHandle, end: RopeEnd, group: number): void;
   /** Whether an end is pinned. */
   isPinned(rope: RopeHandle, end: RopeEnd): boolean;
   /** Lays the rope afresh between two points, at rest, as `add` does. Pins move with the ends. */

@@ -4,7 +4,7 @@ import { describe, type Id, invalid, type Quat } from "../../common/mod.ts";
 import { RopekitError, rule, vec, type Vec3 } from "../../common/mod.ts";
 import { checkEndMass, checkLength, checkNumber, checkTriples, checkVector } from "./checks.ts";
 import { checkPlace, checkRotation, RATE_LIMIT, readCollider, readRope } from "./checks.ts";
-import { SHORTEST_PIECE, sideOf } from "./checks.ts";
+import { readGroup, SHORTEST_PIECE, sideOf } from "./checks.ts";
 import { Collider } from "./collider.ts";
 import { Colliders } from "./colliders.ts";
 import type { ColliderDefinition, RopeDefinition, RopeEnd } from "./definitions.ts";
@@ -167,6 +167,13 @@ export class World implements RopeWorld {
     pin.isHeld = false;
     this.#resteer(rope, true);
     weigh(rope);
+  }
+
+  ignore(handle: RopeHandle, end: RopeEnd, group: number): void {
+    const rope = this.#rope(handle), side = sideOf(end), checked = readGroup(group, "group");
+    if (checked === rope.ignored(side)) return;
+    rope.ignore(side, checked);
+    this.#roster.wake(rope);
   }
 
   isPinned(handle: RopeHandle, end: RopeEnd): boolean {
@@ -433,6 +440,7 @@ export class World implements RopeWorld {
     reshape.copyStretch(rope, start, piece);
     piece.pins[side].isHeld = rope.pins[side].isHeld;
     vec.copy(rope.pins[side].target, piece.pins[side].target);
+    piece.ignore(side, rope.ignored(side));
     steer(piece, 1);
     this.#resteer(piece, true);
     return piece;

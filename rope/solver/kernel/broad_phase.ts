@@ -74,6 +74,9 @@ function keepNear(rope: Int, start: Int, end: Int): void {
       double(min + 8) <= maxY && double(max + 8) >= minY;
     if (!meets || (int(collider + at.LAYER) & int(rope + at.MASK)) === 0) continue;
 
+    const group = int(collider + at.GROUP), ignored = rope + at.IGNORED;
+    if (group !== 0 && (group === int(ignored) || group === int(ignored + at.FIELD))) continue;
+
     const count = int(at.NEAR_COUNT + lane);
     if (count === at.MOST_NEAR) return;
     setInt(at.NEAR + lane + count * at.FIELD, collider);

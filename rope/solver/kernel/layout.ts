@@ -33,6 +33,8 @@ export const MOTION = 192;
 export const ORIGIN = 208;
 /** The speed of the fastest pin or grip. */
 export const HAUL = 256;
+/** Two fields of integers, one for each end: a group of colliders to pass through, or 0. */
+export const IGNORED = 272;
 export const HEADER = 320;
 
 // Then comes one row for each particle, and for the segment that follows it.
@@ -136,7 +138,8 @@ export const LAYER = 244;
 /** A hull's planes, of four 32-bit numbers each, or a mesh's tree. */
 export const DATA = 248;
 export const DATA_END = 252;
-export const COLLIDER = 256;
+export const GROUP = 256;
+export const COLLIDER = 264;
 
 /** A box with rounded edges, which serves for spheres and capsules too. */
 export const ROUNDED_BOX = 0;
