@@ -173,6 +173,8 @@ export interface Engine {
   inverseInertia(id: BodyId, out: Vec3): Vec3;
   /** Whether a dynamic body is being simulated. */
   isAwake(id: BodyId): boolean;
+  /** The dynamic bodies that are being simulated. */
+  awakeBodies(): BodyId[];
   /** Wakes a dynamic body, or stops it and puts it to sleep. */
   setAwake(id: BodyId, awake: boolean): void;
 

@@ -41,6 +41,8 @@ export class Body extends Member {
   #mass: number;
   readonly #restingPlace = pose.identity();
   #secondsInPlace = 0;
+  /** Whether `approach` is all zeros. It is known only while the body is dynamic. */
+  #wasStill = false;
   readonly #inertiaPerKilogram: Vec3;
   /** Of its widest round piece, or 0 when it has none. */
   readonly #rollingRadius: number;
@@ -85,6 +87,7 @@ export class Body extends Member {
     this.setMass(this.#mass);
     this.setVelocity(STILL);
     this.readMotion(this.approach);
+    this.#wasStill = true;
 
     // To Bullet a kinematic body is always asleep. Otherwise it would keep all that it touches
     // awake, and have its velocity replaced by a coarse difference of 32-bit poses.
@@ -167,6 +170,13 @@ export class Body extends Member {
     if (isTrembling === wasTrembling) return;
     const allowance = isTrembling ? TREMBLE.allowance : 1;
     this.raw.setSleepingThresholds(SLEEP_SPEED * allowance, SLEEP_SPIN * allowance);
+  }
+
+  /** Called before each step. Most bodies are asleep, and have nothing new to note. */
+  noteApproach(): void {
+    const isStill = this.heap.isZero(this.#linearAddress) && this.heap.isZero(this.#angularAddress);
+    if (!(isStill && this.#wasStill)) this.readMotion(this.approach);
+    this.#wasStill = isStill;
   }
 
   readMotion(out: Motion): Motion {

@@ -18,7 +18,7 @@ import type { Heap } from "./heap.ts";
 import { readImpacts } from "./impacts.ts";
 import { hashStatic } from "./level_hash.ts";
 import { Member } from "./member.ts";
-import { boundsBetween, Path } from "./query/bounds.ts";
+import { boundsBetween, emptyBounds, Path } from "./query/bounds.ts";
 import { SceneQueries } from "./query/queries.ts";
 import { Scene } from "./query/scene.ts";
 import { Solid } from "./query/solid.ts";
@@ -42,6 +42,7 @@ export class AmmoEngine implements Engine {
   readonly #dynamic = new Set<Body>();
   readonly #kinematic = new Set<Body>();
   readonly #reach = new Path();
+  readonly #bounds = emptyBounds();
   #staticsVersion = 0;
   #disposed = false;
 
@@ -200,6 +201,12 @@ export class AmmoEngine implements Engine {
     return vec.length(body.approach.linear) + vec.length(body.approach.angular) > 1e-9;
   }
 
+  awakeBodies(): BodyId[] {
+    const awake: BodyId[] = [];
+    for (const body of this.#dynamic) if (body.isAwake) awake.push(body.id);
+    return awake;
+  }
+
   setAwake(id: BodyId, awake: boolean): void {
     if (awake) this.body(id).wake();
     else this.body(id).sleep();
@@ -212,7 +219,7 @@ export class AmmoEngine implements Engine {
     // A kinematic body moves after the solver has run, as dynamic ones do, so that what stands on
     // it keeps exactly its place.
     for (const body of this.#kinematic) if (body.aim(seconds)) this.#wakeAround(body.solid);
-    for (const body of this.#dynamic) body.readMotion(body.approach);
+    for (const body of this.#dynamic) body.noteApproach();
 
     this.#mender.stepping = { seconds, scene: this.scene, members: this.#members };
     try {
@@ -256,7 +263,7 @@ export class AmmoEngine implements Engine {
 
   collidersIn(min: Vec3, max: Vec3, filter: QueryFilter = {}): Collider[] {
     this.assertLive();
-    return this.scene.near(boundsBetween(min, max), vec.ZERO, filter)
+    return this.scene.near(boundsBetween(min, max, this.#bounds), vec.ZERO, filter)
       .map(({ collider }) => ({ ...collider, ...pose.copy(collider) }));
   }
 
@@ -287,7 +294,7 @@ export class AmmoEngine implements Engine {
 
   /** Brings the scene up to date with Bullet, and takes back any move through a wall. */
   #followDynamicBodies(seconds: number): void {
-    const fast = new Set<BodyId>();
+    const fast = new Set<BodyId>(), guarded: Body[] = [];
     for (const body of this.#dynamic) {
       if (!body.isAwake) continue;
       const { position } = body.solid.collider;
@@ -295,12 +302,14 @@ export class AmmoEngine implements Engine {
       body.readPose();
       body.resistRolling(seconds);
       body.watchForRest(seconds);
-      if (vec.distance(position, body.departure) > body.guard.safeTravel) fast.add(body.id);
+
+      const isFast = vec.distance(position, body.departure) > body.guard.safeTravel;
+      if (isFast) fast.add(body.id);
+      if (isFast || body.guard.isThin) guarded.push(body);
     }
 
-    for (const body of this.#dynamic) {
+    for (const body of guarded) {
       const { id, guard, solid, departure, mask } = body;
-      if (!fast.has(id) && !(guard.isThin && body.isAwake)) continue;
 
       // Only what stood nearly still can be swept against where it is now.
       const blocks = (other: BodyId) =>

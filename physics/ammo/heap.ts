@@ -63,6 +63,12 @@ export class Heap {
     return out;
   }
 
+  /** Whether the vector at this address is zero. */
+  isZero(address: number): boolean {
+    const floats = this.ammo.HEAPF32, at = address >>> 2;
+    return floats[at] === 0 && floats[at + 1] === 0 && floats[at + 2] === 0;
+  }
+
   writeVector(address: number, { x, y, z }: Vec3): void {
     const floats = this.ammo.HEAPF32, at = address >>> 2;
     floats[at] = x;

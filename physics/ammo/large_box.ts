@@ -42,15 +42,21 @@ export function faceOfBox(box: Collider, point: Vec3, centre: Vec3): Contact | n
   const { shape } = box;
   if (shape.kind !== "box") return null;
 
-  const local = pose.toLocal(box, point);
-  const near = AXES.filter((axis) => shape.size[axis] / 2 - Math.abs(local[axis]) < EDGE_WIDTH);
-  if (near.length !== 1) return null;
+  const { size } = shape, local = pose.toLocal(box, point);
+  const x = nearness(local.x, size.x), y = nearness(local.y, size.y), z = nearness(local.z, size.z);
+  if (x + y + z !== 1) return null;
 
-  const [axis] = near;
-  const outward = vec.of();
-  outward[axis] = pose.toLocal(box, centre)[axis] < 0 ? -1 : 1;
+  const axis = vec.of(x, y, z);
+  const outward = vec.dot(pose.toLocal(box, centre), axis) < 0
+    ? vec.subtract(vec.ZERO, axis)
+    : axis;
   return {
-    point: pose.toWorld(box, vec.scale(outward, shape.size[axis] / 2)),
+    point: pose.toWorld(box, vec.scale(outward, vec.dot(size, axis) / 2)),
     normal: quat.rotate(box.rotation, outward),
   };
+}
+
+/** 1 if a coordinate is near either of a box's faces across that axis, and else 0. */
+function nearness(coordinate: number, size: number): number {
+  return size / 2 - Math.abs(coordinate) < EDGE_WIDTH ? 1 : 0;
 }

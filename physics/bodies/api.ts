@@ -133,6 +133,8 @@ export interface BodySeam {
   suspend(body: BodyId): void;
   /** On the host: puts a suspended body back as it was before, at a new place. */
   resume(body: BodyId, pose: Pose, motion: Motion): void;
+  /** On any peer: tells of each body that moves, changes or goes, and the tick on which it does. */
+  watch(notice: (body: BodyId, tick: number) => void): void;
   /** Has a feature say where some bodies are drawn. It is given where they would be otherwise. */
   drawWith(draw: (body: BodyId, usual: Pose) => Pose | undefined): void;
   /** Has a feature say where the bodies that it has taken out of the simulation are, for `present`. */

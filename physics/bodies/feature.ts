@@ -42,7 +42,9 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
         get: (body) => rows.get(body),
         isResting: (body) =>
           rows.get(body)?.suspended === false &&
-          poses.sample(body, net.tick + (net.isHost ? 1 : 0))?.resting === true,
+          (net.isHost
+            ? simulation.isSettled(body)
+            : poses.sample(body, net.tick)?.resting === true),
 
         pose(body, out) {
           let drawn = rows.has(body) ? poses.drawn(body) : undefined;
@@ -91,6 +93,10 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
           seenAt: (...view) => mirror.seenAt(...view),
           suspend: (body) => simulation.suspend(body),
           resume: (body, at, motion) => simulation.resume(body, at, motion),
+          watch(notice) {
+            poses.watch(notice);
+            rows.mirror((body) => notice(body, net.tick));
+          },
           drawWith: (draw) => void painters.push(draw),
           locateWith: (locate) => void locators.push(locate),
           tetherWith: (list) => void tetherLists.push(list),

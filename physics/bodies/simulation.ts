@@ -33,6 +33,8 @@ export class BodySimulation {
   readonly #fallLimit: number;
   /** Where each kinematic body is to be by the end of the next tick. */
   readonly #destinations = new Map<BodyId, Pose>();
+  /** The bodies whose newest pose is not a resting one. A tick need not look at the others. */
+  readonly #unsettled = new Set<BodyId>();
 
   constructor(net: Net, engine: Engine, state: BodyState, fallLimit: number) {
     this.#net = net;
@@ -50,6 +52,18 @@ export class BodySimulation {
     net.hook("clear", () => {
       for (const body of state.rows.ids()) this.remove(body);
     });
+    net.hook("resync", () => {
+      this.#unsettled.clear();
+      this.#destinations.clear();
+      for (const body of net.isHost ? state.rows.ids() : []) {
+        if (!state.poses.sample(body)?.resting) this.#unsettled.add(body);
+      }
+    });
+  }
+
+  /** Whether a body's newest pose is a resting one. */
+  isSettled(body: BodyId): boolean {
+    return !this.#unsettled.has(body);
   }
 
   spawn(options: BodyOptions): BodyId {
@@ -59,11 +73,10 @@ export class BodySimulation {
       bodyRules,
       options,
     );
-    const { rows, poses } = this.#state;
 
-    const body = rows.add({ ...facts, suspended: true });
+    const body = this.#state.rows.add({ ...facts, suspended: true });
     this.resume(body, { position, rotation }, { linear: velocity, angular: vec.of() });
-    if (facts.kinematic) poses.rest(body, { position, rotation });
+    if (facts.kinematic) this.#settle(body, { position, rotation });
     return body;
   }
 
@@ -71,6 +84,7 @@ export class BodySimulation {
     this.#require("remove", body);
     for (const hook of this.hooks["before-remove"]) hook(body);
     this.#destinations.delete(body);
+    this.#unsettled.delete(body);
     this.#state.rows.remove(body);
   }
 
@@ -90,6 +104,7 @@ export class BodySimulation {
 
     this.#destinations.delete(body);
     this.#state.poses.place(body, destination);
+    this.#unsettled.add(body);
     this.#engine.place(body, destination);
     if (!kinematic) this.#engine.setMotion(body, stillness());
     for (const hook of this.hooks.teleported) hook(body);
@@ -132,6 +147,7 @@ export class BodySimulation {
   resume(body: BodyId, at: Pose, motion: Motion): void {
     const { kinematic } = this.#require("resume", body), { rows, poses, motions } = this.#state;
     poses.place(body, pose.copy(at));
+    this.#unsettled.add(body);
     this.#engine.place(body, at);
     rows.update(body, { suspended: false });
     if (kinematic) return;
@@ -163,11 +179,14 @@ export class BodySimulation {
   #publish(): void {
     const engine = this.#engine, { rows, poses, motions, fellOut } = this.#state;
 
-    for (const [body, { suspended, kinematic }] of rows) {
-      if (suspended) continue;
-      const isMoving = kinematic ? this.#destinations.has(body) : engine.isAwake(body);
-      if (!isMoving && poses.sample(body)?.resting) continue;
+    for (const body of engine.awakeBodies()) this.#unsettled.add(body);
+    for (const body of this.#destinations.keys()) this.#unsettled.add(body);
 
+    for (const body of this.#unsettled) {
+      const row = rows.get(body);
+      if (!row || row.suspended) continue;
+
+      const isMoving = row.kinematic ? this.#destinations.has(body) : engine.isAwake(body);
       const now = engine.pose(body, pose.identity());
       // Written so that a pose that is not made of numbers also counts as out.
       const isInWorld = now.position.y >= this.#fallLimit &&
@@ -176,7 +195,7 @@ export class BodySimulation {
         fellOut.emit({ body });
         this.remove(body);
       } else if (!isMoving) {
-        poses.rest(body, now);
+        this.#settle(body, now);
         motions.rest(body, stillness());
       } else {
         poses.set(body, now);
@@ -188,6 +207,11 @@ export class BodySimulation {
       }
     }
     this.#destinations.clear();
+  }
+
+  #settle(body: BodyId, at: Pose): void {
+    this.#state.poses.rest(body, at);
+    this.#unsettled.delete(body);
   }
 
   /** Lets whoever holds a body let go of it, and says whether it is now in the simulation. */

@@ -9,8 +9,14 @@ export function emptyBounds(out: Bounds = new Float64Array(6)): Bounds {
   return out;
 }
 
-export function boundsBetween(min: Vec3, max: Vec3): Bounds {
-  return Float64Array.of(min.x, min.y, min.z, max.x, max.y, max.z);
+export function boundsBetween(min: Vec3, max: Vec3, out: Bounds = emptyBounds()): Bounds {
+  out[0] = min.x;
+  out[1] = min.y;
+  out[2] = min.z;
+  out[3] = max.x;
+  out[4] = max.y;
+  out[5] = max.z;
+  return out;
 }
 
 /** Grows `bounds` to hold the box that starts at `boxes[at]`. */

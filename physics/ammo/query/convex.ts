@@ -81,6 +81,8 @@ export class Convex {
   }
 
   bounds(out: Bounds): Bounds {
+    if (this.#core === "box") return this.#boxBounds(out);
+
     out[0] = this.support(-1, 0, 0, extreme).x - this.radius;
     out[1] = this.support(0, -1, 0, extreme).y - this.radius;
     out[2] = this.support(0, 0, -1, extreme).z - this.radius;
@@ -88,6 +90,22 @@ export class Convex {
     out[4] = this.support(0, 1, 0, extreme).y + this.radius;
     out[5] = this.support(0, 0, 1, extreme).z + this.radius;
     return out;
+  }
+
+  /** What six supports would give. */
+  #boxBounds(out: Bounds): Bounds {
+    const right = this.#right, up = this.#up, back = this.#back, { x, y, z } = this.position;
+    this.#span(out, 0, x, right.x, up.x, back.x);
+    this.#span(out, 1, y, right.y, up.y, back.y);
+    this.#span(out, 2, z, right.z, up.z, back.z);
+    return out;
+  }
+
+  #span(out: Bounds, axis: number, middle: number, right: number, up: number, back: number): void {
+    const half = this.#half;
+    const x = Math.abs(half.x * right), y = Math.abs(half.y * up), z = Math.abs(half.z * back);
+    out[axis] = middle - x - y - z - this.radius;
+    out[axis + 3] = middle + x + y + z + this.radius;
   }
 
   #setCore(

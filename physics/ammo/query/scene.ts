@@ -1,5 +1,6 @@
 import { vec, type Vec3 } from "../../../common/mod.ts";
 import type { Hit, Overlap, QueryFilter, Touch } from "../../world.ts";
+import { BodyList } from "./body_list.ts";
 import { type Bounds, emptyBounds, Path } from "./bounds.ts";
 import { BoundsTree } from "./bounds_tree.ts";
 import type { Convex } from "./convex.ts";
@@ -18,7 +19,7 @@ import type { Solid } from "./solid.ts";
  * answers depend on the order of its trees and lose precision with the size of what they hit.
  */
 export class Scene {
-  readonly #bodies: Solid[] = [];
+  readonly #bodies = new BodyList();
   readonly #statics = new Set<Solid>();
   #level: { solids: Solid[]; tree: BoundsTree } | null = null;
 
@@ -28,7 +29,7 @@ export class Scene {
 
   add(solid: Solid): void {
     if (solid.collider.body !== null) {
-      this.#bodies.push(solid);
+      this.#bodies.add(solid);
     } else {
       this.#statics.add(solid);
       this.#level = null;
@@ -36,8 +37,7 @@ export class Scene {
   }
 
   remove(solid: Solid): void {
-    const index = this.#bodies.indexOf(solid);
-    if (index >= 0) this.#bodies.splice(index, 1);
+    this.#bodies.remove(solid);
     if (this.#statics.delete(solid)) this.#level = null;
   }
 
@@ -46,20 +46,20 @@ export class Scene {
     const { mask = -1, statics = true, bodies = true } = filter;
     const path = this.#path.set(bounds, travel);
     const found: Solid[] = [];
-    const consider = (solid: Solid) => {
-      const inMask = mask === -1 || (solid.collider.layer & mask) !== 0;
-      if (inMask && path.meets(solid.bounds)) found.push(solid);
-    };
 
     if (statics) {
       const { solids, tree } = this.#level ??= indexLevel([...this.#statics]);
-      tree.search(path, (index) => consider(solids[index]));
+      tree.search(path, (index) => {
+        if (path.meets(solids[index].bounds)) found.push(solids[index]);
+      });
     }
-    if (bodies) { for (const solid of this.#bodies) consider(solid); }
+    if (bodies) this.#bodies.search(path, found);
 
     // The game's test runs last, when it can do no harm by making a query of its own.
-    if (typeof bodies !== "function") return found;
-    return found.filter(({ collider }) => collider.body === null || bodies(collider.body));
+    return found.filter(({ collider: { layer, body } }) =>
+      (mask === -1 || (layer & mask) !== 0) &&
+      (body === null || typeof bodies !== "function" || bodies(body))
+    );
   }
 
   /** The first thing that `moving` meets. `skipOverlap` ignores the pieces that it starts in. */

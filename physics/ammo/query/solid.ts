@@ -24,6 +24,8 @@ const partBounds = /* @__PURE__ */ emptyBounds();
 export class Solid {
   readonly collider: Collider;
   readonly triangles: Triangles | null;
+  /** Where it enters itself when it is placed, for whoever keeps a copy of its bounds. */
+  movedList: Set<Solid> | undefined;
 
   readonly #parts: Part[];
   readonly #convexes: Convex[];
@@ -48,6 +50,7 @@ export class Solid {
   place(at: Pose): void {
     pose.copy(at, this.collider);
     this.#stale = true;
+    this.movedList?.add(this);
   }
 
   /** Visits the convex pieces that the path may meet. A piece is valid during its visit only. */
