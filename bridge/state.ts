@@ -47,8 +47,6 @@ export interface RideKind {
   readonly kind: string;
   readonly part: Part<unknown>;
   step(step: PawnStep): void;
-  /** On a new host: takes the ride up from a newer motion than its state tells of, if it can. */
-  resume(step: PawnStep, seen: Partial<PawnMotion>): void;
   interrupt(step: PawnStep, reason: "bridge-lost" | "teleported"): void;
 }
 
@@ -59,6 +57,16 @@ export interface ActivityKind {
   restore(step: PawnStep): void;
   forget(pawn: PawnId): void;
 }
+
+/** Every step asks each part for these, which is much faster when all parts have the same keys. */
+const NO_OPTIONS = {
+  step: undefined,
+  speedFactor: undefined,
+  waits: undefined,
+  passesThrough: undefined,
+  laden: undefined,
+  busiesHands: undefined,
+};
 
 /** All that peers share about pawns, and all that features have declared for them. */
 export class PawnState {
@@ -72,6 +80,8 @@ export class PawnState {
   readonly slowdownWatch: SlowdownWatch;
 
   readonly parts: (Part<unknown> & PartOptions<unknown>)[] = [];
+  /** The parts that tell how a pawn moves, which stay as they are when it changes hands. */
+  readonly lastingParts: Part<unknown>[] = [];
   readonly rides: RideKind[] = [];
   readonly activities: ActivityKind[] = [];
   readonly bridges = new Map<string, Bridge>();
@@ -124,13 +134,19 @@ export class PawnState {
       }),
     );
 
+    this.lastingParts.push(this.motion);
     this.facing = new Facing(this);
     this.slowdownWatch = new SlowdownWatch(net.log);
 
     this.fellOut = net.event("fell-out", { pawn: field.id<PawnId>() });
     this.reports = net.stream("reports", {
       of: this.rows,
-      value: () => field.object({ frame: field.integer({ min: 0 }), parts: this.partsField }),
+      // Each part was accepted as it was set.
+      value: () =>
+        field.object({
+          frame: field.integer({ min: 0 }),
+          parts: { ...this.partsField, accept: (parts: Parts) => parts },
+        }),
       audience: (pawn, player) => this.rows.get(pawn)?.player === player,
     });
     this.poses = net.stream("poses", {
@@ -157,7 +173,7 @@ export class PawnState {
 
   declare<T>(name: string, type: Field<T>, options: PartOptions<T> = {}): Part<T> {
     this.requireSetUp("part", name, this.parts.some((part) => part.name === name));
-    const part = { ...options, name, field: type };
+    const part = { ...NO_OPTIONS, ...options, name, field: type };
     this.parts.push(part);
     return part;
   }

@@ -14,6 +14,9 @@ export interface Holder {
   parts: Parts;
 }
 
+/** An input frame, whoever it is from. */
+export type Frame = Omit<Turn, "player">;
+
 /** One pawn during one input frame, or one call on the host. Changes go straight to its holder. */
 export class Step implements PawnStep {
   readonly seconds = TICK_SECONDS;
@@ -22,19 +25,22 @@ export class Step implements PawnStep {
   readonly frame: number | null;
   readonly viewTick: number;
   readonly controls: PawnControls;
+  /** Whether its ride went by some feature's input, such as reeling, which no pose tells of. */
+  wasSteered = false;
 
   readonly #state: PawnState;
   readonly #holder: Holder;
-  readonly #turn: Turn | undefined;
+  readonly #turn: Frame | undefined;
   #world: Queries | undefined;
   #wasFactorRead = false;
+  #isInRide = false;
 
   /** Without a turn it is the host's own doing, with `controls` if host code drives the pawn. */
   constructor(
     state: PawnState,
     readonly pawn: PawnId,
     holder: Holder,
-    turn?: Turn,
+    turn?: Frame,
     controls?: PawnControls,
   ) {
     this.#state = state;
@@ -114,7 +120,11 @@ export class Step implements PawnStep {
   }
 
   input<T>(input: Input<T>): T {
-    return this.#turn ? this.#turn.read(input) : input.neutral;
+    const value = this.#turn ? this.#turn.read(input) : input.neutral;
+    if (this.#isInRide && JSON.stringify(value) !== JSON.stringify(input.neutral)) {
+      this.wasSteered = true;
+    }
+    return value;
   }
 
   get<T>(part: Part<T>): T {
@@ -122,18 +132,17 @@ export class Step implements PawnStep {
   }
 
   set<T>(part: Part<T>, value: T): void {
-    this.#holder.parts = {
-      ...this.#holder.parts,
-      [part.name]: part.field.accept(value, part.name),
-    };
+    const parts = { ...this.#holder.parts };
+    parts[part.name] = part.field.accept(value, part.name);
+    this.#holder.parts = parts;
   }
 
   move(change: Partial<PawnMotion>): void {
     const motion = { ...this.motion, ...change };
     // A pawn that falls for ever stops at the edge of the world, rather than failing every step.
-    const position = within(motion.position, rule.WORLD_LIMIT),
-      velocity = within(motion.velocity, MAX_SPEED);
-    this.set(this.#state.motion, { ...motion, position, velocity });
+    motion.position = within(motion.position, rule.WORLD_LIMIT);
+    motion.velocity = within(motion.velocity, MAX_SPEED);
+    this.set(this.#state.motion, motion);
   }
 
   follow(target: Vec3, velocity: Vec3): Vec3 {
@@ -165,19 +174,15 @@ export class Step implements PawnStep {
 
   /** Runs the tick: carried by its footing, then moved by its ride or its bridge, then each part. */
   advance(): void {
-    const { rides, parts, net } = this.#state, { yaw, pitch } = this.controls;
+    const { parts, net } = this.#state, { yaw, pitch } = this.controls;
     this.move({ yaw, pitch, ...this.#carried() });
     if (parts.some((part) => part.waits?.(this.get(part), this))) return this.bridge?.wait?.(this);
 
-    const ride = rides.find(({ part }) => this.get(part) !== null);
-    try {
-      if (ride) ride.step(this);
-      else this.#moveFreely();
-    } catch (error) {
-      net.log.report(ride ? `The ride "${ride.kind}"` : `The bridge "${this.info.bridge}"`, error);
-    }
+    const isRiding = this.riding !== null;
+    if (isRiding) this.ride();
+    else net.log.guard(`The bridge "${this.info.bridge}"`, () => this.#moveFreely());
 
-    if (this.info.bridge === null && (ride || this.speedFactor !== 1)) {
+    if (this.info.bridge === null && (isRiding || this.speedFactor !== 1)) {
       net.log.warn(
         `no bridge ${this.pawn}`,
         `Pawn ${this.pawn} has no bridge, so a ride does not move it and a load does not slow it. Give it one with pawns.setBridge.`,
@@ -189,6 +194,15 @@ export class Step implements PawnStep {
         net.log.guard(`The part "${part.name}"`, () => part.step!(this, this.get(part)));
       }
     }
+  }
+
+  /** Runs one tick of the ride that it is on. */
+  ride(): void {
+    const { rides, net } = this.#state, ride = rides.find(({ part }) => this.get(part) !== null)!;
+
+    this.#isInRide = true;
+    net.log.guard(`The ride "${ride.kind}"`, () => ride.step(this));
+    this.#isInRide = false;
   }
 
   #moveFreely(): void {
