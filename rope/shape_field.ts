@@ -93,13 +93,15 @@ function writeAxis(writer: Writer, shape: Shape, base: Shape | null, axis: numbe
   const mean = countOf(shape) > 2 ? (least - first) / (countOf(shape) - 2) : first;
   const lowBits = Math.min(Math.floor(Math.log2(Math.max(mean, 1))), MOST_LOW_BITS);
   writer.count(lowBits);
+
+  const unit = 1 << lowBits;
   for (let index = axis + 3; index < cells.length; index += 3) {
-    const miss = missAt(best, index), high = Math.floor(miss / 2 ** lowBits);
+    const miss = missAt(best, index), high = Math.floor(miss / unit);
     const run = Math.min(high, LONGEST_RUN);
-    writer.bits(2 ** run - 1, run);
+    writer.bits((1 << run) - 1, run);
     if (run < LONGEST_RUN) writer.flag(false);
     else writer.count(high - LONGEST_RUN);
-    writer.bits(miss % 2 ** lowBits, lowBits);
+    writer.bits(miss - high * unit, lowBits);
   }
 }
 
@@ -119,6 +121,6 @@ function readMiss(reader: Reader, lowBits: number): number {
   while (high < LONGEST_RUN && reader.flag()) high++;
   if (high === LONGEST_RUN) high += reader.count();
 
-  const folded = high * 2 ** lowBits + reader.bits(lowBits);
+  const folded = high * (1 << lowBits) + reader.bits(lowBits);
   return folded % 2 === 1 ? -(folded + 1) / 2 : folded / 2;
 }

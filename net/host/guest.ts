@@ -40,6 +40,7 @@ export class Guest {
   readonly #core: Core;
   readonly #epoch: number;
   readonly #motion: MotionSender;
+  readonly #writer = new BitWriter();
   /** An honest client sends 30 a second. The burst covers ten seconds' worth arriving at once. */
   readonly #packetRate = new Bucket(120, 600);
   /** Packets allowed beyond that, for the host's last pause. */
@@ -140,7 +141,8 @@ export class Guest {
     const buffered = connection.link.buffered("unreliable");
     if (buffered > 8 * CONGESTED_BYTES) return;
 
-    const writer = new BitWriter();
+    const writer = this.#writer;
+    writer.truncate(0);
     writeDownHeader(writer, this.#epoch, {
       tick,
       frame: this.frames.received,

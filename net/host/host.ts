@@ -22,6 +22,8 @@ export class Host implements Side {
   readonly #seats = new Map<PlayerId, Seat>();
   /** The order of succession as the server last heard it. */
   #succession: string | undefined;
+  /** Whether a player has come, gone or changed its handicap since the successors were named. */
+  #haveSeatsChanged = true;
 
   /** A solo game has no session. */
   constructor(core: Core, session: Session | undefined, epoch: number) {
@@ -95,7 +97,10 @@ export class Host implements Side {
     const core = this.#core, { replica } = core;
     replica.tick = replica.drawTick = replica.openTick;
 
-    this.#door.attend((arrival) => this.#seatOf(arrival.player).connect(this.#epoch, arrival));
+    this.#door.attend((arrival) => {
+      this.#seatOf(arrival.player).connect(this.#epoch, arrival);
+      this.#haveSeatsChanged = true;
+    });
     for (const seat of this.#seats.values()) seat.receive();
 
     this.#playOwnFrame();
@@ -129,33 +134,30 @@ export class Host implements Side {
   #commit(): Guest[] {
     const { replica, roster } = this.#core;
     for (const [player, seat] of this.#seats) {
+      if (seat.reviewHandicap()) this.#haveSeatsChanged = true;
       if (roster.rows.has(player)) continue;
       seat.dismiss("removed");
       this.#seats.delete(player);
+      this.#haveSeatsChanged = true;
     }
-    this.#nameSuccessors();
+    if (this.#haveSeatsChanged) this.#nameSuccessors();
 
     const entries = replica.commit(), guests = this.#guests();
     for (const guest of guests) guest.record(entries);
     return guests;
   }
 
-  /** Those who are heard come first, then those with a direct link, then those who joined earliest. */
+  /** By their handicaps, and then the earliest first. */
   #successors(): Seat[] {
-    const { rows, houseRules } = this.#core.roster;
-    const handicap = ({ player, guest }: Seat) =>
-      (guest ? 0 : 4) + (rows.get(player)!.status === "connected" ? 0 : 2) +
-      (guest?.connection.link.route === "relay" ? 1 : 0);
-
+    if (!this.#core.roster.houseRules.migration) return [];
     return [...this.#seats.values()]
-      .filter(({ player }) =>
-        houseRules.migration && (rows.get(player)?.status ?? "lost") !== "lost"
-      )
-      .sort((a, b) => handicap(a) - handicap(b) || a.player - b.player);
+      .filter(({ handicap }) => handicap < Infinity)
+      .sort((a, b) => a.handicap - b.handicap || a.player - b.player);
   }
 
   #nameSuccessors(): void {
     const { rows } = this.#core.roster, order = this.#successors();
+    this.#haveSeatsChanged = false;
     order.forEach(({ guest }, place) => guest && (guest.standby = place < STANDBYS));
 
     const peers = order.map(({ player }) => rows.get(player)!.peer);

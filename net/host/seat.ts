@@ -23,10 +23,29 @@ export class Seat {
   /** Ticks are counted, not seconds, so that a host that was itself paused blames nobody. */
   #silentTicks = 0;
   #lostTicks = 0;
+  #reviewedHandicap: number | undefined;
 
   constructor(core: Core, readonly player: PlayerId) {
     this.#core = core;
     this.frames = new FrameQueue(core.controls, 1);
+  }
+
+  /**
+   * How far back it stands as a successor. Those who are heard come first, then those with a direct
+   * link. One who is lost or gone is out of the running.
+   */
+  get handicap(): number {
+    const { guest } = this, status = this.#core.roster.rows.get(this.player)?.status ?? "lost";
+    if (status === "lost") return Infinity;
+    return (guest ? 0 : 4) + (status === "connected" ? 0 : 2) +
+      (guest?.connection.link.route === "relay" ? 1 : 0);
+  }
+
+  /** Says whether the handicap has changed since the last call. */
+  reviewHandicap(): boolean {
+    const before = this.#reviewedHandicap;
+    this.#reviewedHandicap = this.handicap;
+    return this.#reviewedHandicap !== before;
   }
 
   /** Gives the player a new link. Nothing more is read from its earlier one. */

@@ -22,6 +22,8 @@ const LARGEST_SAMPLE = 1050 * 8;
 
 /** What one client knows of one track. */
 interface Knowledge {
+  readonly id: Id;
+  readonly track: Track;
   sent: Sample<unknown> | undefined;
   sentAt: number;
   /** Whether the last two samples sent were equal, which tells the client that the thing is still. */
@@ -54,6 +56,7 @@ export class MotionSender {
   readonly #replica: Replica;
   readonly #traffic: Traffic;
   readonly #knowledge = new WeakMap<Track, Knowledge>();
+  readonly #movers = new Map<StreamStore, { ids: readonly Id[]; knowledge: Knowledge[] }>();
   /** What each unacknowledged packet held, by its tick. */
   readonly #inFlight = new Map<number, readonly Candidate[]>();
 
@@ -102,49 +105,58 @@ export class MotionSender {
   }
 
   #candidates(budget: MotionBudget): Candidate[] {
-    const { tick, streams, log } = this.#replica;
     const candidates: Candidate[] = [];
-
-    for (const stream of streams) {
-      if (stream.moving.size === 0) continue;
-      const found: Candidate[] = [];
-      log.guard(`The relevance of ${stream.name}`, () => {
-        for (const id of stream.moving) {
-          const isInAudience = stream.isFor(budget.viewer.player, id);
-          if (!isInAudience && !budget.viewer.standby) continue;
-
-          const track = stream.tracks.get(id)!, sample = track.newest!;
-          const knowledge = this.#knowledgeOf(track);
-          if (!this.#isDue(stream, track, knowledge, budget)) continue;
-
-          const urgency = isInAudience && this.#urgency(stream, id, knowledge, budget) ||
-            this.#standbyUrgency(knowledge, budget);
-          if (urgency === 0 || !stream.options.of.has(id)) continue;
-
-          const { acknowledged } = knowledge;
-          const usable = acknowledged && acknowledged !== sample &&
-            tick - acknowledged.tick <= MAX_BASELINE_AGE;
-          found.push({
-            stream,
-            id,
-            track,
-            sample,
-            baseline: usable ? acknowledged : undefined,
-            bits: 0,
-            knowledge,
-            urgency,
-          });
+    for (const stream of this.#replica.streams) {
+      if (stream.moving.length === 0) continue;
+      try {
+        for (const knowledge of this.#moversOf(stream)) {
+          const candidate = this.#consider(stream, knowledge, budget);
+          if (candidate) candidates.push(candidate);
         }
-      });
-      for (const candidate of found.sort((a, b) => a.id - b.id)) candidates.push(candidate);
+      } catch (error) {
+        this.#replica.log.report(`The relevance of ${stream.name}`, error);
+      }
     }
     return candidates;
   }
 
-  #knowledgeOf(track: Track): Knowledge {
+  #consider(
+    stream: StreamStore,
+    knowledge: Knowledge,
+    budget: MotionBudget,
+  ): Candidate | undefined {
+    const { id, track, acknowledged } = knowledge;
+    const isInAudience = stream.isFor(budget.viewer.player, id);
+    const asStandby = this.#standbyUrgency(knowledge, budget);
+    if (!(isInAudience || asStandby > 0) || !this.#isDue(stream, knowledge, budget)) return;
+
+    const urgency = isInAudience && this.#urgency(stream, knowledge, budget) || asStandby;
+    if (urgency === 0 || !stream.options.of.has(id)) return;
+
+    const sample = track.newest!;
+    const isUsable = acknowledged && acknowledged !== sample &&
+      this.#replica.tick - acknowledged.tick <= MAX_BASELINE_AGE;
+    const baseline = isUsable ? acknowledged : undefined;
+    return { stream, id, track, sample, baseline, bits: 0, knowledge, urgency };
+  }
+
+  /** What the client knows of each row that moves. They are looked up only when the rows change. */
+  #moversOf(stream: StreamStore): readonly Knowledge[] {
+    const ids = stream.moving;
+    let movers = this.#movers.get(stream);
+    if (movers?.ids !== ids) {
+      movers = { ids, knowledge: ids.map((id) => this.#knowledgeOf(id, stream.tracks.get(id)!)) };
+      this.#movers.set(stream, movers);
+    }
+    return movers.knowledge;
+  }
+
+  #knowledgeOf(id: Id, track: Track): Knowledge {
     let knowledge = this.#knowledge.get(track);
     if (!knowledge) {
       knowledge = {
+        id,
+        track,
         sent: undefined,
         sentAt: this.#replica.tick - TICK_RATE,
         settled: false,
@@ -156,16 +168,16 @@ export class MotionSender {
     return knowledge;
   }
 
-  #isDue(stream: StreamStore, track: Track, knowledge: Knowledge, budget: MotionBudget): boolean {
-    const { sent, sentAt, settled, acknowledged } = knowledge, newest = track.newest!;
+  #isDue(stream: StreamStore, knowledge: Knowledge, budget: MotionBudget): boolean {
+    const { track, sent, sentAt, settled, acknowledged } = knowledge, newest = track.newest!;
     if (!sent || sent.tick <= track.keyedAt) return true;
     if (newest !== sent && !(settled && isSame(stream, newest, sent))) return true;
     return acknowledged !== sent && this.#replica.tick - sentAt > budget.resendAfter;
   }
 
   /** Grows with the wait, so that nothing starves. It is 0 for what is out of range. */
-  #urgency(stream: StreamStore, id: Id, knowledge: Knowledge, budget: MotionBudget): number {
-    const { viewpoint } = budget, { distance, range } = stream.options;
+  #urgency(stream: StreamStore, knowledge: Knowledge, budget: MotionBudget): number {
+    const { id } = knowledge, { viewpoint } = budget, { distance, range } = stream.options;
     const wait = this.#replica.tick - knowledge.sentAt;
     if (!distance) return wait * PRECEDENCE;
 

@@ -67,8 +67,7 @@ export function applySnapshot(replica: Replica, player: PlayerId, bytes: Uint8Ar
     for (const id of rows.keys()) replica.nextId = Math.max(replica.nextId, id + 1);
   }
   replica.streams.forEach((stream, index) => {
-    stream.tracks.clear();
-    stream.moving.clear();
+    stream.clear();
     for (const [id, sample] of streams[index]) stream.store(id, sample);
   });
 

@@ -18,14 +18,14 @@ export interface Keyframe {
 /** One stream's samples on this peer. */
 export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key, T> {
   readonly tracks = new Map<Key, Track<T>>();
-  /** On the host, the rows whose newest sample is not a keyframe. Only these are looked at to send. */
-  readonly moving = new Set<Key>();
   /** On the host, this stream's part of the open transaction. */
   readonly keyframes = new Map<Id, Keyframe>();
 
   readonly #replica: Replica;
   readonly #watchers: ((id: Id, tick: number) => void)[] = [];
   readonly #table: TableStore;
+  readonly #moving = new Set<Key>();
+  #movingInOrder: readonly Key[] | undefined;
   #field: Field<T> | undefined;
 
   /** `name` is `feature.stream`, and `table` is the one that it is of. */
@@ -54,9 +54,19 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
     return this.#field ??= typeof value === "function" ? value() : value;
   }
 
+  /**
+   * On the host, the rows whose newest sample is not a keyframe, by rising id. Only these are looked
+   * at to send. It stays the same array for as long as they and their tracks stay the same.
+   */
+  get moving(): readonly Key[] {
+    return this.#movingInOrder ??= [...this.#moving].sort((a, b) => a - b);
+  }
+
   set(id: Key, value: T): void {
     const track = this.#write(id, value, false, false);
-    if (track.keyedAt !== this.#replica.openTick) this.moving.add(id);
+    if (track.keyedAt === this.#replica.openTick || this.#moving.has(id)) return;
+    this.#moving.add(id);
+    this.#movingInOrder = undefined;
   }
 
   place(id: Key, value: T): void {
@@ -128,7 +138,14 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
     const { isHost, tick } = this.#replica, track = this.tracks.get(id);
     if (!isHost && track?.newest && track.newest.tick > tick) return track.dropUpTo(tick);
     this.tracks.delete(id);
-    this.moving.delete(id);
+    this.#halt(id);
+  }
+
+  /** Forgets every sample, before a snapshot. */
+  clear(): void {
+    this.tracks.clear();
+    this.#moving.clear();
+    this.#movingInOrder = undefined;
   }
 
   /** On a new host: drops what lies beyond its tables, and owns the rest. */
@@ -159,9 +176,13 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
 
   #key(id: Key, track: Track<T>): void {
     track.keyedAt = this.#replica.openTick;
-    this.moving.delete(id);
+    this.#halt(id);
     this.checkpoint(id);
     this.keyframes.get(id)!.checkpoint = false;
+  }
+
+  #halt(id: Key): void {
+    if (this.#moving.delete(id)) this.#movingInOrder = undefined;
   }
 
   #blend(id: Key, tick: number, form: "value" | "exact"): T | undefined {

@@ -12,6 +12,9 @@ export const MAX_BASELINE_AGE = 90;
 /** Ticks of history kept: enough for any baseline, and for the oldest view that a frame may name. */
 const HISTORY = MAX_BASELINE_AGE + 10;
 
+/** Old samples are looked for once in this many, and dropped together. */
+const TRIM_INTERVAL = 16;
+
 /** Samples kept however the ticks run, so that no host can fill a client's memory. */
 const MAX_SAMPLES = 512;
 
@@ -41,6 +44,7 @@ export class Track<T = unknown> {
   written: WrittenChange | undefined;
 
   readonly #samples: StoredSample<T>[] = [];
+  #trimAt = TRIM_INTERVAL;
 
   notAfter(tick: number): StoredSample<T> | undefined {
     if (!this.newest || this.newest.tick <= tick) return this.newest;
@@ -56,11 +60,7 @@ export class Track<T = unknown> {
     else if (index === samples.length - 1) samples.push(sample);
     else samples.splice(index + 1, 0, sample);
 
-    while (
-      samples.length > MAX_SAMPLES || (samples.length > 1 && samples[1].tick < now - HISTORY)
-    ) {
-      samples.shift();
-    }
+    if (samples.length >= this.#trimAt) this.#trim(now);
     this.newest = samples[samples.length - 1];
   }
 
@@ -103,6 +103,15 @@ export class Track<T = unknown> {
     return tick <= start
       ? from[form]
       : blend(from[form], to[form], (tick - start) / (to.tick - start));
+  }
+
+  /** Keeps one sample from before the history, which is the value at its start. */
+  #trim(now: number): void {
+    const samples = this.#samples;
+    let first = Math.max(0, samples.length + TRIM_INTERVAL - MAX_SAMPLES);
+    while (first + 1 < samples.length && samples[first + 1].tick < now - HISTORY) first++;
+    samples.splice(0, first);
+    this.#trimAt = samples.length + TRIM_INTERVAL;
   }
 
   /** The index of the newest sample no later than `tick`, or -1. */

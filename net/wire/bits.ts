@@ -8,6 +8,11 @@ export function widthOf(value: number): number {
   return value < 2 ** 32 ? 32 - Math.clz32(value) : 64 - Math.clz32(value / 2 ** 32);
 }
 
+/** A shift is many times as fast as `**`, and covers nearly every number. */
+function powerOfTwo(exponent: number): number {
+  return exponent < 31 ? 1 << exponent : 2 ** exponent;
+}
+
 /** Folds 0, -1, 1, -2, … onto 0, 1, 2, 3, …, so that small numbers of either sign are short. */
 export function zigzag(value: number): number {
   return value < 0 ? -2 * value - 1 : 2 * value;
@@ -73,15 +78,14 @@ export class BitWriter {
   /** Writes a width in the first-order exponential Golomb code. */
   width(width: number): void {
     const size = widthOf(width + 2) - 1;
-    this.bits(1 << (size - 1), size);
-    this.bits(width + 2 - (1 << size), size);
+    this.bits(1 << (size - 1) | (width + 2 - (1 << size)) << size, 2 * size);
   }
 
   /** Writes any whole number from 0 up: its width, then its bits below the leading one. */
   count(value: number): void {
     const width = widthOf(value);
     this.width(width);
-    if (width > 1) this.bits(value - 2 ** (width - 1), width - 1);
+    if (width > 1) this.bits(value - powerOfTwo(width - 1), width - 1);
   }
 
   signed(value: number): void {
@@ -162,7 +166,7 @@ export class BitReader {
 
   count(max = Infinity): number {
     const width = this.width();
-    const value = width > 1 ? this.bits(width - 1) + 2 ** (width - 1) : width;
+    const value = width > 1 ? this.bits(width - 1) + powerOfTwo(width - 1) : width;
     if (value > max) throw new Malformed("a count is over its limit");
     return value;
   }
