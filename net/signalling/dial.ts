@@ -1,27 +1,37 @@
 import type { PeerId } from "../transport/transport.ts";
 import { type Call, DirectCall, type Exchange, RelayCall } from "./calls.ts";
 
+export type Route = "direct" | "relay";
+
 // All in milliseconds. With 5 s to enter the room, a whole join stays within 15 s.
 const DIRECT_LIMIT = 6000;
 const DIAL_LIMIT = 9500;
 const REDIAL_PAUSE = 1000;
 
-/** A client's search for a link to its host: directly at first, and then through the relay. */
+/** A client's search for a link to its host: by one route, and if that fails, by the other. */
 export class Dial {
   readonly #exchange: Exchange;
   readonly #host: PeerId;
   readonly #nextNumber: () => number;
   readonly #startedAt: number;
-  #route: "direct" | "relay";
+  /** The routes left to try, starting with the present one. */
+  readonly #routes: Route[];
   #call: Call | undefined;
   #callAt = -Infinity;
 
-  constructor(exchange: Exchange, host: PeerId, nextNumber: () => number, now: number) {
+  constructor(
+    exchange: Exchange,
+    host: PeerId,
+    first: Route,
+    nextNumber: () => number,
+    now: number,
+  ) {
     this.#exchange = exchange;
     this.#host = host;
     this.#nextNumber = nextNumber;
     this.#startedAt = now;
-    this.#route = exchange.allows("direct") ? "direct" : "relay";
+    const routes: Route[] = first === "direct" ? ["direct", "relay"] : ["relay", "direct"];
+    this.#routes = routes.filter((route) => exchange.allows(route));
   }
 
   /** Moves the search on. It is over once this returns anything but `"searching"`. */
@@ -33,10 +43,10 @@ export class Dial {
     }
 
     const elapsed = now - this.#startedAt;
-    const canFallBack = this.#route === "direct" && this.#exchange.allows("relay");
-    if (canFallBack && (outcome === "failed" || elapsed >= DIRECT_LIMIT)) {
+    const isOverdue = this.#routes[0] === "direct" && elapsed >= DIRECT_LIMIT;
+    if (this.#routes.length > 1 && (outcome === "failed" || isOverdue)) {
       this.cancel();
-      this.#route = "relay";
+      this.#routes.shift();
       this.#callAt = -Infinity;
     } else if (outcome === "failed" || elapsed >= DIAL_LIMIT) {
       this.cancel();
@@ -47,8 +57,8 @@ export class Dial {
     this.#callAt = now + REDIAL_PAUSE;
     if (this.#place()) return "searching";
 
-    if (!canFallBack) return "no-route";
-    this.#route = "relay";
+    if (this.#routes.length === 1) return "no-route";
+    this.#routes.shift();
     this.#callAt = now;
     return this.poll(now);
   }
@@ -66,18 +76,18 @@ export class Dial {
 
   #place(): boolean {
     const { line, calls } = this.#exchange;
-    const number = this.#nextNumber();
+    const number = this.#nextNumber(), [route] = this.#routes;
 
-    if (this.#route === "direct") {
+    if (route === "direct") {
       const attempt = this.#exchange.begin("caller");
       this.#call = attempt && new DirectCall(line, this.#host, number, attempt);
-    } else if (this.#exchange.allows("relay")) {
+    } else {
       this.#call = new RelayCall(line, this.#host, number);
     }
     if (!this.#call) return false;
 
     calls.add(this.#call);
-    line.send({ type: "dial", peer: this.#host, link: number, route: this.#route });
+    line.send({ type: "dial", peer: this.#host, link: number, route });
     return true;
   }
 }

@@ -4,7 +4,7 @@ import type { Clock, PeerId, Session, SessionEvent } from "../transport/transpor
 import { Answers } from "./answers.ts";
 import { Calls, type Exchange, needsServer, RelayCall, type RelayPolicy } from "./calls.ts";
 import { parseRoomCode } from "./codes.ts";
-import { Dial } from "./dial.ts";
+import { Dial, type Route } from "./dial.ts";
 import {
   type Greeting,
   MAX_MEMBERS,
@@ -66,6 +66,8 @@ class SignallingSession implements Session {
   #stance: Stance = {};
   #dial: Dial | undefined;
   #dialled = 0;
+  /** The route that this peer's last dial came to. */
+  #lastRoute: Route = "direct";
   #isOver = false;
 
   constructor(parts: SessionParts, intent: Intent) {
@@ -93,6 +95,7 @@ class SignallingSession implements Session {
       allows: (route) => route === "relay" ? relay !== "never" : relay !== "always",
       begin: (side) => linker?.begin(side, this.#iceServers),
       opened: (call, link) => {
+        if (!this.#isHost) this.#lastRoute = call instanceof RelayCall ? "relay" : "direct";
         this.#calls.end((other) => other.peer === call.peer && other !== call);
         this.#events.push({ kind: "link", peer: call.peer, link });
       },
@@ -121,8 +124,11 @@ class SignallingSession implements Session {
     const half = this.#identity.self < this.#room.host ? 0 : 1;
     const nextNumber = () => 2 * this.#dialled++ + half;
 
+    // What barred a direct link before most likely still does, and the game is waiting.
+    const first = this.#lastRoute;
+
     this.#dial?.cancel();
-    this.#dial = new Dial(this.#exchange, this.#room.host, nextNumber, this.#clock.now());
+    this.#dial = new Dial(this.#exchange, this.#room.host, first, nextNumber, this.#clock.now());
     this.#pollDial(this.#clock.now());
     this.#calls.poll();
   }

@@ -43,6 +43,23 @@ for (const [how, [limit, end]] of Object.entries(ENDS)) {
     }
   });
 
+  Deno.test(`when the host ${how}, players on the relay also play again within ${limit} s`, async () => {
+    for (const direct of [0, 4]) {
+      using game = await lobby({ clients: direct, link: { roundTrip: 0.15, loss: 0.02 } });
+      while (game.clients.length < 7) await game.join(game.network.peer({ direct: false }));
+      game.run(1);
+
+      end(game, game.host);
+      const took = until(game, () => areTogether(game.clients));
+
+      assert.ok(took <= limit, `with ${direct} on direct links it took ${took} virtual seconds`);
+      assert.deepEqual(game.clients.slice(1).map((room) => room.stats().link.route), [
+        ...Array(Math.max(0, direct - 1)).fill("direct"),
+        ...Array(direct > 0 ? 3 : 6).fill("relay"),
+      ]);
+    }
+  });
+
   Deno.test(`when the host ${how}, bodies keep their velocity, in range or not`, async () => {
     using game = await scene({ features: [pawns()], clients: 3, link: FAR });
     const { bodies } = game.host, ice = { shape: box(1), friction: 0, velocity: at(0, 0, 2) };

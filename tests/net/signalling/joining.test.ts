@@ -85,6 +85,17 @@ Deno.test("each side's relay setting is honoured", () => {
   }
 });
 
+Deno.test("a peer on the relay links directly to a new host that takes no relay", () => {
+  const { network, host } = party(0, { host: { direct: false } });
+  const follower = play(network, host.code), heir = play(network, host.code, { relay: "never" });
+  until(network, () => follower.isLinked);
+  host.session.setMembers([heir.self, follower.self]);
+  host.session.resign();
+  network.run(3);
+
+  assert.deepEqual(follower.heard, ["entered", "link: relay", "epoch 1", "link: direct"]);
+});
+
 Deno.test("dialling again gives one fresh link, and closes the one before", () => {
   const { network, host, members: [member] } = party(1);
   const [before, hostEndBefore] = [member.link, host.links.get(member.self)!];
