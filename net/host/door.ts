@@ -55,8 +55,12 @@ export class Door {
   attend(enter: (arrival: Arrival) => void): void {
     for (const caller of this.#callers) {
       const { connection } = caller;
-      // Nothing is due from one who waits for its answer, and nothing of its may pile up unread.
-      if (caller.newcomer && connection.link.receive("reliable")) connection.malformed++;
+      // Nothing is due from one who waits for its answer: it has given up, or breaks the protocol.
+      if (caller.newcomer && (connection.link.closed || connection.link.receive("reliable"))) {
+        this.#hangUp(caller);
+        continue;
+      }
+
       // The roster may have come from an earlier host, so a write to it can fail.
       const outcome = this.#core.log.guard(
         "Letting a player in",
