@@ -28,7 +28,7 @@ export interface Target {
   readonly id: Id;
   /** The point on it that is aimed at. */
   readonly point: Vec3;
-  /** The requests on it whose checks pass, such as `"cut"` and `"mount"`. */
+  /** The requests on it whose checks pass, such as `"mount"` and `"cut"`. Destructive ones are last. */
   readonly verbs: readonly string[];
   /** Makes one of those requests, or the first. It is the same as calling the feature's own method. */
   act(verb?: string): Ticket;
@@ -67,6 +67,8 @@ export interface VerbDefinition<S extends Fields, Reason extends string> {
   reasons: readonly Reason[];
   /** Marks a way of letting go, which is not throttled while `check` passes. */
   lettingGo?: boolean;
+  /** Marks one that cannot be taken back, such as a cut. A target lists it after its other verbs. */
+  destructive?: boolean;
   /** Why not, if not. It runs on the player's machine and again on the host, and changes nothing. */
   check(step: PawnStep, args: Values<S>): NoInfer<Reason> | undefined;
   /** What it does. It runs on the owner's machine too, where it may change only the pawn's parts. */

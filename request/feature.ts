@@ -61,7 +61,7 @@ export function targets(options?: TargetsOptions): TargetsFeature {
           stillReaches: (step, point, reach, through = []) =>
             checkReach(step, point, reach, tolerance, through),
 
-          verb(name, { args, reasons, lettingGo, check, effect, candidates }) {
+          verb(name, { args, reasons, lettingGo, destructive = false, check, effect, candidates }) {
             const request = net.request(name, {
               args,
               reasons: ["no-pawn", ...reasons],
@@ -80,6 +80,7 @@ export function targets(options?: TargetsOptions): TargetsFeature {
                 return [...own ? candidates(ray, own) : []].map(({ args, ...found }) => ({
                   ...found,
                   verb: name,
+                  destructive,
                   // A throttle passes in a moment, and should not make a prompt flicker.
                   isAllowed: () => [undefined, "throttled"].includes(request.check(args)),
                   send: () => request.send(args),

@@ -12,6 +12,7 @@ const NEAR_MISS_WEIGHT = 0.1;
 /** One verb's candidate, with the means to check and to make its request. */
 export interface Offer extends Omit<Candidate<unknown>, "args"> {
   readonly verb: string;
+  readonly destructive: boolean;
   isAllowed(): boolean;
   send(): Ticket;
 }
@@ -42,7 +43,8 @@ export function bestTarget(ray: Ray, aimCone: number, offers: readonly Offer[]):
   const onIt = best.fallback
     ? [best]
     : offers.filter((offer) => offer.kind === kind && offer.id === id);
-  const allowed = onIt.filter((offer) => offer === best || offer.isAllowed());
+  const allowed = onIt.filter((offer) => offer === best || offer.isAllowed())
+    .sort((a, b) => Number(a.destructive) - Number(b.destructive));
   return {
     kind,
     id,

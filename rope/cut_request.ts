@@ -51,6 +51,7 @@ export class CutRequest {
         "out-of-reach",
         "no-line-of-sight",
       ],
+      destructive: true,
       check: (step, { rope, at }) =>
         this.#refusal(step, rope, at) ?? queries.reaches(step, rope, at),
       effect: (step, { rope, at }) => this.#apply(step, rope, at),

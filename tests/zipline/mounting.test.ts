@@ -133,7 +133,7 @@ testBothSides("looking at a line finds mount, and a rider finds dismount", async
 
   const target = rider.targets.find();
   assert.equal(target.id, game.line);
-  assert.ok(target.verbs.includes("mount"));
+  assert.deepEqual(target.verbs, ["mount", "cut"]);
   target.act("mount");
   rider.pawns.input({ look: { yaw: 0, pitch: -1 } });
   game.run(1);
