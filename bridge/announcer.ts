@@ -11,6 +11,8 @@ export interface Transition<Row, Reason extends string> {
   readonly pawn: PawnId;
   row: Row | null;
   readonly reason?: ActivityEnding<Reason>;
+  /** Whether it is learnt of from a snapshot. */
+  readonly inProgress?: boolean;
 }
 
 /** What the announcer reads of its activity. */
@@ -56,7 +58,8 @@ export class Announcer<Row, Reason extends string> {
       this.#unconfirmed = [];
       net.defer(() => {
         for (const pawn of new Set([...this.#announced.keys(), ...source.pawns()])) {
-          this.#converge(pawn, source.truth(pawn).ending);
+          const row = this.current(pawn) ?? null;
+          this.#announce({ pawn, row, reason: source.truth(pawn).ending, inProgress: true });
         }
       });
     });
@@ -132,17 +135,12 @@ export class Announcer<Row, Reason extends string> {
 
       this.#unconfirmed.shift();
       if (!this.#unconfirmed.some((prediction) => prediction.pawn === pawn)) {
-        this.#converge(pawn, "undone");
+        this.#announce({ pawn, row: this.current(pawn) ?? null, reason: "undone" });
       }
     }
   }
 
-  #converge(pawn: PawnId, reason: ActivityEnding<Reason>): void {
-    const row = this.current(pawn) ?? null;
-    this.#announce({ pawn, row, reason });
-  }
-
-  #announce({ pawn, row, reason = "undone" }: Transition<Row, Reason>): void {
+  #announce({ pawn, row, reason = "undone", inProgress = false }: Transition<Row, Reason>): void {
     const believed = this.#announced.get(pawn);
     if (believed !== undefined && row !== null && this.#source.same(believed, row)) return;
 
@@ -152,7 +150,7 @@ export class Announcer<Row, Reason extends string> {
     }
     if (row !== null) {
       this.#announced.set(pawn, row);
-      this.events.emit("began", { pawn, row });
+      this.events.emit("began", { pawn, row, inProgress });
     }
   }
 }

@@ -41,7 +41,11 @@ export class Facing {
   }
 
   /** A frame's controls, as they count for this pawn. */
-  apply(pawn: Pick<PawnStep, "get">, turn: Turn, controls: PawnControls): PawnControls {
+  apply(
+    pawn: Pick<PawnStep, "get">,
+    turn: Pick<Turn, "read">,
+    controls: PawnControls,
+  ): PawnControls {
     const order = pawn.get(this.#order);
     const isUnheard = order && order.id !== turn.read(this.#obeyed).order;
     return isUnheard ? { ...controls, yaw: order.yaw, pitch: 0 } : controls;

@@ -8,7 +8,7 @@ import {
   vec,
   type Vec3,
 } from "../common/mod.ts";
-import { TICK_SECONDS, type Turn } from "../net/mod.ts";
+import { ticksIn, type Turn } from "../net/mod.ts";
 import type { Engine } from "../physics/mod.ts";
 import type { PawnInfo, PawnInput, PawnOptions } from "./api.ts";
 import { readInput } from "./controls.ts";
@@ -19,7 +19,11 @@ import { selectBridge } from "./selection.ts";
 import { bridgeRule, MAX_SPEED, pawnRules, playerRule } from "./settings.ts";
 import type { PawnState } from "./state.ts";
 import { type Holder, Step } from "./step.ts";
+import { finishRide, inherit } from "./succession.ts";
 import { bearWeights } from "./weight.ts";
+
+/** How often standbys are told of a ride that is being steered, since they could not run it again. */
+const STEERED_CHECKPOINT = ticksIn(0.1);
 
 /** A pawn on the host. */
 interface Kept extends Holder {
@@ -28,6 +32,10 @@ interface Kept extends Holder {
   driven?: PawnControls;
   /** Whether host code has the jump button down, whatever `driven` has yet to deliver. */
   isJumpDown?: boolean;
+  /** Whether its ride has been steered since standbys were last told. */
+  wasSteered?: boolean;
+  /** On a new host, until its player is back: the input frame that its ride has got to. */
+  riddenTo?: number;
 }
 
 /** On the host: every pawn's true state, and the game's calls on it. */
@@ -40,16 +48,21 @@ export class PawnHost {
 
   readonly #state: PawnState;
   readonly #holders = new Map<PawnId, Kept>();
+  /** The last frame that this peer played as a client. */
+  #predictedFrame = 0;
 
   constructor(state: PawnState, engine: Engine) {
     this.#state = state;
     const { net } = state;
 
     net.hook("frame", (turn) => {
+      if (turn.role === "predict") this.#predictedFrame = turn.frame;
       const step = turn.role === "host" && this.stepFor(turn);
       if (step) this.#advance(step, turn.viewTick);
     });
     net.step("prepare", { host: () => this.#driveAll() });
+    // In the tick of a player's return, so that its snapshot does not show it a ride that is over.
+    net.step("prepare", { host: () => this.#finishRides((player) => net.lastFrame(player)) });
     bearWeights(state, engine, (pawn) => {
       const holder = this.#holders.get(pawn);
       return holder && state.motionOf(holder.parts).footing;
@@ -142,8 +155,9 @@ export class PawnHost {
 
     const step = this.read(pawn)!;
     this.#abandon(step);
+    const lasting = state.lastingParts.map((part) => [part.name, step.get(part)]);
     this.#holders.set(pawn, {
-      parts: { ...state.partsField.initial, [state.motion.name]: step.motion },
+      parts: { ...state.partsField.initial, ...Object.fromEntries(lasting) },
       lead: new Lead(),
     });
     this.#face(this.read(pawn)!, step.motion.yaw);
@@ -213,8 +227,10 @@ export class PawnHost {
   }
 
   #advance(step: Step, seenTick: number): void {
-    this.#holders.get(step.pawn)!.lead.viewTick = seenTick;
+    const holder = this.#holders.get(step.pawn)!;
+    holder.lead.viewTick = seenTick;
     step.advance();
+    holder.wasSteered ||= step.wasSteered;
   }
 
   /** Steps the pawns that no input frame does. */
@@ -249,6 +265,10 @@ export class PawnHost {
     state.poses[how](pawn, { position, yaw, pitch, mode });
     if (isOut() && !wasOut) state.fellOut.emit({ pawn });
     state.reports[how](pawn, { frame: player === null ? 0 : state.net.lastFrame(player), parts });
+    if (holder.wasSteered && state.net.tick % STEERED_CHECKPOINT === 0) {
+      state.reports.checkpoint(pawn);
+      holder.wasSteered = false;
+    }
   }
 
   /** Takes up each pawn from the streams, on becoming the host; or lets them go, on ceasing to be. */
@@ -258,26 +278,22 @@ export class PawnHost {
     if (!state.net.isHost) return;
 
     for (const pawn of state.rows.ids()) {
-      const report = state.reports.sample(pawn), seen = state.poses.sample(pawn);
-      this.#holders.set(pawn, {
-        parts: report?.value.parts ?? state.partsField.initial,
-        lead: new Lead(),
-      });
-      const step = this.read(pawn)!;
+      this.#holders.set(pawn, { ...inherit(state, pawn), lead: new Lead() });
+    }
+    this.#finishRides((player) => player === state.net.player ? this.#predictedFrame : 0);
+  }
 
-      // A standby's report may be a second old, while the pose that it drew is recent.
-      for (const activity of state.activities) activity.restore(step);
-      if (!seen || seen.tick <= (report?.tick ?? -1) || step.motion.footing) continue;
+  /** `frameOf` gives the frame that a player has played up to, or 0 while that is not known. */
+  #finishRides(frameOf: (player: PlayerId) => number): void {
+    for (const [pawn, holder] of this.#holders) {
+      const { riddenTo } = holder;
+      if (riddenTo === undefined) continue;
 
-      const { position } = seen.value, earlier = state.poses.sample(pawn, seen.tick - 1);
-      const velocity = earlier?.generation === seen.generation
-        ? vec.scale(
-          vec.subtract(position, earlier.value.position),
-          1 / ((seen.tick - earlier.tick) * TICK_SECONDS),
-        )
-        : step.motion.velocity;
-      if (step.riding === null) step.move({ position });
-      for (const ride of state.rides) ride.resume(step, { position, velocity });
+      const { player } = this.#state.rows.get(pawn)!, frame = player === null ? 0 : frameOf(player);
+      if (frame === 0) continue;
+
+      holder.riddenTo = undefined;
+      finishRide(this.#state, pawn, holder, frame - riddenTo);
     }
   }
 

@@ -65,12 +65,6 @@ export function declareRide<S extends Fields, State extends Fields, Reason exten
     kind,
     part: activity,
     interrupt: (step, reason) => ride.end(step, reason),
-    resume(step, seen) {
-      const row = step.get(activity), last = step.get(progress);
-      if (!row || !last || !options.resume) return;
-      step.move(seen);
-      step.set(progress, options.resume(step, row, last));
-    },
     step(step) {
       const now = step.get(progress);
       // Only a host that took over without having been a standby can lack it.

@@ -144,7 +144,12 @@ export interface ActivityOptions<S extends Fields, Reason extends string>
 /** What an activity announces. On every peer, a pawn's starts and ends alternate. */
 export interface ActivityEvents<Row, Reason extends string> {
   /** The owner hears it as it is predicted, and not again. A late joiner hears each in progress. */
-  began: { readonly pawn: PawnId; readonly row: Row };
+  began: {
+    readonly pawn: PawnId;
+    readonly row: Row;
+    /** Whether it began out of this peer's sight, so that its start is not to be animated. */
+    readonly inProgress: boolean;
+  };
   /** One for each `began`. */
   ended: { readonly pawn: PawnId; readonly row: Row; readonly reason: ActivityEnding<Reason> };
 }
@@ -182,11 +187,6 @@ export interface RideOptions<S extends Fields, State extends Fields, Reason exte
    * returns the next state. On a client, what the row names may not have arrived yet.
    */
   step(step: PawnStep, row: Values<S>, state: Values<State>): Values<State>;
-  /**
-   * On a new host, whose copy of the state may be a second old: the pawn has been moved on to where
-   * it was last seen, and this returns the state that fits. Without it, the ride goes back instead.
-   */
-  resume?(step: PawnStep, row: Values<S>, state: Values<State>): Values<State>;
 }
 
 /** A kind of ride: an activity that moves the pawn, through its bridge. A pawn has one at a time. */

@@ -35,8 +35,6 @@ export class Drawing {
   readonly #holds: Holds;
   readonly #launches = new Map<BodyId, Launch>();
   readonly #eases = new Map<BodyId, { readonly from: Pose; readonly since: number }>();
-  /** While a snapshot is being announced. Its holds are old, and are shown without easing. */
-  #isCatchingUp = false;
 
   constructor(state: CarryState, world: PhysicsWorld, grip: Grip, holds: Holds) {
     this.#state = state;
@@ -47,15 +45,10 @@ export class Drawing {
 
     bodies.seam.drawWith((body, usual) => this.#draw(body, usual));
     holds.onLaunch = (body, velocity, isThrown) => this.#launch(body, velocity, isThrown);
-    holds.activity.on("began", ({ row }) => this.#take(row.body));
+    holds.activity.on("began", ({ row, inProgress }) => this.#take(row.body, inProgress));
     holds.activity.on("ended", ({ pawn, row, reason }) => this.#letGo(pawn, row, reason));
 
     net.step("finish", { host: () => this.#review(), client: () => this.#review() });
-    net.hook("resync", () => {
-      this.#launches.clear();
-      this.#isCatchingUp = true;
-      net.defer(() => this.#isCatchingUp = false);
-    });
   }
 
   /** The phase of an object that this player has let go, until it is drawn as the host has it. */
@@ -117,13 +110,13 @@ export class Drawing {
     this.#eases.set(body, { from, since: this.#state.net.time - TICK_SECONDS });
   }
 
-  #take(body: BodyId): void {
+  #take(body: BodyId, isInProgress: boolean): void {
     const { net, bodies } = this.#state;
     // If it was let go again in the same tick, only the tick before shows where it lay.
     const isHeld = this.#holds.holderOf(body) !== undefined;
     const usual = bodies.seam.poseAt(body, isHeld ? net.tick : net.tick - 1);
 
-    if (usual && !this.#isCatchingUp) {
+    if (usual && !isInProgress) {
       this.#ease(body, this.#eased(body, isHeld ? this.#loose(body, usual) : usual));
     }
     if (isHeld) this.#launches.delete(body);

@@ -26,6 +26,8 @@ export class Line {
     readonly to: Vec3,
     ropeLength: number,
     readonly preset: ZiplinePreset,
+    /** How fast the line itself moves at a place, in m/s. */
+    readonly driftAt: (place: number) => Vec3,
   ) {
     this.#chord = vec.subtract(to, from);
     this.span = vec.length(this.#chord);

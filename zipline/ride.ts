@@ -13,7 +13,7 @@ import {
   type ZiplineRideKind,
 } from "./state.ts";
 import { neighbours, roomAhead } from "./traffic.ts";
-import { isStalled, locate, travel, velocityAt } from "./travel.ts";
+import { isStalled, travel, velocityAt } from "./travel.ts";
 
 export function declareZiplineRide({ net, pawns }: RideContext, lines: Lines): ZiplineRideKind {
   const ride: ZiplineRideKind = pawns.seam.ride("zipline", {
@@ -30,11 +30,6 @@ export function declareZiplineRide({ net, pawns }: RideContext, lines: Lines): Z
       // On a client, the host's word of a mount can come before the rope itself does.
       if (step.role === "host") ride.end(step, "anchor-lost");
       return state;
-    },
-
-    resume(step, row, state) {
-      const line = lines.at(row.rope, step.viewTick);
-      return line ? { ...state, ...locate(line, step.motion.position) } : state;
     },
   });
 

@@ -1,7 +1,7 @@
-import type { RopeId } from "../common/mod.ts";
+import { type RopeId, vec } from "../common/mod.ts";
 import type { Ride } from "../bridge/mod.ts";
 import { field, type FieldsOf, type Table } from "../net/mod.ts";
-import type { RideContext } from "../rope/mod.ts";
+import { anchorVelocity, type RideContext, type RopeEnd } from "../rope/mod.ts";
 import type { ZiplineDirection, ZiplinePreset } from "./api.ts";
 import { Line } from "./line.ts";
 import type { Whereabouts } from "./travel.ts";
@@ -84,7 +84,10 @@ export class Lines {
     const { seam } = this.#ropes, preset = this.presetOf(rope);
     const from = preset && seam.anchorAt(rope, "from", tick);
     const to = from && seam.anchorAt(rope, "to", tick);
-    const line = to && new Line(from, to, seam.lengthAt(rope, tick) ?? 0, preset);
+
+    const driftOf = (end: RopeEnd) => anchorVelocity((at) => seam.anchorAt(rope, end, at), tick);
+    const driftAt = (place: number) => vec.lerp(driftOf("from"), driftOf("to"), place);
+    const line = to && new Line(from, to, seam.lengthAt(rope, tick) ?? 0, preset, driftAt);
     return line && line.span > 0 ? line : undefined;
   }
 }

@@ -20,8 +20,9 @@ export function locate(line: Line, position: Vec3): Whereabouts {
   return { place, offset: vec.subtract(position, line.hangAt(place)) };
 }
 
+/** A rider's velocity through the world: along the line, and with it. */
 export function velocityAt(line: Line, place: number, direction: ZiplineDirection): Vec3 {
-  return vec.scale(line.tangentAt(place), direction * line.preset.speed);
+  return vec.addScaled(line.driftAt(place), line.tangentAt(place), direction * line.preset.speed);
 }
 
 /** Asks the bridge to take a rider to `goal`, a little nearer the hang line. Returns where it got to. */
@@ -35,7 +36,7 @@ export function travel(
   const start = step.motion.position;
   const offset = eased(from.offset, line.preset, step.seconds);
   const target = vec.add(line.hangAt(goal), offset);
-  const velocity = goal === from.place ? vec.ZERO : velocityAt(line, goal, direction);
+  const velocity = goal === from.place ? line.driftAt(goal) : velocityAt(line, goal, direction);
 
   const reached = step.follow(target, velocity);
   if (step.info.bridge === null || vec.distance(reached, target) <= ARRIVED) {

@@ -1,17 +1,12 @@
-import { type BodyId, pose, vec, type Vec3 } from "../../common/mod.ts";
-import { field, TICK_RATE } from "../../net/mod.ts";
-import type { Bridge, PawnMotion, PawnStep } from "../seam.ts";
+import { vec } from "../../common/mod.ts";
+import { field } from "../../net/mod.ts";
+import { settleOn } from "../footing.ts";
+import type { Bridge, PawnStep } from "../seam.ts";
 import type { PawnState } from "../state.ts";
 import { type CharacterPush, moveCapsule, stepCharacter } from "./step.ts";
 
 /** How hard it pushes a body that it walks into, in newtons for each kilogram of its own. */
 const PUSH_PER_KILOGRAM = 5;
-
-/** Ticks over which a footing's velocity is judged. A long span keeps the rounding of poses out of it. */
-const GROUND_SPAN = 12;
-
-/** A footing slower than this, in m/s, is taken to be still. */
-const STILL_GROUND = 0.25;
 
 /** The bridge to the built-in character. */
 export function characterBridge(state: PawnState): Bridge {
@@ -26,28 +21,6 @@ export function characterBridge(state: PawnState): Bridge {
       jumpBufferTicks: ticks,
     }),
   );
-
-  function groundVelocity(footing: PawnMotion["footing"], tick: number): Vec3 {
-    const now = footing && bodies.seam.poseAt(footing.body, tick);
-    const before = footing && bodies.seam.poseAt(footing.body, tick - GROUND_SPAN);
-    if (!now || !before) return vec.ZERO;
-
-    const travel = vec.subtract(
-      pose.toWorld(now, footing.local),
-      pose.toWorld(before, footing.local),
-    );
-    const velocity = vec.scale(travel, TICK_RATE / GROUND_SPAN);
-    return vec.length(velocity) < STILL_GROUND ? vec.ZERO : velocity;
-  }
-
-  function footingOn(body: BodyId | null, position: Vec3, step: PawnStep): PawnMotion["footing"] {
-    const { footing, position: from } = step.motion;
-    // Standing still must not creep, as it would if the place were rounded afresh each tick.
-    if (footing?.body === body && vec.equal(position, from)) return footing;
-
-    const ground = body === null ? undefined : bodies.seam.poseAt(body, step.viewTick);
-    return ground ? { body: body!, local: pose.toLocal(ground, position) } : null;
-  }
 
   function push(step: PawnStep, { body, point, direction, speed }: CharacterPush): void {
     const mass = bodies.get(body)?.mass, motion = bodies.motion(body);
@@ -71,7 +44,7 @@ export function characterBridge(state: PawnState): Bridge {
     },
 
     step(step) {
-      const { motion, controls: { jump, sprint, crouch }, speedFactor, viewTick } = step;
+      const { motion, controls: { jump, sprint, crouch }, speedFactor } = step;
       // A change of hands resets the stance, but must not stand the pawn up under a beam.
       const crouched = step.get(stance).crouched || motion.mode === "crouching";
       const result = stepCharacter(
@@ -83,16 +56,9 @@ export function characterBridge(state: PawnState): Bridge {
         -gravity.y,
       );
 
-      let { position, velocity, ...rest } = result.state;
-      const footing = footingOn(result.ground, position, step);
-      // Its velocity is relative to its footing, so a change of footing changes it.
-      if (footing?.body !== motion.footing?.body) {
-        const change = vec.subtract(
-          groundVelocity(motion.footing, viewTick),
-          groundVelocity(footing, viewTick),
-        );
-        velocity = vec.add(velocity, rest.grounded ? { ...change, y: 0 } : change);
-      }
+      const { position, velocity: _, ...rest } = result.state;
+      const support = rest.grounded ? { body: result.ground } : null;
+      let { footing, velocity } = settleOn(bodies, step, motion.position, result.state, support);
 
       // It keeps its stride against what gives way. Were it stopped, a millimetre's doubt about a
       // crate's place would decide between running and standing, and grow into a correction.

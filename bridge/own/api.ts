@@ -10,7 +10,7 @@ import type { PawnControls } from "../seam.ts";
 export interface Movement {
   /** Of its feet, or of its centre if it has a shape of its own. */
   readonly position: Vec3;
-  /** In m/s. Rides and pushes change it between steps. */
+  /** In m/s, relative to a body that it stands on. Rides and pushes change it between steps. */
   readonly velocity: Vec3;
   /** For animation, on every peer. At most 24 characters; `"falling"` after a ride or a teleport. */
   readonly mode: string;
@@ -30,7 +30,7 @@ export interface ControllerTick<Input> {
   readonly seconds: number;
   /** What to scale top speed and acceleration by. It is below 1 under a load. */
   readonly speedFactor: number;
-  /** What pushes, ropes and a ride's end have added to `velocity` since the last step, in m/s. */
+  /** What pushes, ropes, lifts and a ride's end have added to `velocity` since the last step, in m/s. */
   readonly push: Vec3;
   /** Whether this step has been run before on this machine. If so, make no sound. */
   readonly isReplay: boolean;

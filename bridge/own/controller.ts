@@ -9,6 +9,7 @@ import {
   type Values,
 } from "../../net/mod.ts";
 import { pawns, type PawnsFeature } from "../feature.ts";
+import { settleOn, type Support } from "../footing.ts";
 import type { PawnReading, PawnStep } from "../seam.ts";
 import { velocityField } from "../state.ts";
 import type { Controller, ControllerOptions, ControllerTick, Movement } from "./api.ts";
@@ -19,6 +20,9 @@ export type ControllerFeature<Name extends string, Input extends Fields, State e
   Feature<Name, Controller<Values<Input>, Values<State>>, Namespaces<[PawnsFeature]>>;
 
 const MOVEMENT_KEYS: readonly (keyof Movement)[] = ["position", "velocity", "mode"];
+
+/** A pawn stands on what is within this many metres below it, on a slope of up to 45 degrees. */
+const FOOTING_REACH = 0.05, WALKABLE = 0.7;
 
 /** Makes a feature of a game's own movement step, which gains prediction, rides and slowdown. */
 export function controller<
@@ -54,7 +58,7 @@ export function controller<
     version,
     needs: [pawns()],
 
-    setup(net, { pawns: { seam } }): Controller<Values<Input>, Values<State>> {
+    setup(net, { bodies, pawns: { seam } }): Controller<Values<Input>, Values<State>> {
       const input = net.input("input", inputFields);
       const own = seam.part(`${name} state`, field.object(ownFields));
       // Whatever the velocity differs from this by was the kit's doing.
@@ -70,6 +74,13 @@ export function controller<
         const { position, velocity, mode, ...rest } = { ...before, ...change };
         step.move({ position, velocity, mode });
         step.set(own, own.field.accept(rest, `${name}.state`));
+      }
+
+      function supportAt(step: PawnStep, { position, mode }: Movement): Support | null {
+        const { shape, rise } = seam.shapeOf(step.info, mode);
+        const centre = vec.addScaled(position, vec.UP, rise);
+        const hit = step.world.sweep(shape, centre, vec.addScaled(centre, vec.UP, -FOOTING_REACH));
+        return hit && hit.normal.y >= WALKABLE ? hit : null;
       }
 
       function tickOf(step: PawnStep): ControllerTick<Values<Input>> {
@@ -97,8 +108,12 @@ export function controller<
 
         step(step) {
           const state = load(step);
+          const from = step.motion.position;
           save(step, state, options.step(state, tickOf(step)));
           step.set(lastVelocity, step.motion.velocity);
+
+          // After that, so that the velocity of a lift which it leaves or lands on counts as a push.
+          step.move(settleOn(bodies, step, from, step.motion, supportAt(step, step.motion)));
         },
 
         follow: (step, target) =>

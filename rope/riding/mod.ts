@@ -7,4 +7,12 @@
 
 export { attachRiders, type RideContext } from "./attachment.ts";
 export { presetsFor, type RiderPreset, riderRules } from "./preset.ts";
-export { ARRIVED, canBear, exitVelocity, handAt, isStuck, riderRefusal } from "./rider.ts";
+export {
+  anchorVelocity,
+  ARRIVED,
+  canBear,
+  exitVelocity,
+  handAt,
+  isStuck,
+  riderRefusal,
+} from "./rider.ts";

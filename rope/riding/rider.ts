@@ -2,12 +2,18 @@
 
 import { type Log, type PawnId, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { PawnReading, PawnStep } from "../../bridge/mod.ts";
-import { ticksIn } from "../../net/mod.ts";
+import { TICK_RATE, ticksIn } from "../../net/mod.ts";
 import type { Anchor } from "../api.ts";
 import type { RiderPreset } from "./preset.ts";
 
 /** A pawn this near to where it was sent, in metres, got there. Positions are rounded to 0.12 mm. */
 export const ARRIVED = 0.0005;
+
+/** Ticks over which an anchor's velocity is judged, to keep the rounding of poses out of it. */
+const ANCHOR_SPAN = 6;
+
+/** An anchor that seems faster than this, in m/s, was teleported. */
+const FASTEST_ANCHOR = 60;
 
 /** Why a pawn cannot start a ride, whatever the rope. */
 export function riderRefusal(
@@ -21,6 +27,15 @@ export function riderRefusal(
 /** Whether an end can take a pawn's weight: it is tied, and not to that same pawn. */
 export function canBear(anchor: Anchor, pawn: PawnId): boolean {
   return anchor.kind !== "free" && !(anchor.kind === "pawn" && anchor.pawn === pawn);
+}
+
+/** How fast an anchor was moving on a recent tick, in m/s. */
+export function anchorVelocity(anchorAt: (tick: number) => Vec3 | undefined, tick: number): Vec3 {
+  const now = anchorAt(tick), earlier = anchorAt(tick - ANCHOR_SPAN);
+  if (!now || !earlier) return vec.ZERO;
+
+  const velocity = vec.scale(vec.subtract(now, earlier), TICK_RATE / ANCHOR_SPAN);
+  return vec.length(velocity) > FASTEST_ANCHOR ? vec.ZERO : velocity;
 }
 
 /** Where a rider at `position` holds the rope. */

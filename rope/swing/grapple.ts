@@ -11,7 +11,6 @@ import {
   type HangEnding,
   hangFields,
   type HangState,
-  resumeHanging,
   startHanging,
   type Tether,
 } from "./hanging.ts";
@@ -47,7 +46,6 @@ export class Grapple {
       reasons: ["requested", "stuck", "rope-cut", "anchor-lost"],
       busiesHands: (hook) => hook !== null && !this.presetOf(hook).freeHands,
       step: (step, hook, state) => this.#hang(step, hook, state),
-      resume: (step, hook, state) => resumeHanging(step, this.#tether(step.pawn, hook), state),
     });
     this.tow = pawns.seam.activity("tow", {
       ...shared,

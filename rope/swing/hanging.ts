@@ -2,8 +2,8 @@
 
 import { type BodyId, clamp, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { PawnStep, Ride } from "../../bridge/mod.ts";
-import { field, type FieldsOf, TICK_RATE } from "../../net/mod.ts";
-import { exitVelocity, handAt, isStuck } from "../riding/mod.ts";
+import { field, type FieldsOf } from "../../net/mod.ts";
+import { anchorVelocity, exitVelocity, handAt, isStuck } from "../riding/mod.ts";
 import type { SwingPreset } from "./api.ts";
 import { collide } from "./collision.ts";
 import type { SwingContext } from "./context.ts";
@@ -20,12 +20,6 @@ const WALK_ACCELERATION = 36, WALK_DRAG = 8;
 
 /** Ground whose normal rises at least this much can be stood on: 45°. */
 const WALKABLE = 0.7;
-
-/** Ticks over which an anchor's velocity is judged, to keep the rounding of poses out of it. */
-const ANCHOR_SPAN = 6;
-
-/** An anchor that seems faster than this, in m/s, was teleported. */
-const FASTEST_ANCHOR = 60;
 
 /** What the host and the owner step. */
 export interface HangState {
@@ -67,14 +61,6 @@ export function startHanging(anchor: Vec3, length: number): HangState {
   return { anchor, length, payingOut: 0, isOnFeet: false, stalledTicks: 0 };
 }
 
-/** The state that fits a pawn whom a new host has moved on to where it was last seen. */
-export function resumeHanging(step: PawnStep, tether: Tether, state: HangState): HangState {
-  const anchor = tether.anchorAt(step.viewTick) ?? state.anchor;
-  const distance = vec.distance(anchor, handAt(step.motion.position, tether.preset));
-  const length = state.isOnFeet ? state.length : Math.min(distance, tether.maxLength);
-  return { ...state, anchor, length };
-}
-
 export function letGo(step: PawnStep, ride: HangingRide, preset: SwingPreset): void {
   ride.end(step, "requested", exitVelocity(step.motion.velocity, preset));
 }
@@ -97,7 +83,7 @@ export function hang(
   if (step.info.bridge === null) return { ...state, anchor };
 
   // The pendulum is worked in the anchor's frame.
-  const drift = anchorVelocity(tether, anchor, step.viewTick);
+  const drift = anchorVelocity(tether.anchorAt, step.viewTick);
   const offset = vec.subtract(
     handAt(motion.position, preset),
     vec.addScaled(anchor, drift, -seconds),
@@ -148,12 +134,6 @@ function reeled(length: number, distance: number, metres: number, tether: Tether
   // A pawn that took hold nearer than the limit is not pushed out to it.
   const shortest = Math.min(length, tether.preset.minLength);
   return Math.min(Math.max(wanted, shortest), tether.maxLength);
-}
-
-function anchorVelocity(tether: Tether, anchor: Vec3, tick: number): Vec3 {
-  const earlier = tether.anchorAt(tick - ANCHOR_SPAN) ?? anchor;
-  const velocity = vec.scale(vec.subtract(anchor, earlier), TICK_RATE / ANCHOR_SPAN);
-  return vec.length(velocity) > FASTEST_ANCHOR ? vec.ZERO : velocity;
 }
 
 /**

@@ -12,7 +12,6 @@ import {
   type HangEnding,
   hangFields,
   type HangState,
-  resumeHanging,
   startHanging,
   type Tether,
 } from "./hanging.ts";
@@ -54,7 +53,6 @@ export class RopeHold {
       same: (a, b) => a.taken === b.taken,
       busiesHands: (row) => row !== null && !this.presetOf(row).freeHands,
       step: (step, row, state) => this.#advance(step, row, state),
-      resume: (step, row, state) => resumeHanging(step, this.#tether(step, row, state), state),
     });
 
     attachRiders(context, this.ride, {

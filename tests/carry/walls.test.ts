@@ -72,8 +72,8 @@ for (const [wall, level] of Object.entries(WALLED)) {
     });
 
     assertNear(start.z, -7.65, 0.002);
-    // It strikes at 12 m/s, and the engine lets it sink in a little for a tick.
-    assert.ok(furthest > -7.75, `its centre reached z = ${furthest}`);
+    // It touches at -7.7. The engine stops a fast body 1 cm deep, and a mesh gives as much again.
+    assert.ok(furthest > -7.725, `its centre reached z = ${furthest}`);
     assertNear(placeOf(host, crate).y, 0.3, 0.02);
   });
 }

@@ -253,18 +253,22 @@ Deno.test("a new host takes rides up where they were, and ends the old host's", 
   }
 });
 
-Deno.test("a ride that its owner finished while the host was gone is ridden out again", async () => {
-  using game = await ziplineScene({ link: FAR, clients: 3 });
-  const heard = game.clients.map((room) => record(room, RIDE_EVENTS));
+for (const [rider, index] of [["the next host", 0], ["a standby", 1], ["another player", 2]]) {
+  Deno.test(`a ride that ${rider} finished while the host was gone stays finished`, async () => {
+    using game = await ziplineScene({ link: FAR, clients: 3 });
+    const heard = game.clients.map((room) => record(room, RIDE_EVENTS));
+    const owner = game.clients[index];
 
-  game.clients[2].ziplines.mount(game.line);
-  game.run(3.5);
-  migrate(game);
-  game.run(6);
+    owner.ziplines.mount(game.line);
+    game.run(3.5);
+    const heir = migrate(game);
+    game.run(6);
 
-  const ride = ["mounted", "dismounted: reached-end"];
-  assert.deepEqual(heard, [ride, ride, [...ride, ...ride]]);
-});
+    assert.equal(heir, game.clients[0]);
+    assert.deepEqual(heard, Array(3).fill(["mounted", "dismounted: reached-end"]));
+    assertNear(viewOf(owner).position, viewOf(heir, owner.pawns.own).position, 0.01);
+  });
+}
 
 Deno.test("a rider who reloads is let go, and comes back to no ride", async () => {
   using game = await ziplineScene({ link: FAR, preset: { speed: 2 } });
