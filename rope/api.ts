@@ -17,7 +17,7 @@ export type AnchorOptions =
   | Vec3
   /** A point in a body's own frame. Default: its centre. */
   | { body: BodyId; point?: Vec3 }
-  /** A pawn's socket. Default `"waist"`. The rope follows the pawn, and does not hold it back. */
+  /** A pawn's socket. Default `"waist"`. The rope holds it back only with `hauling()`. */
   | { pawn: PawnId; socket?: string }
   /** A point that starts here, and that the game moves with `moveAnchor`. */
   | { moving: Vec3 };
@@ -41,7 +41,9 @@ export interface RopeOptions {
   from: EndOptions;
   /** Where it ends. */
   to: EndOptions;
-  /** Unstretched, from 0.2 to 500 m. Default: the distance between its ends. */
+  /** Up to 64 points that it is laid through, such as over a beam. They do not hold it. Default none. */
+  via?: readonly Vec3[];
+  /** Unstretched, from 0.2 to 500 m. Default: the distance between its ends, by way of `via`. */
   length?: number;
   /** From 1 to 256. Default: one for each `segmentLength` of its preset, from 8 to 64. */
   segments?: number;

@@ -23,7 +23,7 @@ const RECOVERY_RATE = 6, LEAST_RECOVERY = 0.2;
 const OVERWHELMING = 0.1;
 
 /** In m: stretch that is left alone, and slip that a body's brake takes up by itself. */
-const SETTLED = 0.01, LEAST_SLIP = 0.06;
+const SETTLED = 0.01, LEAST_SLIP = 0.2;
 
 export type Allotment = Pick<Leash, "pivot" | "velocity" | "radius" | "draw">;
 
@@ -75,13 +75,15 @@ export class Allotter {
 
     const strongerBy = tug.effortAt(near).hold - tug.effortAt(far).hold;
     if (strongerBy > 1) return { extra: slack, draw: 0 };
-    const ignored = strongerBy < -1 ? SETTLED : leeway;
-    return { extra: Math.min(0, slack + ignored), draw: recovery(-slack - ignored) };
+    const stretch = strongerBy < -1 ? -slack - SETTLED : (-slack - leeway) / 2;
+    return { extra: Math.min(0, -stretch), draw: recovery(stretch) };
   }
 
   /** Each end gets what it will have used by the time that it hears, and the rest goes by speed. */
   #shareOf(near: PawnEnd, far: PawnEnd): number {
-    const { slack } = near.span, [own, other] = [near, far].map((end) => this.#retreatSpeed(end));
+    // A partner that only wishes to go is allowed for, since it may have set off unseen.
+    const { slack } = near.span, own = this.#retreatSpeed(near);
+    const other = Math.max(this.#retreatSpeed(far), SETTING_OFF * this.#tug.retreatAt(far));
     const used = own * this.#tug.lagAt(near), allUsed = used + other * this.#tug.lagAt(far);
     if (allUsed > slack) return slack * used / allUsed;
     return used + (slack - allUsed) * (own + STIRRING) / (own + other + 2 * STIRRING);
@@ -111,8 +113,7 @@ export class Allotter {
   }
 
   #retreatSpeed(end: PawnEnd): number {
-    const speed = -vec.dot(this.#velocityOf(end), end.inward);
-    return Math.max(speed, SETTING_OFF * this.#tug.retreatAt(end));
+    return Math.max(0, -vec.dot(this.#velocityOf(end), end.inward));
   }
 
   #velocityOf({ anchor }: SpanEnd): Vec3 {

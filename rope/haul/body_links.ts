@@ -30,8 +30,8 @@ export interface Haul {
 
 export class BodyLinks {
   readonly #context: HaulContext;
-  /** Where each rope's pawn last was, and how much of the rope's stretch its steps account for. */
-  readonly #known = new Map<RopeId, { point: Vec3; give: number }>();
+  /** Each rope's knot on its body and its slack a tick ago, and the stretch that the body did not make. */
+  readonly #known = new Map<RopeId, { point: Vec3; slack: number; give: number }>();
 
   constructor(context: HaulContext) {
     this.#context = context;
@@ -55,13 +55,12 @@ export class BodyLinks {
     const { anchor, point, pivot, inward, reach } = farOf(near);
     if (anchor.kind !== "body") return;
 
-    // A pawn that steps back must not lift, with its footing, what its arms could not.
-    const known = this.#known.get(rope);
-    const stepped = known
-      ? known.give + near.reach - vec.distance(known.point, near.pivot)
-      : -slack;
-    const give = clamp(Math.min(stepped, -slack), 0, MOST_GIVE);
-    this.#known.set(rope, { point: near.point, give });
+    // Only what the body does counts against the brake. Else a step back, or a bend that shifts,
+    // would lift with the pawn's footing what its arms could not.
+    const known = this.#known.get(rope) ?? { point, slack: 0, give: 0 };
+    const retreat = reach - vec.distance(known.point, pivot);
+    const give = clamp(Math.min(known.give + known.slack - slack - retreat, -slack), 0, MOST_GIVE);
+    this.#known.set(rope, { point, slack, give });
 
     const body = { body: anchor.body, point: anchor.point };
     const allowed = clamp(reach + slack + give - taken, 0, LINK_LENGTH);

@@ -21,7 +21,7 @@ const SHORTEST_LEFT = 0.5;
 /** In m a tick. An end that jumped would have its rope laid afresh, and so off its beam. */
 const PASSING_STRIDE = 0.25;
 /** In m: a rope with less slack keeps its tension while its end is passed. */
-const SNUG = 0.1;
+const SNUG = 0.3;
 
 /** What an end is being passed to. */
 export type Destination =
@@ -99,8 +99,10 @@ export class Ends {
 
   /** On the host: starts an end on its way to a hand or a knot. */
   pass(rope: RopeId, end: RopeEnd, bound: Destination): void {
-    const { ropes } = this.#context;
-    this.#rig(() => ropes.tie(rope, end, { moving: ropes.seam.tautPath(rope)![end] }));
+    const { ropes } = this.#context, path = ropes.seam.tautPath(rope)!;
+    // A hand lets a rope stretch, and a knot does not.
+    this.takeIn(rope, end, Math.min(0, ropes.get(rope)!.length - path.length));
+    this.#rig(() => ropes.tie(rope, end, { moving: path[end] }));
     if (ropes.get(rope)) this.#change(rope, end, { bound, tiedByPawn: bound.kind !== "pawn" });
   }
 
@@ -128,9 +130,9 @@ export class Ends {
     const here = ropes.seam.anchorAt(rope, end, net.tick)!, way = vec.subtract(target, here);
     const next = vec.add(here, vec.limit(way, PASSING_STRIDE));
     const { farther, slack } = this.#costOf(rope, end, next);
-    if (ropes.get(rope)![opposite(end)].kind !== "free" && (farther > slack || slack < SNUG)) {
-      this.takeIn(rope, end, farther > 0 ? Math.min(0, Math.max(0, slack) - farther) : -farther);
-    }
+    // The coil makes up the difference, so that a hanging load stays where it is.
+    const isTiedOn = ropes.get(rope)![opposite(end)].kind !== "free";
+    if (isTiedOn && (farther > 0 || slack < SNUG)) this.takeIn(rope, end, -farther);
     if (vec.length(way) > PASSING_STRIDE) return ropes.moveAnchor(rope, end, next);
 
     const anchor = bound.kind === "pawn"

@@ -1,11 +1,15 @@
-// What the host tells a pawn of its ropes. It travels in a stream, and a step reads it at the tick
-// that its player saw, so the host and the owner hold the pawn to the same limits.
+// What the host tells a pawn of its ropes. Each telling is a keyframe, which cannot be lost, and a
+// step reads only those up to the tick that its player saw. So the host and the owner hold the pawn
+// to exactly the same limits. A radius can jump, so one lost sample would be a large correction.
 
-import { lerp, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
-import { type Field, field } from "../../net/mod.ts";
+import { lerp, type PawnId, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
+import { type Field, field, type Stream } from "../../net/mod.ts";
 
 /** The most ropes that hold one pawn at once. The tightest are chosen. */
 export const MOST_LEASHES = 6;
+
+/** Ticks between two tellings to a remote player, and over which its pawn takes each one up. */
+export const TELLING_PERIOD = 3;
 
 /** In m/s: the fastest that a rope draws a pawn in. */
 export const FASTEST_DRAW = 12;
@@ -47,7 +51,7 @@ export function leashesField(): Field<Leashes> {
     rope: field.id<RopeId>(),
     socket: field.text(64),
     pivot: field.vector({ step: 1 / 512 }),
-    velocity: field.vector({ step: 1 / 32, limit: 2000 }),
+    velocity: field.vector({ step: 1 / 16, limit: 2000 }),
     isBent: field.boolean(),
     onward: field.vector({ step: 1 / 8 }),
     radius: field.number({ step: 1 / 512, min: 0, max: 1000 }),
@@ -68,9 +72,22 @@ export function areAlike(a: Leashes, b: Leashes): boolean {
   });
 }
 
-export function blendLeashes(from: Leashes, to: Leashes, t: number): Leashes {
-  if (!areAlike(from, to)) return from;
+/** A pawn's leashes on a tick, on their way from the last telling but one to the last. */
+export function leashesAt(
+  stream: Stream<PawnId, Leashes>,
+  pawn: PawnId,
+  tick: number,
+): Leashes | undefined {
+  const last = stream.sample(pawn, tick), before = last && stream.sample(pawn, last.tick - 1);
+  if (!last || !before) return last?.value;
 
+  const t = (tick + 1 - last.tick) / Math.min(last.tick - before.tick, TELLING_PERIOD);
+  return t < 1 && areAlike(before.value, last.value)
+    ? blend(before.value, last.value, t)
+    : last.value;
+}
+
+function blend(from: Leashes, to: Leashes, t: number): Leashes {
   const all = from.all.map((leash, index) => {
     const { pivot, velocity, radius, draw, coil } = to.all[index];
     return {

@@ -5,7 +5,7 @@ import type { PawnId } from "../../common/mod.ts";
 import { field, type Input, type Stream, type Table, TICK_SECONDS } from "../../net/mod.ts";
 import type { Strain } from "./api.ts";
 import type { HaulContext } from "./context.ts";
-import { blendLeashes, type Leashes, leashesField } from "./leash.ts";
+import { type Leashes, leashesAt, leashesField, TELLING_PERIOD } from "./leash.ts";
 import { restrain, type Restraint, restraintFields, unrestrained } from "./restraint.ts";
 import { IDLE, isFooted, isMovable, type Stance } from "./stance.ts";
 
@@ -34,7 +34,6 @@ export class Roped {
     this.leashes = net.stream("leashes", {
       of: this.rows,
       value: leashesField(),
-      blend: blendLeashes,
       audience: (pawn, player) => pawns.get(pawn)?.player === player,
     });
     this.input = net.input("haul", { pull: field.number({ step: 1 / 8, min: -1, max: 1 }) });
@@ -57,7 +56,7 @@ export class Roped {
     pawns.seam.hook("control-changed", (pawn) => {
       startAfresh(pawn);
       // Its count of metres climbed starts again, and its new player has heard nothing yet.
-      if (this.rows.has(pawn)) this.leashes.place(pawn, { all: [], climbed: 0 });
+      if (this.rows.has(pawn)) this.leashes.rest(pawn, { all: [], climbed: 0 });
     });
     pawns.seam.hook("before-remove", (pawn) => {
       this.rows.remove(pawn);
@@ -71,7 +70,8 @@ export class Roped {
   }
 
   #note(step: PawnStep): void {
-    const ticks = Math.max(0, this.#context.net.tick - step.viewTick);
+    const late = Math.max(0, this.#context.net.tick - step.viewTick);
+    const ticks = late > 1 ? late + TELLING_PERIOD - 1 : late;
     this.#stances.set(step.pawn, {
       isFooted: isFooted(step),
       isBraced: step.controls.crouch,
@@ -83,8 +83,7 @@ export class Roped {
 
   #hold(step: PawnStep, state: Restraint): void {
     const { pawn, viewTick } = step;
-    const isTold = viewTick >= state.since && this.leashes.sample(pawn, viewTick) !== undefined;
-    const told = isTold ? this.leashes.at(pawn, viewTick) : undefined;
+    const told = viewTick >= state.since ? leashesAt(this.leashes, pawn, viewTick) : undefined;
 
     if (told && told.all.length > 0 && isMovable(step)) {
       const climb = step.input(this.input).pull * this.#context.settings.climbSpeed;

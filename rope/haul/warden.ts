@@ -9,22 +9,28 @@ import { BodyLinks, type Haul } from "./body_links.ts";
 import type { HaulContext } from "./context.ts";
 import { type Ends, RUN_OUT_SPEED } from "./ends.ts";
 import type { Hands } from "./hands.ts";
-import { areAlike, FASTEST_DRAW, type Leash, leashesField, MOST_LEASHES } from "./leash.ts";
+import {
+  areAlike,
+  FASTEST_DRAW,
+  type Leash,
+  leashesField,
+  MOST_LEASHES,
+  TELLING_PERIOD,
+} from "./leash.ts";
 import type { Roped } from "./roped.ts";
-import { farOf, isPawnEnd, measureSpans, type PawnEnd } from "./span.ts";
+import { farOf, isPawnEnd, measureSpans, type PawnEnd, type SpanEnd } from "./span.ts";
 import { TAUT, Tug } from "./tug.ts";
 
-/**
- * Ticks between two tellings to a remote player, which is how often streams are sent. The host then
- * has no sample that the player lacks, and both blend the same ones.
- */
-const TELLING_PERIOD = 3;
+/** In m: a limit that is this far off is not worth the bytes to move. */
+const OUT_OF_MIND = 6;
 
 /** Ticks within which a rope that has been shortened counts as being winched in. */
 const WINCH_SPAN = 12;
 
 /** In m: a body this near to its pivot has arrived, and is pulled no further. */
 const ARRIVED = 0.4;
+/** In m: the most slack that is paid out ahead of a load. */
+const LOWERING_SLACK = 0.01;
 /** In N: a rope under less bears no load. */
 const UNLOADED = 20;
 /** What a weightless load is dragged at, in times the `haulSpeed`. */
@@ -93,6 +99,8 @@ export class Warden {
     const { roped, ends, hands, links } = this.#parts, { span, end, anchor: { pawn } } = near;
     const haul = tug.haulAt(near) * this.#context.settings.haulSpeed * TICK_SECONDS;
     const climb = isWorked ? this.#newlyClimbed(pawn) : 0;
+    // A load is lowered no faster than it follows, or it would fall onto the rope with a jerk.
+    if (haul < 0 && span.slack > LOWERING_SLACK && this.#isSinking(farOf(near))) return 0;
     if (haul !== 0 || climb !== 0) {
       return ends.takeIn(span.rope, end, climb + Math.min(haul, Math.max(0, span.slack)));
     }
@@ -111,6 +119,10 @@ export class Warden {
     const before = this.#climbed.get(pawn) ?? climbed;
     this.#climbed.set(pawn, climbed);
     return clamp(climbed - before, -LONGEST_CLIMB, LONGEST_CLIMB);
+  }
+
+  #isSinking({ anchor }: SpanEnd): boolean {
+    return anchor.kind === "body" && this.#context.bodies.motion(anchor.body)!.linear.y < -0.1;
   }
 
   #isDynamic(near: PawnEnd): boolean {
@@ -192,15 +204,17 @@ export class Warden {
     if (rows.get(pawn)?.strain !== strain) rows.set(pawn, { strain });
 
     const last = leashes.sample(pawn);
-    if (all.length === 0 && last?.value.all.length === 0 && last.resting) return;
+    if (all.length === 0 && last?.value.all.length === 0) return;
 
-    const { climbed } = pawns.seam.read(pawn)!.get(restraint);
-    const value = this.#field.accept({ all, climbed }, "leashes");
-    if (!last || !areAlike(last.value, value)) return leashes.place(pawn, value);
+    const reading = pawns.seam.read(pawn)!, { player } = reading.info;
+    const value = this.#field.accept({ all, climbed: reading.get(restraint).climbed }, "leashes");
+    if (last && this.#field.equal(last.value, value)) return;
+    if (player === null || player === net.player) return leashes.set(pawn, value);
+    if (!last || !areAlike(last.value, value)) return leashes.rest(pawn, value);
 
-    const { player } = pawns.get(pawn)!, isRemote = player !== null && player !== net.player;
-    if (isRemote && net.tick % TELLING_PERIOD !== 0) return;
-    if (!this.#field.equal(last.value, value)) leashes.set(pawn, value);
-    else if (!last.resting) leashes.rest(pawn, value);
+    const isNear = ({ socket, pivot, radius }: Leash) =>
+      radius - vec.distance(reading.socket(socket), pivot) < OUT_OF_MIND;
+    const matters = all.some(isNear) || last.value.all.some(isNear);
+    if (matters && net.tick % TELLING_PERIOD === 0) leashes.rest(pawn, value);
   }
 }

@@ -35,7 +35,7 @@ testBothSides(
     game.run(0.5);
     hauler.hauling.input({ pull: 0 });
     game.run(0.7);
-    assertNear(liftOf(game), lift - 0.75, 0.12);
+    assertNear(liftOf(game), lift - 0.6, 0.15);
 
     assert.equal(await verdict(game, hauler.hauling.letGo()), "accepted");
     game.run(1.5);
