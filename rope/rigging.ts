@@ -6,16 +6,17 @@ import { readOptions, type RopeId, RopekitError, rule, vec, type Vec3 } from "..
 import { type Stream, ticksIn } from "../net/mod.ts";
 import type { Bodies } from "../physics/mod.ts";
 import type { Anchors } from "./anchors.ts";
-import type { Anchor, RopeEnd, RopeEvents } from "./api.ts";
+import type { RopeEnd, RopeEvents } from "./api.ts";
 import { type GivenEnd, readEnd, readLength, readPoint } from "./arguments.ts";
 import { readShare, readWhichEnd } from "./arguments.ts";
 import { LONGEST_GLIDE } from "./loads.ts";
 import type { Publisher } from "./publisher.ts";
+import { lengthOfRoute, MOST_VIAS } from "./route.ts";
 import type { RopeHooks } from "./seam.ts";
 import type { Simulation } from "./simulation.ts";
 import { MAX_SEGMENTS } from "./solver/mod.ts";
 import { ENDS, FREE, isLoose, MOST_IMPULSE, MOST_WIND, placeOf, THE_WIND } from "./state.ts";
-import type { RopeRow, RopeState } from "./state.ts";
+import { type RopeRow, type RopeState, thingOf } from "./state.ts";
 import type { Strand } from "./strand.ts";
 import type { Tearing } from "./tearing.ts";
 
@@ -82,13 +83,15 @@ export class Rigging {
       preset: rule.choice(Object.keys(presets), "rope"),
       from: readEnd,
       to: readEnd,
+      via: rule.list(readPoint, { max: MOST_VIAS }),
       length: rule.optional(readLength),
       segments: rule.optional(rule.number({ min: 1, max: MAX_SEGMENTS, integer: true })),
     }, options);
 
     const [from, to] = ENDS.map((end) => this.#locate(given[end], `ropes.spawn.${end}`));
+    const route = [from, ...given.via, to];
     const length = given.length ??
-      readLength(vec.distance(from, to), "ropes.spawn.length, which defaults to the distance,");
+      readLength(lengthOfRoute(route), "ropes.spawn.length, which defaults to the distance,");
     if (state.rows.size >= maxRopes) {
       const message = `There are ${maxRopes} ropes already. Remove one, or raise ropes().maxRopes.`;
       throw new RopekitError("limit", message);
@@ -101,7 +104,7 @@ export class Rigging {
 
     state.lengths.rest(rope, length);
     for (const end of ENDS) this.#startMoving(rope, end, given[end]);
-    publisher.place(simulation.lay(rope, state.rows.get(rope)!, from, to, state.lengthOf(rope)));
+    publisher.place(simulation.lay(rope, state.rows.get(rope)!, route, state.lengthOf(rope)));
     return rope;
   }
 
@@ -306,8 +309,4 @@ export class Rigging {
     stream.rest(rope, last.value);
     return true;
   }
-}
-
-function thingOf(anchor: Anchor): BodyId | PawnId | undefined {
-  return anchor.kind === "body" ? anchor.body : anchor.kind === "pawn" ? anchor.pawn : undefined;
 }

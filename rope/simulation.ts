@@ -1,11 +1,12 @@
 // Keeps the solver in step with the tables, and steps it. It is the same on the host and on a
 // client, so that a client that has missed nothing computes what the host does.
 
-import { type RopeId, vec, type Vec3 } from "../common/mod.ts";
+import { type Id, type RopeId, vec, type Vec3 } from "../common/mod.ts";
 import { TICK_SECONDS } from "../net/mod.ts";
 import type { Anchors } from "./anchors.ts";
 import { type Grips, NO_GRIPS } from "./grips.ts";
-import { maskOf, type Scenery } from "./scenery.ts";
+import { pointsAlong } from "./route.ts";
+import { groupOf, maskOf, type Scenery } from "./scenery.ts";
 import type { Grip } from "./seam.ts";
 import { pointsOf } from "./shape.ts";
 import type { RopeDefinition, RopeHandle, RopeWorld } from "./solver/mod.ts";
@@ -13,10 +14,10 @@ import {
   type CutRow,
   ENDS,
   FREE,
-  isStill,
   placeOf,
   type RopeRow,
   type RopeState,
+  thingOf,
 } from "./state.ts";
 import { Strand } from "./strand.ts";
 
@@ -31,10 +32,12 @@ const LINGER = 60;
 
 export class Simulation {
   readonly strands = new Map<RopeId, Strand>();
-  /** The strands that a tick must look at. The others sleep on anchors that cannot move. */
+  /** The strands that a tick must look at. The others sleep on anchors that are still. */
   readonly busy = new Set<Strand>();
 
   readonly #byHandle = new Map<RopeHandle, Strand>();
+  /** The strands on each body and pawn. */
+  readonly #tied = new Map<Id, Set<Strand>>();
   /** All that the strands' masks have between them, unless some have come or gone since. */
   #masks: number | undefined;
 
@@ -59,9 +62,12 @@ export class Simulation {
     state.rows.mirror((rope, row) => this.#follow(rope, row));
     state.wind.mirror((_, row) => world.setWind(row?.velocity ?? vec.ZERO));
 
-    for (const stream of [state.shapes, state.lengths]) {
+    for (const stream of [state.shapes, state.lengths, ...Object.values(state.movingEnds)]) {
       stream.watch((rope, tick) => this.#rouse(this.strands.get(rope), tick));
     }
+    anchors.watchBodies((body, tick) => {
+      this.#tied.get(body)?.forEach((strand) => this.#rouse(strand, tick));
+    });
     state.net.hook("resync", () => this.strands.forEach((strand) => this.#rouse(strand)));
 
     // Listeners run after the same tick's step on every peer.
@@ -78,9 +84,11 @@ export class Simulation {
     });
   }
 
-  /** On the host: makes the strand for a new row, hanging between two points. */
-  lay(rope: RopeId, row: RopeRow, from: Vec3, to: Vec3, length: number): Strand {
-    return this.#add(rope, row, length, { from, to });
+  /** On the host: makes the strand for a new row, hanging between two points or led along more. */
+  lay(rope: RopeId, row: RopeRow, route: readonly Vec3[], length: number): Strand {
+    const [from, to] = route;
+    const shape = route.length > 2 ? { points: pointsAlong(route, row.segments) } : { from, to };
+    return this.#add(rope, row, length, shape);
   }
 
   step(): void {
@@ -93,7 +101,7 @@ export class Simulation {
       // A piece that came and went within one tick never had a row here.
       if (!rows.has(strand.id)) this.#drop(strand);
       else if (this.#steer(strand, grips.get(strand.id) ?? NO_GRIPS)) strand.disturbedAt = net.tick;
-      else if (net.tick > strand.busyUntil && isFixed(strand.row)) this.busy.delete(strand);
+      else if (net.tick > strand.busyUntil && this.#mayIdle(strand.row)) this.busy.delete(strand);
     }
 
     this.#masks ??= [...strands.values()].reduce((all, { preset }) => all | maskOf(preset), 0);
@@ -106,10 +114,17 @@ export class Simulation {
     }
   }
 
+  /** Has the coming ticks look at a strand. */
   #rouse(strand: Strand | undefined, tick = this.#state.net.tick): void {
     if (!strand) return;
     strand.busyUntil = Math.max(strand.busyUntil, tick + LINGER);
     this.busy.add(strand);
+  }
+
+  /** Whether whatever could change it would rouse it. Pawns and carried bodies move unannounced. */
+  #mayIdle(row: RopeRow): boolean {
+    return row.expires === null &&
+      ENDS.every((end) => row[end].kind !== "pawn" && !this.#anchors.isCarried(row[end]));
   }
 
   /** Gives a strand this tick's length, pins and grips, and says whether any has changed. */
@@ -142,7 +157,9 @@ export class Simulation {
     const strand = this.strands.get(rope);
     if (strand && row?.preset === strand.row.preset && row.segments === strand.segments) {
       for (const end of ENDS) if (row[end].kind !== strand.row[end].kind) strand.strays[end] = null;
+      this.#untie(strand);
       strand.row = row;
+      this.#tie(strand);
       this.#rouse(strand);
       return;
     }
@@ -188,9 +205,30 @@ export class Simulation {
     }
     this.strands.set(strand.id, strand);
     this.#byHandle.set(strand.handle, strand);
+    this.#tie(strand);
     this.#masks = undefined;
     this.#rouse(strand);
     return strand;
+  }
+
+  /** Notes what a strand is tied to, which it passes through. */
+  #tie(strand: Strand): void {
+    for (const end of ENDS) {
+      const thing = thingOf(strand.row[end]);
+      this.world.ignore(strand.handle, end, thing === undefined ? 0 : groupOf(thing));
+      if (thing !== undefined) {
+        this.#tied.set(thing, (this.#tied.get(thing) ?? new Set()).add(strand));
+      }
+    }
+  }
+
+  #untie(strand: Strand): void {
+    for (const end of ENDS) {
+      const thing = thingOf(strand.row[end]);
+      if (thing === undefined) continue;
+      this.#tied.get(thing)?.delete(strand);
+      if (this.#tied.get(thing)?.size === 0) this.#tied.delete(thing);
+    }
   }
 
   #split(rope: RopeId, { first, second, at }: CutRow): void {
@@ -228,11 +266,7 @@ export class Simulation {
     this.strands.delete(strand.id);
     this.#byHandle.delete(strand.handle);
     this.busy.delete(strand);
+    this.#untie(strand);
     this.#masks = undefined;
   }
-}
-
-/** Whether nothing about it changes unless the host says so. */
-function isFixed(row: RopeRow): boolean {
-  return row.expires === null && isStill(row.from) && isStill(row.to);
 }
