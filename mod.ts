@@ -30,6 +30,7 @@ export type {
   Player,
   Result,
   Room,
+  Table,
   Ticket,
   Transport,
   Turn,
