@@ -9,13 +9,10 @@ import { notify } from "./notices.ts";
 
 const REFRESH_MILLISECONDS = 500;
 
-export function addRoomPanel(
-  room: Room & { names: Names },
-  title: string,
-  buttons: Readonly<Record<string, () => void>>,
-): void {
+/** The link to a room, and a button that copies it. */
+export function inviteRow(code: string): HTMLElement {
   const link = element("input", {
-    value: inviteLink(room.code!),
+    value: inviteLink(code),
     readOnly: true,
     ariaLabel: "Invite link",
     onfocus: () => link.select(),
@@ -33,13 +30,21 @@ export function addRoomPanel(
   });
   copy.className = "primary";
 
+  return element("div", { className: "row invite" }, link, copy);
+}
+
+export function addRoomPanel(
+  room: Room & { names: Names },
+  title: string,
+  buttons: Readonly<Record<string, () => void>>,
+): void {
   const roster = element("ul", { className: "roster" });
   const others = Object.entries(buttons).map(([label, act]) => button(label, act));
   document.body.append(element(
     "aside",
     { className: "room panel" },
     element("h1", {}, title, element("code", {}, room.code!)),
-    element("div", { className: "row invite" }, link, copy),
+    inviteRow(room.code!),
     roster,
     element("div", { className: "row" }, ...others),
   ));
