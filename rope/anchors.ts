@@ -2,7 +2,7 @@
 // simulates with, and the one that it draws.
 
 import type { Pawns } from "../bridge/mod.ts";
-import { type Pose, pose, type RopeId, type Vec3 } from "../common/mod.ts";
+import { type BodyId, type Pose, pose, type RopeId, type Vec3 } from "../common/mod.ts";
 import type { Bodies } from "../physics/mod.ts";
 import type { Anchor, RopeEnd } from "./api.ts";
 import type { RopeState } from "./state.ts";
@@ -16,6 +16,11 @@ export class Anchors {
     this.#state = state;
     this.#bodies = bodies;
     this.#pawns = pawns;
+  }
+
+  /** Tells of each body that moves, changes or goes. */
+  watchBodies(notice: (body: BodyId, tick: number) => void): void {
+    this.#bodies.seam.watch(notice);
   }
 
   /** On a recent tick, rounded as every peer has it. */

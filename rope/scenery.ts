@@ -38,6 +38,11 @@ export function maskOf(
     (collidesWithPawns ? PAWN_LAYER : 0);
 }
 
+/** The solver's group for the colliders of a body or a pawn. A room's ids are unique across kinds. */
+export function groupOf(id: Id): number {
+  return 1 + id % 0x7fffffff;
+}
+
 export class Scenery {
   readonly #net: Net;
   readonly #world: RopeWorld;

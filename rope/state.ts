@@ -180,6 +180,11 @@ export function isStill({ kind }: Anchor): boolean {
   return kind === "free" || kind === "world";
 }
 
+/** The body or the pawn that it is on, if any. */
+export function thingOf(anchor: Anchor): BodyId | PawnId | undefined {
+  return anchor.kind === "body" ? anchor.body : anchor.kind === "pawn" ? anchor.pawn : undefined;
+}
+
 export function isLoose({ from, to }: Pick<RopeRow, RopeEnd>): boolean {
   return from.kind === "free" && to.kind === "free";
 }
