@@ -1,13 +1,13 @@
 // The way that a rope would run if it were pulled tight. The solver's contacts alone do not say: a
 // slack rope touches the floor, and is not wrapped round it.
 
-import { vec, type Vec3 } from "../common/mod.ts";
+import { clamp, vec, type Vec3 } from "../common/mod.ts";
 import type { PhysicsWorld } from "../physics/mod.ts";
 import type { TautPath } from "./seam.ts";
 import type { RopeWorld } from "./solver/mod.ts";
 import type { Strand } from "./strand.ts";
 
-/** In m: how much of each end of a line is not looked along, since anchors lie on surfaces. */
+/** In m: how much of each end of a rope is not looked along, since anchors lie on surfaces. */
 const MARGIN = 0.03;
 /** In m: a contact that shifts by less keeps its place, so that a hanging body can sleep. */
 const JITTER = 0.01;
@@ -16,7 +16,7 @@ const CORNER_WIDTH = 0.6;
 /** In m: how far back along a swept line its chords start. */
 const CHORDS = [0.15, 0.6];
 
-type Wrap = Pick<TautPath, "vias" | "wrapped">;
+export type Wrap = Pick<TautPath, "vias" | "wrapped">;
 
 const STRAIGHT: Wrap = { vias: null, wrapped: 0 };
 
@@ -87,10 +87,9 @@ export class TautPaths {
   #corners(strand: Strand): number[] {
     const { segments, preset } = strand, corners: number[] = [];
     const filter = { bodies: false, mask: preset.collisionMask };
-    const isClear = (from: Vec3, to: Vec3) => {
-      const inward = vec.limit(vec.scale(vec.subtract(to, from), 0.25), MARGIN);
-      return !this.#physics.raycast(vec.add(from, inward), vec.subtract(to, inward), filter);
-    };
+    const isClear = (from: Vec3, to: Vec3) => !this.#physics.raycast(from, to, filter);
+    const margin = Math.min(MARGIN / strand.length, 0.25);
+    const pointAt = (index: number) => strand.pointAt(clamp(index / segments, margin, 1 - margin));
 
     // One stride of the line's far end can pass right over a beam. Chords of what it swept find that.
     const isSweptClear = (start: Vec3, from: Vec3, to: Vec3) =>
@@ -101,10 +100,10 @@ export class TautPaths {
 
     // The line is swept along the rope, since a rope may go right round a pole and see its end.
     const stride = Math.ceil(segments / 32);
-    let start = strand.pointAt(0), reached = 0;
+    let start = pointAt(0), reached = 0;
     while (reached < segments) {
       const next = Math.min(reached + stride, segments);
-      const from = strand.pointAt(reached / segments), to = strand.pointAt(next / segments);
+      const from = pointAt(reached), to = pointAt(next);
       if (reached > 0 && !isSweptClear(start, from, to)) {
         corners.push(reached / segments);
         start = from;
