@@ -44,8 +44,14 @@ export function invert(q: Quat): Quat {
 }
 
 export function rotate(q: Quat, v: Vec3): Vec3 {
-  const twice = vec.scale(vec.cross(q, v), 2);
-  return vec.add(vec.addScaled(v, twice, q.w), vec.cross(q, twice));
+  // v + w·t + q × t, where t = 2·(q × v). It is spelt out, since every contact and query comes here.
+  const { x, y, z, w } = q;
+  const tx = (y * v.z - z * v.y) * 2, ty = (z * v.x - x * v.z) * 2, tz = (x * v.y - y * v.x) * 2;
+  return {
+    x: v.x + tx * w + (y * tz - z * ty),
+    y: v.y + ty * w + (z * tx - x * tz),
+    z: v.z + tz * w + (x * ty - y * tx),
+  };
 }
 
 export function dot(a: Quat, b: Quat): number {

@@ -62,12 +62,14 @@ export class Replica {
 
   /** Closes the open transaction, and returns what it holds. */
   commit(): Entry[] {
+    this.openTick++;
+    if (this.journal.size === 0) return [];
+
     const entries = [...this.journal];
     this.journal.clear();
     this.openEvents = 0;
     for (const table of this.tables) table.changes.clear();
     for (const stream of this.streams) stream.keyframes.clear();
-    this.openTick++;
 
     this.announce(entries);
     return entries;

@@ -17,6 +17,7 @@ export interface Keyframe {
 
 /** One stream's samples on this peer. */
 export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key, T> {
+  readonly options: StreamOptions<Key, T>;
   readonly tracks = new Map<Key, Track<T>>();
   /** On the host, this stream's part of the open transaction. */
   readonly keyframes = new Map<Id, Keyframe>();
@@ -32,9 +33,11 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
   constructor(
     replica: Replica,
     readonly name: string,
-    readonly options: StreamOptions<Key, T>,
+    { of, value, blend, audience, distance, range }: StreamOptions<Key, T>,
     table: TableStore,
   ) {
+    // With the same keys in every stream, each packet reads them much faster.
+    this.options = { of, value, blend, audience, distance, range };
     this.#replica = replica;
     this.#table = table;
   }

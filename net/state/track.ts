@@ -82,7 +82,8 @@ export class Track<T = unknown> {
     field: Field<T>,
     blend: ((from: T, to: T, t: number) => T) | undefined,
   ): T | undefined {
-    if (!this.newest || this.newest.tick <= tick) return this.newest?.[form];
+    const { newest } = this;
+    if (!newest || newest.tick <= tick) return form === "exact" ? newest?.exact : newest?.value;
 
     const samples = this.#samples;
     const index = this.#indexAt(tick);

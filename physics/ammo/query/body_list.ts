@@ -36,9 +36,9 @@ export class BodyList {
     if (this.#isChanged) this.#layOut();
     if (this.#moved.size > 0) this.#refresh();
 
-    const solids = this.#solids, boxes = this.#boxes;
-    for (let place = 0; place < solids.length; place++) {
-      if (path.meets(boxes, 6 * place)) found.push(solids[place]);
+    const end = this.#solids.length;
+    for (let place = 0; (place = path.nextMet(this.#boxes, place, end)) < end; place++) {
+      found.push(this.#solids[place]);
     }
   }
 
@@ -53,7 +53,10 @@ export class BodyList {
   }
 
   #refresh(): void {
-    for (const solid of this.#moved) this.#boxes.set(solid.bounds, 6 * this.#places.get(solid)!);
+    for (const solid of this.#moved) {
+      const { bounds } = solid, at = 6 * this.#places.get(solid)!;
+      for (let side = 0; side < 6; side++) this.#boxes[at + side] = bounds[side];
+    }
     this.#moved.clear();
   }
 }

@@ -52,6 +52,18 @@ export class Path {
     return this;
   }
 
+  /** The place of the first box that it touches, among those from `first` up to `end`; or `end`. */
+  nextMet(boxes: Float64Array, first: number, end: number): number {
+    const whole = this.#whole, left = whole[0], right = whole[3], front = whole[2], back = whole[5];
+    for (let place = first, at = 6 * first; place < end; place++, at += 6) {
+      // Nearly all are ruled out from above, without a call.
+      if (boxes[at] > right || boxes[at + 3] < left) continue;
+      if (boxes[at + 2] > back || boxes[at + 5] < front) continue;
+      if (this.meets(boxes, at)) return place;
+    }
+    return end;
+  }
+
   /** Whether it touches the box that starts at `boxes[at]`. */
   meets(boxes: Float64Array, at = 0): boolean {
     const whole = this.#whole;
