@@ -1,8 +1,8 @@
-import { Emitter, type PawnId, readOptions, rule } from "../common/mod.ts";
+import { Emitter, type PawnId, readOptions, rule, type Vec3 } from "../common/mod.ts";
 import { defineFeature, type Feature, type InputChange, type Namespaces } from "../net/mod.ts";
 import { bodies, type BodiesFeature } from "../physics/mod.ts";
 import { declareActivity } from "./activity.ts";
-import type { PawnEvents, Pawns, PawnsOptions, PawnStats } from "./api.ts";
+import type { PawnEvents, PawnQueries, Pawns, PawnsOptions, PawnStats } from "./api.ts";
 import { characterBridge } from "./character/adapter.ts";
 import { readInput } from "./controls.ts";
 import { declareCue } from "./cue.ts";
@@ -72,6 +72,22 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         };
       }
 
+      function poseAt(pawn: PawnId, tick: number) {
+        const parts = pawn === prediction.pawn ? state.reports.at(pawn, tick)?.parts : undefined;
+        return parts ? state.motionOf(parts) : state.poses.at(pawn, tick);
+      }
+
+      function queriesOf(
+        placeOf: (pawn: PawnId) => { position: Vec3; mode: string } | undefined,
+        includes: (pawn: PawnId) => boolean = () => true,
+      ): PawnQueries {
+        const placed = [...rows.ids()].filter(includes).flatMap((pawn) => {
+          const place = placeOf(pawn);
+          return place ? [{ pawn, position: place.position, mode: place.mode }] : [];
+        });
+        return pawnQueries(state, physics.engine, placed);
+      }
+
       const seam: PawnSeam = {
         part: (name, field, options) => state.declare(name, field, options),
         activity: (name, options) => declareActivity(state, read, name, options),
@@ -94,11 +110,10 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         edit: (pawn, change) => host.edit(pawn, change),
         read,
         positionAt(pawn, tick, socket = "") {
-          const info = rows.get(pawn);
-          const pose = pawn === prediction.pawn ? state.reports.at(pawn, tick)?.parts : undefined;
-          const seen = pose ? state.motionOf(pose) : state.poses.at(pawn, tick);
+          const info = rows.get(pawn), seen = poseAt(pawn, tick);
           return info && seen && socketOf(info, socket, seen);
         },
+        queriesAt: (tick, includes) => queriesOf((pawn) => poseAt(pawn, tick), includes),
         shapeOf: (info, mode) => shapeOf(info, settings.character, mode),
       };
       seam.bridge("character", characterBridge(state));
@@ -114,13 +129,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         of: (player) => state.pawnOf(player),
         view: (pawn, out) => drawing.view(pawn, out),
         socket: (pawn, name, out) => drawing.socket(pawn, name, out),
-        queries(includes = () => true) {
-          const shown = [...rows.ids()].filter(includes).flatMap((pawn) => {
-            const view = drawing.view(pawn);
-            return view ? [{ ...view, pawn }] : [];
-          });
-          return pawnQueries(state, physics.engine, shown);
-        },
+        queries: (includes) => queriesOf((pawn) => drawing.view(pawn), includes),
         stats,
 
         input: (input) => setControls(readInput("pawns.input", input)),

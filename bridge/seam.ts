@@ -5,7 +5,7 @@
 import type { BodyId, Listenable, PawnId, PlayerId, Unsubscribe, Vec3 } from "../common/mod.ts";
 import type { Button, Field, Fields, Input, Turn, Values } from "../net/mod.ts";
 import type { ConvexShape, Queries } from "../physics/mod.ts";
-import type { Look, PawnInfo } from "./api.ts";
+import type { Look, PawnInfo, PawnQueries } from "./api.ts";
 
 /** The part that every pawn has. */
 export interface PawnMotion extends Readonly<Look> {
@@ -293,6 +293,8 @@ export interface PawnSeam {
   read(pawn: PawnId): PawnReading | undefined;
   /** Where a pawn, or one of its sockets, was on a recent tick, rounded as every peer has it. */
   positionAt(pawn: PawnId, tick: number, socket?: string): Vec3 | undefined;
+  /** Queries against the pawns where they were on a recent tick: all, or those that `includes` passes. */
+  queriesAt(tick: number, includes?: (pawn: PawnId) => boolean): PawnQueries;
   /** What a pawn collides as in a mode, and how far the shape's centre is above its position. */
   shapeOf(pawn: PawnInfo, mode?: string): { readonly shape: ConvexShape; readonly rise: number };
 }
