@@ -40,8 +40,8 @@ export function announce(state: GearState): Emitter<GearEvents> {
   });
   state.hit.on(({ move, ...hit }, pawn) => events.emit("hit", { ...about(pawn, move), ...hit }));
   state.effect.on(({ move, effect }, pawn) => {
-    const { name, scope } = catalogue.moves[move].definition.effects[effect];
-    events.emit("effect", { ...about(pawn, move), name, scope });
+    const { name } = catalogue.moves[move].definition.effects[effect];
+    events.emit("effect", { ...about(pawn, move), name });
   });
   return events;
 }

@@ -3,7 +3,7 @@
 import type { BodyId, Listenable, PawnId, Pose, RopeId, Vec3 } from "../common/mod.ts";
 import type { CommonReason, Result, Ticket } from "../net/mod.ts";
 import type { GrappleReason } from "../rope/swing/mod.ts";
-import type { EffectScope, Stats } from "./definitions.ts";
+import type { Stats } from "./definitions.ts";
 
 /** A base and its parts. It is plain data, which survives JSON. */
 export interface Build {
@@ -195,7 +195,7 @@ export interface GearEvents {
   /** A blade struck something, once for each move. What the host hears is the truth. */
   hit: MoveEvent & { readonly target: Struck; readonly point: Vec3 };
   /** A move reached one of its effects, and this peer is in its scope. */
-  effect: MoveEvent & { readonly name: string; readonly scope: EffectScope };
+  effect: MoveEvent & { readonly name: string };
   /** On the host: a peer sent a build or a moveset that its own machine should have refused. */
   refused: { readonly pawn: PawnId; readonly problem: Problem };
 }

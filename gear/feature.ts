@@ -9,7 +9,7 @@ import { viewGear } from "./drawing.ts";
 import { hostCalls, requireBuild } from "./host.ts";
 import { playMove } from "./moves.ts";
 import { declareRequests } from "./requests.ts";
-import { readSettings } from "./settings.ts";
+import { checkGrapples, readSettings } from "./settings.ts";
 import { GearState } from "./state.ts";
 import { Sweeper } from "./sweep.ts";
 import { stopTags } from "./tags.ts";
@@ -31,6 +31,7 @@ export function gear(options?: GearOptions): GearFeature {
     settings,
 
     setup(net, { pawns, targets, ropes, swings }): Gear {
+      checkGrapples(settings, ropes);
       const state = new GearState(net, pawns, catalogue), { loadout } = state;
       const using = new ToolUse(state, swings.seam);
       const sweeper = new Sweeper(state, ropes, targets.seam);

@@ -1,6 +1,7 @@
 // What a player may ask of its gear: each verb's check and effect, and the methods that send them.
 
 import type { PawnStep } from "../bridge/mod.ts";
+import { rule } from "../common/mod.ts";
 import { field, type Ticket } from "../net/mod.ts";
 import type { TargetSeam } from "../request/mod.ts";
 import type { Application, Build, CheckedTicket, Gear, Problem } from "./api.ts";
@@ -150,7 +151,7 @@ export function declareRequests(
     equip: (slot) => equipping.send({ slot }),
     unequip: () => unequip.send({}),
     use: () => use.send({}),
-    tag: (name, on) => (on ? tag : untag).send({ tag: name }),
+    tag: (name, on) => (rule.boolean()(on, "gear.tag(on)") ? tag : untag).send({ tag: name }),
     fit: (slot, socket, part) =>
       // The tool may be one that an earlier request is about to bring, so it is looked up afterwards.
       explained(fit.send({ slot, socket, part }), () => {

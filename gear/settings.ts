@@ -1,6 +1,7 @@
 // The range and default of everything in `definitions.ts`, and the checks between definitions.
 
 import { describe, invalid, readOptions, RopekitError, type Rule, rule } from "../common/mod.ts";
+import type { Ropes } from "../rope/mod.ts";
 import type {
   BladeKey,
   EffectDefinition,
@@ -94,6 +95,14 @@ export function readSettings(options: GearOptions | undefined): GearSettings {
     checkReferences(settings, tool, `gear().tools.${id}`);
   }
   return settings;
+}
+
+/** Checks what must wait for the room: that each tool's grapple is one of its rope presets. */
+export function checkGrapples({ tools }: GearSettings, { presets }: Ropes): void {
+  const known = Object.keys(presets).filter((name) => presets[name].mode === "grapple");
+  for (const [id, { grapple }] of Object.entries(tools)) {
+    rule.nullable(rule.choice(known))(grapple, `gear().tools.${id}.grapple`);
+  }
 }
 
 function readId(value: unknown, key: string): string {

@@ -17,6 +17,8 @@ export function freeSlot(state: GearState, pawn: PawnReading): number | undefine
 export function addTool(state: GearState, step: PawnStep, build: Build): number {
   const slot = freeSlot(state, step)!;
   fillSlot(state, step, slot, { ...state.catalogue.pack(build), spent: 0, tags: 0 });
+  // The wait belonged to the tool that was here before.
+  setCooldown(state, step, slot, 0);
   return slot;
 }
 
@@ -39,6 +41,16 @@ export function equip(state: GearState, step: PawnStep, slot: number | null): vo
 
   const moveset = state.owned(before, slot)?.definition.moveset;
   if (moveset) swapMoveset(state, step, state.catalogue.graph(moveset)!);
+}
+
+/** Sets the ticks until a slot's tool can be used again. */
+export function setCooldown(state: GearState, step: PawnStep, slot: number, ticks: number): void {
+  const timers = step.get(state.timers);
+  const cooldowns = Array.from(
+    { length: state.catalogue.settings.slots },
+    (_, other) => other === slot ? ticks : timers.cooldowns[other] ?? 0,
+  );
+  step.set(state.timers, { ...timers, cooldowns });
 }
 
 function fillSlot(state: GearState, step: PawnStep, slot: number, row: ToolRow | null): void {

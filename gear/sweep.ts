@@ -7,7 +7,6 @@ import type { Struck } from "./api.ts";
 import { type Blade, bladePath, weaponOf } from "./blade.ts";
 import type { Move } from "./graph.ts";
 import { type GearState, MAX_STRUCK, type Viewpoint } from "./state.ts";
-import { hitboxOf, touchPoint } from "./touch.ts";
 
 /** In metres. Poses are two of these apart, so that they leave no gap for a thin thing. */
 const BLADE_RADIUS = 0.05;
@@ -42,21 +41,22 @@ export class Sweeper {
       2 * BLADE_RADIUS,
     );
 
-    const isNew = (id: Id) => !struck.has(id) && struck.size < MAX_STRUCK;
+    const mayStrike = (id: Id, point: Vec3) =>
+      !struck.has(id) && struck.size < MAX_STRUCK && !isBehindWall(step, point);
     function strike(target: Struck, point: Vec3): void {
-      if (!isNew(target.id)) return;
       struck.add(target.id);
       state.hit.fire(step, { move: move.index, target, point });
     }
 
-    for (const [target, point] of this.#bodies(step, path, weapon.length)) strike(target, point);
-    for (const [target, point] of this.#pawns(step, path)) strike(target, point);
+    for (const [target, point] of this.#touches(step, path, weapon.length)) {
+      if (mayStrike(target.id, point)) strike(target, point);
+    }
 
     // Ropes are not rewound, so a replay has none to sweep.
     for (let pose = 1; step.role !== "replay" && pose < path.length; pose++) {
       const [from, to] = [path[pose - 1], path[pose]].map(endsOf);
       for (const { rope, at, point } of this.#ropes.seam.crossings({ from, to })) {
-        if (!isNew(rope) || this.#ropes.seam.cutFor(step, rope, at)) continue;
+        if (!mayStrike(rope, point) || this.#ropes.seam.cutFor(step, rope, at)) continue;
         strike({ kind: "rope", id: rope }, point);
         // The blade is still between the fresh ends, and must not shave them.
         for (const piece of this.#ropes.cutOf(rope)?.pieces ?? []) struck.add(piece);
@@ -65,36 +65,31 @@ export class Sweeper {
     step.set(state.progress, { ...progress, struck: [...struck].slice(0, MAX_STRUCK) });
   }
 
-  *#bodies(step: PawnStep, path: Blade[], length: number): Iterable<[Struck, Vec3]> {
+  /** Bodies and other pawns count as being where this one's player saw them. */
+  *#touches(step: PawnStep, path: Blade[], length: number): Iterable<[Struck, Vec3]> {
     const height = length + 2 * BLADE_RADIUS;
     const shape = { kind: "capsule", radius: BLADE_RADIUS, height } as const;
+    const tick = this.#targets.seenTick(step);
+    const others = this.#state.pawns.seam.queriesAt(tick, (pawn) => pawn !== step.pawn);
 
-    for (const { position, rotation, tip } of path) {
-      const filter = { statics: false, rotation: quat.multiply(rotation, LYING) };
-      for (
-        const { body, point } of step.world.overlaps(shape, vec.lerp(position, tip, 0.5), filter)
-      ) {
-        if (body !== null) yield [{ kind: "body", id: body }, point];
+    for (const blade of path) {
+      const centre = vec.lerp(blade.position, blade.tip, 0.5);
+      const rotation = quat.multiply(blade.rotation, LYING);
+
+      const bodies = step.world.overlaps(shape, centre, { statics: false, rotation });
+      for (const { body, point } of bodies) yield [{ kind: "body", id: body! }, point];
+      for (const { pawn, point } of others.overlaps(shape, centre, { rotation })) {
+        yield [{ kind: "pawn", id: pawn }, point];
       }
     }
   }
+}
 
-  /** Other pawns count as being where this one's player saw them. */
-  *#pawns(step: PawnStep, path: Blade[]): Iterable<[Struck, Vec3]> {
-    const { pawns } = this.#state, tick = this.#targets.seenTick(step);
-
-    for (const pawn of pawns.ids()) {
-      const position = pawn === step.pawn ? undefined : pawns.seam.positionAt(pawn, tick);
-      if (!position) continue;
-      const { shape, rise } = pawns.seam.shapeOf(pawns.get(pawn)!);
-      const hitbox = hitboxOf(shape, vec.addScaled(position, vec.UP, rise));
-
-      for (const blade of path) {
-        const point = touchPoint(blade.position, blade.tip, hitbox, BLADE_RADIUS);
-        if (point) yield [{ kind: "pawn", id: pawn }, point];
-      }
-    }
-  }
+/** A blade is not stopped by the level, so what it finds beyond a wall must be left alone. */
+function isBehindWall({ world, eye }: PawnStep, point: Vec3): boolean {
+  const wall = world.raycast(eye, point, { bodies: false });
+  // A hit this near is the surface that the target lies on.
+  return wall !== null && vec.distance(wall.point, point) > BLADE_RADIUS;
 }
 
 function endsOf({ position, tip }: Blade): [Vec3, Vec3] {

@@ -6,6 +6,7 @@ import type { UseReason } from "./api.ts";
 import type { Owned } from "./catalogue.ts";
 import { ticksUntil } from "./graph.ts";
 import { checkInput, giveInput, INPUT_REASONS } from "./moves.ts";
+import { setCooldown } from "./slots.ts";
 import type { GearState } from "./state.ts";
 import { ageTags, changeTool } from "./tags.ts";
 
@@ -57,12 +58,7 @@ export class ToolUse {
     const { definition: { input, grapple }, tool: { slot, stats }, row } = active;
 
     if (stats.charges > 0) changeTool(state, step, slot, { spent: row.spent + 1 });
-    const timers = step.get(state.timers);
-    const cooldowns = Array.from(
-      { length: state.catalogue.settings.slots },
-      (_, other) => other === slot ? ticksUntil(stats.interval) : timers.cooldowns[other] ?? 0,
-    );
-    step.set(state.timers, { ...timers, cooldowns });
+    setCooldown(state, step, slot, ticksUntil(stats.interval));
 
     state.used.fire(step, { slot, base: row.base, origin: step.eye, direction: step.direction });
     if (input !== null) giveInput(state, step, input);

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { levels } from "../../mod.ts";
+import { at, box } from "../scene.ts";
 import { arm, armoury, listen, outcome } from "./armoury.ts";
 
 const LONG = { base: "machete", parts: [{ socket: "blade", part: "long-blade" }] };
@@ -79,4 +81,25 @@ Deno.test("tools stay with a pawn that changes hands, and go with one that is re
     assert.deepEqual(events, ["discarded machete", "active-changed undefined"]);
   }
   assert.deepEqual([taker.gear.tools(pawn), taker.gear.view(pawn)], [[], undefined]);
+});
+
+Deno.test("a change of level ends a grapple, and leaves the tools", async () => {
+  const load = (_, { physics }) =>
+    void physics.addStatic({ shape: box(100, 20, 1), position: at(0, 10, -10) });
+  using game = await armoury({ clients: 1, features: [levels({ load })] });
+  const [player] = game.clients, pawn = arm(game, player, "grapple-gun");
+  game.host.levels.set("cliff");
+  game.run(2);
+  player.pawns.input({ look: { yaw: 0, pitch: 0.6 } });
+  assert.equal(await outcome(game, player.gear.use()), "accepted");
+  assert.equal(player.swings.swingOf(pawn).kind, "grapple");
+
+  game.host.levels.set("cliff");
+  game.run(2);
+
+  for (const room of game.rooms) {
+    assert.equal(room.swings.swingOf(pawn), undefined);
+    assert.equal(room.gear.active(pawn).build.base, "grapple-gun");
+  }
+  assert.equal(await outcome(game, player.gear.use()), "accepted");
 });

@@ -150,3 +150,33 @@ Deno.test("a pawn that no player controls or draws cuts too", async () => {
 
   assert.equal(game.host.ropes.cutOf(rope).pieces.length, 2);
 });
+
+testBothSides("a blade strikes nothing behind a wall, and all that is before it", async (side) => {
+  const wall = { shape: box(100, 6, 0.02), position: at(0, 3, -0.9) };
+  using game = await yard(side, { level: (physics) => physics.addStatic(wall) });
+  const near = game.post(0.6, 0.7), rope = game.hang(0, 1.2);
+  game.post(0.4, 1.1);
+  game.host.pawns.spawn({ position: game.ahead(-0.4, 0, 1.35) });
+  arm(game, game.player, "machete");
+  const heard = game.rooms.map(hits);
+
+  game.player.gear.use();
+  game.run(1);
+
+  for (const events of heard) assert.deepEqual(events, [`hit body ${near}`]);
+  assert.equal(game.host.ropes.cutOf(rope), undefined);
+});
+
+Deno.test("a pawn that crouches is missed by a blade at the height of its head", async () => {
+  using game = await yard((game) => game.clients[0]);
+  const target = game.host.pawns.spawn({ position: game.ahead(0, 0, 1) });
+  const heard = game.rooms.map(hits);
+
+  for (const crouch of [true, false]) {
+    game.host.pawns.drive(target, { crouch });
+    game.run(0.6);
+    game.player.gear.apply({ moveset: "blink", input: "go" });
+    game.run(0.6);
+    for (const events of heard) assert.deepEqual(events, crouch ? [] : [`hit pawn ${target}`]);
+  }
+});

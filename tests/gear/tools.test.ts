@@ -187,3 +187,27 @@ Deno.test("a host's call throws on a client, for a stale pawn, and for an empty 
   assert.throws(() => host.equip(pawn, 2), /gear\.host\.equip\(slot\)/);
   assert.equal(host.use(pawn), "no-tool");
 });
+
+Deno.test("a new tool does not inherit the wait of the one that had its slot", async () => {
+  const tools = { cannon: { stats: { interval: 60 } }, horn: {} };
+  using game = await armoury({ clients: 1, settings: { tools } });
+  const [player] = game.clients;
+  arm(game, player, "cannon");
+
+  player.gear.use();
+  player.gear.discard(0);
+  player.gear.acquire("horn");
+  player.gear.equip(0);
+
+  assert.equal(await outcome(game, player.gear.use()), "accepted");
+  assert.throws(() => player.gear.tag("firing"), /gear\.tag\(on\) must be true or false/);
+});
+
+Deno.test("a tool whose grapple is not a grapple's preset is refused as the room opens", async () => {
+  for (const grapple of ["graple", "zipline"]) {
+    await assert.rejects(
+      armoury({ clients: 0, settings: { tools: { hook: { grapple } } } }),
+      /gear\(\)\.tools\.hook\.grapple must be one of "grapple"/,
+    );
+  }
+});
