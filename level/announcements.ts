@@ -15,13 +15,20 @@ export function announceLevels<Content>(state: LevelState): Emitter<LevelEvents<
     "mismatched",
   ]);
 
-  function announceVisit({ id, key, isEveryoneReady }: Visit, before?: Visit): void {
+  function announceVisit(now: Visit, before?: Visit): void {
+    const { id, key, host, message, isEveryoneReady } = now;
     const isNew = id !== (before?.id ?? NO_VISIT);
     if (isNew) events.emit("changed", { key, previous: before?.key ?? null });
 
-    // The host has already heard it, as it wrote the flag.
-    const isNews = isEveryoneReady && (isNew || !before?.isEveryoneReady) && !net.isHost;
-    if (isNews && key !== null) events.emit("everyone-ready", { key });
+    // The host has already heard the rest, as it happened.
+    if (key === null || net.isHost) return;
+    if (host === "failed" && (isNew || before?.host !== "failed")) {
+      const player = net.players.list().find(({ isHost }) => isHost)?.id ?? null;
+      events.emit("failed", { key, player, message });
+    }
+    if (isEveryoneReady && (isNew || !before?.isEveryoneReady)) {
+      events.emit("everyone-ready", { key });
+    }
   }
 
   function announceProgress(player: PlayerId, now: Progress, before?: Progress): void {
@@ -30,8 +37,9 @@ export function announceLevels<Content>(state: LevelState): Emitter<LevelEvents<
 
     if (status !== before?.status) {
       if (status === "ready") events.emit("player-ready", { key, player });
-      // A peer hears of its own failure at once.
-      if (status === "failed" && !isOwn) events.emit("failed", { key, player, message });
+      // A peer hears of its own failure at once, and of the host's with the visit.
+      const isHeard = isOwn || net.players.get(player)?.isHost;
+      if (status === "failed" && !isHeard) events.emit("failed", { key, player, message });
     }
 
     if (!now.isMismatched || before?.isMismatched) return;

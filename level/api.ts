@@ -37,7 +37,11 @@ export interface LevelEvents<Content> {
   "player-ready": { readonly key: string; readonly player: PlayerId };
   /** Once for each `set`, after `populate`: every player has loaded, failed or been lost. */
   "everyone-ready": { readonly key: string };
-  /** A peer could not load, so its pawn waits. `player` is `null` for a host that does not play. */
+  /**
+   * A peer could not load, so its pawn waits. If it is the host, nothing moves until it calls
+   * `retry` or `set`; after `timeout` without either, the room goes back to no level. `player` is
+   * `null` for a host that does not play.
+   */
   failed: {
     readonly key: string;
     readonly player: PlayerId | null;

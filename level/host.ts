@@ -31,8 +31,12 @@ export class LevelHost<Content> {
 
     net.hook("frame", (turn) => turn.role === "host" && this.#hear(turn));
     net.hook("player-lost", (player) => state.progress.remove(player));
-    // A successor may itself still be loading, and then the game stands still from its first tick.
-    net.hook("resync", () => net.isHost && loader.status !== "ready" && this.#review());
+    net.hook("resync", () => {
+      if (!net.isHost || loader.status === "ready") return;
+      // A successor without the level has another try, and the game stands still from its first tick.
+      loader.retry();
+      this.#review();
+    });
     net.step("finish", { host: () => net.defer(() => net.isHost && this.#review()) });
   }
 
@@ -76,13 +80,15 @@ export class LevelHost<Content> {
    */
   #review(): void {
     const state = this.#state, { visit, net } = state, { key } = visit;
-    const { status, loaded } = this.#loader;
+    const { status, loaded, message } = this.#loader;
     if (key === null) return;
 
     const hash = loaded?.hash ?? 0;
     if (visit.host !== status || visit.hash !== hash) {
-      state.visit = { ...visit, host: status, hash };
+      state.visit = { ...visit, host: status, message, hash };
     }
+    // Nothing can move in a level that the host lacks, so the room must not stay in it for ever.
+    if (this.#loader.hasGivenUp) return this.set(null);
     if (!loaded || visit.isEveryoneReady) return;
 
     if (!visit.isPopulated) {

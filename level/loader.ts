@@ -9,8 +9,8 @@ const NOTICE = 0.5;
 
 interface Attempt<Content> {
   readonly load: Load<Content>;
-  /** In the room's seconds. */
-  readonly since: number;
+  /** When it began, or once it has an outcome, when it got that. In the room's seconds. */
+  since: number;
   isStarted: boolean;
   /** What listeners have been told. Until then, a load that has finished does not count. */
   outcome: Outcome<Content>;
@@ -50,6 +50,19 @@ export class Loader<Content> {
   get loaded(): { readonly content: Content; readonly hash: number } | undefined {
     const outcome = this.#attempt?.outcome;
     return outcome?.status === "ready" ? outcome : undefined;
+  }
+
+  /** Why its load failed, or else empty. */
+  get message(): string {
+    const outcome = this.#attempt?.outcome;
+    return outcome?.status === "failed" ? messageOf(outcome.error) : "";
+  }
+
+  /** Whether its load failed, and the game has let the timeout pass without another try. */
+  get hasGivenUp(): boolean {
+    const attempt = this.#attempt;
+    return attempt?.outcome.status === "failed" &&
+      this.#state.net.time - attempt.since > this.#options.timeout;
   }
 
   retry(): void {
@@ -98,6 +111,7 @@ export class Loader<Content> {
   #conclude(attempt: Attempt<Content>): void {
     const { net } = this.#state, { key, outcome } = attempt.load;
     attempt.outcome = outcome;
+    attempt.since = net.time;
 
     if (outcome.status === "ready") {
       net.defer(() => this.#events.emit("loaded", { key, content: outcome.content }));
@@ -109,7 +123,7 @@ export class Loader<Content> {
   }
 
   #speak(): void {
-    const { net, visit, word, progress } = this.#state, outcome = this.#attempt?.outcome;
+    const { net, visit, word, progress } = this.#state;
     const { status, loaded } = this, isPlaying = status === "ready" && visit.host === "ready";
     // Each packet repeats the input, so the message is dropped once the host has it.
     const isHeard = net.player !== null && progress.get(net.player)?.status === "failed";
@@ -119,7 +133,7 @@ export class Loader<Content> {
       status,
       isPlaying,
       isMismatched: isPlaying && loaded !== undefined && loaded.hash !== visit.hash,
-      message: outcome?.status === "failed" && !isHeard ? messageOf(outcome.error) : "",
+      message: isHeard ? "" : this.message,
     });
   }
 }

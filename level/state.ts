@@ -19,6 +19,8 @@ export interface Visit {
   readonly key: string | null;
   /** The present host's own load. Nothing moves unless it is ready. */
   readonly host: LevelStatus;
+  /** Why it failed, if it did. */
+  readonly message: string;
   /** Of the host's level geometry, once it is ready. */
   readonly hash: number;
   readonly isPopulated: boolean;
@@ -61,6 +63,7 @@ export class LevelState {
         id: field.id<VisitId>(),
         key: field.nullable(field.text(MAX_KEY_LENGTH)),
         host: status,
+        message: progress.message,
         hash: field.integer({ min: 0, max: 2 ** 32 - 1 }),
         isPopulated: field.boolean(),
         isEveryoneReady: field.boolean(),
@@ -90,5 +93,5 @@ export class LevelState {
 
 export function newVisit(id: VisitId, key: string | null): Visit {
   const host = key === null ? "ready" : "loading";
-  return { id, key, host, hash: 0, isPopulated: false, isEveryoneReady: false };
+  return { id, key, host, message: "", hash: 0, isPopulated: false, isEveryoneReady: false };
 }

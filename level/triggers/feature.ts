@@ -8,8 +8,10 @@ import { watchTriggers } from "./watch.ts";
 /** What `triggers()` returns. */
 export type TriggersFeature = Feature<"triggers", Triggers, Namespaces<[PawnsFeature]>>;
 
-/** Volumes that tell of pawns and bodies entering and leaving, as `room.triggers`. */
-export function triggers(): TriggersFeature {
+/** Volumes that tell of pawns and bodies entering and leaving, as `room.triggers`. It has no settings. */
+export function triggers(options?: Record<string, never>): TriggersFeature {
+  readOptions("triggers()", {}, options);
+
   return defineFeature({
     name: "triggers",
     version: 1,

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { defineFeature, field, hostRoom, joinRoom, levels } from "../../mod.ts";
 import { createTestGame } from "../../net/testing/mod.ts";
 import { ammoPhysics } from "../../physics/ammo/mod.ts";
-import { assertNear, at, box, record, testBothSides } from "../scene.ts";
+import { assertNear, at, box, FAR, record, testBothSides } from "../scene.ts";
 import { buildSlab, stage } from "./stage.ts";
 
 const ALL = ["changed", "loaded", "populate", "everyone-ready", "failed", "mismatched"]
@@ -173,6 +173,81 @@ Deno.test("a failed load is reported to the host, the others play on, and it can
   game.run(1);
   await game.finish(broken);
   assert.equal(game.host.levels.statusOf(broken.player), "ready");
+});
+
+for (const play of [true, false]) {
+  Deno.test(`everyone hears of a failed host, and in time is back in the lobby (play: ${play})`, async () => {
+    const logger = { warn() {}, error() {} };
+    using game = await createTestGame({
+      link: FAR,
+      load: () => ammoPhysics(),
+      unload: (physics) => physics.dispose(),
+      open({ transport, code }, physics) {
+        const load = () => code ?? assert.fail("404: peak.glb");
+        const setup = {
+          game: "broken@1",
+          features: [levels({ load, timeout: 3 })],
+          physics,
+          transport,
+          logger,
+        };
+        return code ? joinRoom({ ...setup, code }) : hostRoom({ ...setup, play });
+      },
+    });
+    const heard = game.rooms.map((room) => {
+      const events = [];
+      for (const name of ["changed", "failed"]) room.levels.on(name, (event) => events.push(event));
+      return events;
+    });
+
+    game.host.levels.set("peak");
+    game.run(2);
+    assert.deepEqual(heard.map(({ length }) => length), [2, 2]);
+    game.run(3);
+
+    for (const events of heard) {
+      assert.deepEqual(events, [
+        { key: "peak", previous: null },
+        { key: "peak", player: game.host.player, message: "404: peak.glb" },
+        { key: null, previous: "peak" },
+      ]);
+    }
+  });
+}
+
+Deno.test("a host that fails and retries keeps the level", async () => {
+  using game = await stage();
+  const { host, clients: [client] } = game;
+  game.slow(host);
+  host.levels.set("peak");
+  game.run(1);
+
+  await game.finish(host, (load) => load.reject(new Error("503")));
+  host.levels.retry();
+  game.run(1);
+  await game.finish(host);
+
+  assert.equal(game.errors.splice(0).length, 1);
+  assert.deepEqual([client.levels.key, client.levels.isEveryoneReady], ["peak", true]);
+  assertNear(feet(client).y, 20, 0.01);
+});
+
+Deno.test("a successor whose load had failed tries again, and the level goes on", async () => {
+  using game = await stage({ clients: 2 });
+  const [heir, other] = game.clients;
+  game.slow(heir);
+  game.host.levels.set("peak");
+  game.run(1);
+  await game.finish(heir, (load) => load.reject(new Error("503")));
+  const [crate] = game.host.bodies.ids();
+
+  game.host.close();
+  game.run(5);
+  await game.finish(heir);
+
+  assert.equal(game.errors.splice(0).length, 1);
+  assert.deepEqual([heir.isHost, heir.levels.status, other.levels.key], [true, "ready", "peak"]);
+  assertNear(other.bodies.pose(crate).position.y, 20.5, 0.02);
 });
 
 Deno.test("a load that never ends fails at the timeout", async () => {
