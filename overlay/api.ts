@@ -11,8 +11,6 @@ export interface OverlayOptions<Profile = Readonly<Record<string, unknown>>> {
   transport?: ConditionedTransport;
   /** What to call a player. Default: the `name` in their profile, or else their id. */
   nameOf?(player: Player<Profile>): string;
-  /** Whether colliders are drawn from the start. Default false. */
-  colliders?: boolean;
   /** How far from this player's pawn colliders are drawn. 1 to 10,000 m; default 30. */
   colliderRange?: number;
   /** How often the panels are redrawn. 0.1 to 60 a second; default 4. */

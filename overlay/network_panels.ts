@@ -1,6 +1,6 @@
 // The panels about the network.
 
-import type { Player, RoomStats } from "../net/mod.ts";
+import type { RoomStats } from "../net/mod.ts";
 import { linksOf, type Peer, worst } from "./link_history.ts";
 import type { Monitor } from "./monitor.ts";
 import { byteRate, limited, milliseconds, type Panel, percent, row, toneOf } from "./panel.ts";
@@ -58,7 +58,7 @@ export function clientsPanel(monitor: Monitor, { clients }: RoomStats): Panel {
     const status = link?.standby && player.status === "connected" ? "standby" : player.status;
     const figures = link ? [milliseconds(link.roundTrip), percent(link.loss)] : ["", ""];
     const tone = ({ connected: undefined, stalled: "poor", lost: "bad" } as const)[player.status];
-    return { ...row(nameOf(monitor, player), status, ...figures), tone };
+    return { ...row(monitor.settings.nameOf(player), status, ...figures), tone };
   });
 
   return {
@@ -78,7 +78,7 @@ export function connectionsPanel(monitor: Monitor, stats: RoomStats): Panel {
   const rows = [...linksOf(stats)].map(([peer, link]) => {
     const player = playerAt(peer);
     return row(
-      player ? nameOf(monitor, player) : peer,
+      player ? settings.nameOf(player) : peer,
       link.route,
       milliseconds(link.jitter),
       byteRate(history.sentTo.get(peer)?.mean(second) ?? 0),
@@ -92,8 +92,4 @@ export function connectionsPanel(monitor: Monitor, stats: RoomStats): Panel {
     columns: ["to", "route", "jitter", "sent", "received", "bad"],
     rows: limited(rows, settings.maxRows),
   };
-}
-
-function nameOf({ settings }: Monitor, player: Player<unknown>): string {
-  return settings.nameOf(player);
 }

@@ -53,7 +53,9 @@ export function createOverlay<Profile>(
       if (!Number.isFinite(now)) {
         throw invalid("overlay.update(now)", "a time in milliseconds", now);
       }
-      if (camera && typeof camera !== "function" && !camera.matrixWorldInverse) {
+      const isCamera = typeof camera === "function" ||
+        (camera?.projectionMatrix?.elements && camera.matrixWorldInverse?.elements);
+      if (camera && !isCamera) {
         throw invalid("overlay.update(camera)", "a camera's matrices, or a function", camera);
       }
 

@@ -9,6 +9,9 @@ import { PHASES, type Timings } from "./timings.ts";
 /** Every panel of the present level. */
 export function panelsOf(monitor: Monitor): Panel[] {
   const { room, details } = monitor, stats = room.stats();
+  // A closed room's physics world may have been freed, and the other panels read it.
+  if (room.status === "closed") return [linkPanel(monitor, stats)];
+
   const panels = [pawnPanel(monitor), focusPanel(monitor), linkPanel(monitor, stats)];
   if (room.isHost) panels.push(clientsPanel(monitor, stats));
   if (!details) return panels;

@@ -2,10 +2,12 @@ import { clamp, invalid, readOptions, rule } from "../common/mod.ts";
 import type { ConditionedTransport, Player } from "../net/mod.ts";
 import type { Overlay, OverlayOptions } from "./api.ts";
 
-/** The options, checked. */
-export type Settings =
+type Options =
   & Required<Omit<OverlayOptions<unknown>, "parent" | "transport">>
   & Pick<OverlayOptions<unknown>, "parent" | "transport">;
+
+/** The options, checked; and whether colliders are drawn, which outlasts a spell at level 0. */
+export type Settings = Options & { colliders: boolean };
 
 export function readSettings(options: unknown): Settings {
   const element = rule.instance<Element>("an element", ["append"]);
@@ -13,12 +15,11 @@ export function readSettings(options: unknown): Settings {
     "setLink",
   ]);
 
-  return readOptions<Settings>("createOverlay", {
+  const checked = readOptions<Options>("createOverlay", {
     level: (value = 1, key) => readLevel(value, key),
     parent: rule.optional(rule.nullable(element)),
     transport: rule.optional(transport),
     nameOf: rule.callback(profileName),
-    colliders: rule.boolean(false),
     colliderRange: rule.number({ min: 1, max: 10_000, unit: "m", default: 30 }),
     refreshRate: rule.number({ min: 0.1, max: 60, unit: "a second", default: 4 }),
     fadeTime: rule.number({ min: 0.1, max: 60, unit: "s", default: 4 }),
@@ -27,6 +28,7 @@ export function readSettings(options: unknown): Settings {
     maxLines: rule.number({ min: 0, max: 100_000, integer: true, default: 4000 }),
     correctionThreshold: rule.number({ min: 0, max: 100, unit: "m", default: 0.05 }),
   }, options);
+  return { ...checked, colliders: false };
 }
 
 /** A level often comes from a URL, so `NaN` is taken as off. */

@@ -22,7 +22,7 @@ const PRESETS = {
   "Awful": { roundTrip: 0.3, jitter: 0.06, loss: 0.1 },
 };
 
-const KEPT_FROM_GAME = ["pointerdown", "mousedown", "touchstart", "click", "keydown"];
+const KEPT_FROM_GAME = ["pointerdown", "mousedown", "touchstart", "click"];
 
 export function networkControls(transport: ConditionedTransport): Controls {
   function change(figures: Partial<ConditionedTransport["conditions"]>): void {
@@ -71,11 +71,12 @@ function button(name: string, press: () => void): HTMLButtonElement {
   return made;
 }
 
-/** A press on a control is not the game's, and the keys go back to the game once it is over. */
+/** A press on a control is not the game's, but every key is: Tab must not bring the focus here. */
 function control<Made extends HTMLElement>(made: Made): Made {
+  made.tabIndex = -1;
   for (const name of KEPT_FROM_GAME) {
     made.addEventListener(name, (event) => event.stopPropagation());
   }
-  made.addEventListener("pointerup", () => made.blur());
+  for (const name of ["pointerup", "pointercancel"]) made.addEventListener(name, () => made.blur());
   return made;
 }

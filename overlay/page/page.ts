@@ -13,6 +13,10 @@ export class Page {
   readonly #monitor: Monitor;
   readonly #host = document.createElement("ropekit-overlay");
   readonly #panels = { left: element("div", ""), right: element("div", "") };
+  readonly #sides = [
+    element("div", "side", this.#panels.left),
+    element("div", "side right", this.#panels.right),
+  ];
   readonly #refusals = element("div", "refusals");
   readonly #controls: Controls[] = [];
   readonly #world: WorldCanvas;
@@ -22,8 +26,7 @@ export class Page {
     const { room, settings } = monitor, { parent, transport } = settings;
     this.#monitor = monitor;
 
-    const left = element("div", "side", this.#panels.left);
-    const right = element("div", "side right", this.#panels.right);
+    const [left, right] = this.#sides;
     const addControls = (side: HTMLElement, controls: Controls) => {
       side.append(controls.element);
       this.#controls.push(controls);
@@ -55,6 +58,10 @@ export class Page {
       );
     }
     for (const controls of this.#controls) controls.refresh();
+
+    // Scrolling would take the game's input, so a column that is too tall for its place shrinks.
+    const scales = this.#sides.map((side) => Math.min(1, side.clientHeight / side.scrollHeight));
+    this.#sides.forEach((side, index) => side.style.scale = String(scales[index] || 1));
   }
 
   /** What cannot wait for a refresh. */

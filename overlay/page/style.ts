@@ -16,8 +16,8 @@ export const STYLE = `
     font: 11px/16px ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
   }
   .world { position: absolute; inset: 0; width: 100%; height: 100%; }
-  .side { position: relative; flex: 0 1 320px; min-width: 0; }
-  .side.right { flex-basis: 350px; }
+  .side { position: relative; flex: 0 1 320px; min-width: 0; transform-origin: top left; }
+  .side.right { flex-basis: 350px; transform-origin: top right; }
 
   section {
     margin-bottom: 6px; padding: 6px 10px 7px; border-radius: 7px;

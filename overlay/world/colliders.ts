@@ -65,6 +65,8 @@ export class ColliderLines {
 
     let found: { line: Line; distance: number }[] = [], limit = colliderRange;
     function keepNearest(): void {
+      // Two triangles share each inner edge of a mesh.
+      found = [...new Map(found.map((entry) => [keyOf(entry.line), entry])).values()];
       found = found.sort((a, b) => a.distance - b.distance).slice(0, maxLines);
       if (found.length === maxLines) limit = found.at(-1)?.distance ?? -1;
     }
@@ -80,6 +82,10 @@ export class ColliderLines {
     keepNearest();
     return found.map(({ line }) => line);
   }
+}
+
+function keyOf(line: Line): string {
+  return line.map(({ x, y, z }) => `${x} ${y} ${z}`).sort().join();
 }
 
 function distanceTo([from, to]: Line, point: Vec3): number {

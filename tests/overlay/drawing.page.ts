@@ -42,7 +42,7 @@ const rooms = { host }, presses = [];
 let overlay;
 requestAnimationFrame(function frame(now) {
   for (const room of Object.values(rooms)) room.update(now);
-  overlay?.update(now, camera);
+  overlay?.update(now, globalThis.game.camera);
   requestAnimationFrame(frame);
 });
 rooms.guest = await joinRoom({ ...setups.guest, code: host.code });
@@ -56,8 +56,10 @@ globalThis.game = {
   rooms,
   setups,
   presses,
+  camera,
   show(who, options) {
     overlay?.dispose();
     overlay = createOverlay(rooms[who], { transport: setups[who].transport, ...options });
+    return overlay;
   },
 };

@@ -27,7 +27,7 @@ browserTest("the overlay in a real page, under the strict policy", async (test) 
     }, colour);
 
   await test.step("a player's name is shown as text, and the styles apply", async () => {
-    await page.evaluate(() => game.show("host", { level: 2 }));
+    await page.evaluate(() => void game.show("host", { level: 2 }));
     await page.getByText("<img src=x onerror=alert(1)>", { exact: true }).first().waitFor();
 
     assert.equal(await page.locator("img").count(), 0);
@@ -37,7 +37,7 @@ browserTest("the overlay in a real page, under the strict policy", async (test) 
   });
 
   await test.step("its controls worsen the live link", async () => {
-    await page.evaluate(() => game.show("guest", { level: 2 }));
+    await page.evaluate(() => void game.show("guest", { level: 2 }));
     await page.getByRole("button", { name: "Awful" }).click();
     await until(
       "the round trip to rise",
@@ -52,7 +52,9 @@ browserTest("the overlay in a real page, under the strict policy", async (test) 
   await test.step("all input but that on its controls goes to the game", async () => {
     await page.keyboard.press("Space");
     await page.mouse.click(60, 40);
-    assert.deepEqual(await page.evaluate(() => game.presses), ["Space", "html"]);
+    await page.keyboard.press("Tab");
+    assert.deepEqual(await page.evaluate(() => game.presses), ["Space", "html", "Tab"]);
+    assert.equal(await page.evaluate(() => document.activeElement.localName), "body");
   });
 
   await test.step("colliders, corrections and refusals are drawn", async () => {
@@ -76,8 +78,44 @@ browserTest("the overlay in a real page, under the strict policy", async (test) 
     await page.getByText("#1 drop: not-holding").waitFor({ state: "detached" });
   });
 
+  await test.step("a mesh is drawn through a camera that is a function, each edge once", async () => {
+    await page.evaluate(() => {
+      // Two triangles on the floor, nearer to the pawn than any other edge.
+      const positions = [-1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1], indices = [0, 1, 2, 0, 2, 3];
+      game.setups.guest.physics.addStatic({ shape: { kind: "mesh", positions, indices } });
+      // From above, with only the mesh's corners in view.
+      const isShown = ({ x, y, z }) => y === 0 && Math.abs(x) === 1 && Math.abs(z) === 1;
+      game.camera = (point) =>
+        isShown(point) ? { x: 400.5 + 100 * point.x, y: 200.5 + 100 * point.z } : null;
+      game.show("guest", { level: 1, maxLines: 5 }).showColliders(true);
+    });
+
+    const drawnAt = (points) =>
+      page.locator("canvas.world").evaluate((canvas, points) => {
+        const context = canvas.getContext("2d");
+        return points.map(([x, y]) => context.getImageData(x, y, 1, 1).data[3] > 0);
+      }, points);
+    await until("the shared edge", async () => (await drawnAt([[400, 200]]))[0]);
+    assert.deepEqual(
+      await drawnAt([[300, 200], [500, 200], [400, 100], [400, 300], [450, 150]]),
+      [true, true, true, true, false],
+    );
+  });
+
+  await test.step("level 2 fits a short window", async () => {
+    await page.setViewportSize({ width: 800, height: 320 });
+    await page.evaluate(() => void game.show("host", { level: 2 }));
+    const bottom = await page.locator("ropekit-overlay").evaluate(({ shadowRoot }) =>
+      Math.max(
+        ...[...shadowRoot.querySelectorAll("section")]
+          .map((section) => section.getBoundingClientRect().bottom),
+      )
+    );
+    assert.ok(bottom > 280 && bottom <= 320, `the panels end at ${bottom}`);
+  });
+
   await test.step("level 0 leaves nothing in the page", async () => {
-    await page.evaluate(() => game.show("guest", { level: 0 }));
+    await page.evaluate(() => void game.show("guest", { level: 0 }));
     assert.equal(await page.locator("ropekit-overlay").count(), 0);
   });
 

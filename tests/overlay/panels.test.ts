@@ -182,3 +182,19 @@ Deno.test("a wrong setting is refused by its name", async () => {
   assert.throws(() => createOverlay(game.host, { colour: "red" }), /no key "colour"/);
   assert.throws(() => createOverlay(Promise.resolve(game.host)), /promise awaited/);
 });
+
+Deno.test("an overlay outlives its room and the room's world", async () => {
+  using game = await scene({ features: [ropes(), carry(), gear(standardGear)] });
+  const [room] = game.clients, overlay = createOverlay(room, { level: 2 });
+  const crate = game.host.carry.spawn({ shape: box(0.3), position: at(2, 0.15, -1) });
+  game.run(0.5);
+  room.carry.grab(crate);
+  watch(game, overlay, 0.5);
+
+  room.close();
+  room.physics.dispose();
+  overlay.update(1e6);
+
+  assert.match(overlay.dump(), /Link \(client, closed/);
+  assert.throws(() => overlay.update(1e6, { matrixWorldInverse: {} }), /update\(camera\) must be/);
+});
