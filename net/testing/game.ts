@@ -1,9 +1,9 @@
 import { readOptions, rule } from "../../common/mod.ts";
 import type { BareRoom } from "../room/room.ts";
 import type { Transport } from "../transport/transport.ts";
-import type { LinkConditions } from "./conditions.ts";
+import { type LinkConditions, PERFECT } from "./conditions.ts";
 import { createTestNetwork, type TestNetwork } from "./network.ts";
-import type { TestPeer, TestPeerOptions } from "./peer.ts";
+import { readPeerOptions, type TestPeer, type TestPeerOptions } from "./peer.ts";
 
 /** What the harness needs of a room. */
 export type TestRoom = Pick<BareRoom, "code" | "update" | "close">;
@@ -66,7 +66,7 @@ export async function createTestGame<Room extends TestRoom, Local = undefined>(
     clients: rule.number({ min: 0, max: 31, integer: true, default: 1 }),
     link: passed,
     seed: passed,
-    hostPeer: passed,
+    hostPeer: (value, key) => readPeerOptions(key, value, PERFECT),
   }, options);
 
   const network = createTestNetwork({ link: options.link, seed: options.seed });

@@ -2,7 +2,7 @@ import { readOptions, rule } from "../../common/mod.ts";
 import { type Intent, openSession } from "../signalling/session.ts";
 import type { Socket } from "../signalling/socket.ts";
 import type { Channel, Clock, Link, Memory, Session, Transport } from "../transport/transport.ts";
-import { type LinkConditions, readConditions } from "./conditions.ts";
+import { type Conditions, type LinkConditions, readConditions } from "./conditions.ts";
 import { type Ether, Machine } from "./machine.ts";
 import type { VirtualLinkers } from "./virtual_linker.ts";
 import type { VirtualServer } from "./virtual_server.ts";
@@ -67,6 +67,20 @@ export interface Surroundings {
   newAddress(): string;
 }
 
+/** Checks a peer's options. What its `link` leaves out is taken from `base`. */
+export function readPeerOptions(
+  where: string,
+  given: unknown,
+  base: Conditions,
+): Required<Omit<TestPeerOptions, "link">> & { link: Conditions | undefined } {
+  return readOptions(where, {
+    link: rule.optional((value, key) => readConditions(key, value, base)),
+    uplink: rule.number({ min: 1, max: Infinity, unit: "bytes a second", default: Infinity }),
+    direct: rule.boolean(true),
+    relay: rule.choice(["fallback", "always", "never"], "fallback"),
+  }, given);
+}
+
 /** The test network's {@link TestPeer}. */
 export class VirtualPeer implements TestPeer {
   readonly sent: Traffic = noTraffic();
@@ -85,12 +99,7 @@ export class VirtualPeer implements TestPeer {
 
   constructor(surroundings: Surroundings, given: TestPeerOptions | undefined, memory?: Memory) {
     const { ether } = surroundings;
-    const { link, ...options } = readOptions("peer", {
-      link: rule.optional((value, key) => readConditions(key, value, ether.conditions)),
-      uplink: rule.number({ min: 1, max: Infinity, unit: "bytes a second", default: Infinity }),
-      direct: rule.boolean(true),
-      relay: rule.choice(["fallback", "always", "never"], "fallback"),
-    }, given);
+    const { link, ...options } = readPeerOptions("peer", given, ether.conditions);
 
     this.#surroundings = surroundings;
     this.#options = options;
