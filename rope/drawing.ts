@@ -41,7 +41,7 @@ export class Drawing {
   readonly #pictures = new WeakMap<Strand, Picture>();
   readonly #points = new Float64Array(MOST_COORDINATES);
   /** The grips of one frame, so that providers are not asked again for each rope. */
-  #frame = { time: NaN, tick: NaN, grips: new Map<RopeId, Grip[]>() };
+  #frame: { time: number; tick: number; grips: ReadonlyMap<RopeId, Grip[]> } | undefined;
 
   constructor(
     state: RopeState,
@@ -166,7 +166,7 @@ export class Drawing {
 
   #drawnGrips(): ReadonlyMap<RopeId, Grip[]> {
     const { time, drawTick: tick } = this.#state.net;
-    if (this.#frame.time !== time || this.#frame.tick !== tick) {
+    if (this.#frame?.time !== time || this.#frame.tick !== tick) {
       this.#frame = { time, tick, grips: this.#grips.gather("drawn") };
     }
     return this.#frame.grips;

@@ -53,7 +53,7 @@ function setUp(net: Net, needs: Namespaces<[TargetsFeature]>, settings: RopesSet
   bodies.seam.tetherWith(listTethers(strands, anchors, paths));
 
   // On the host.
-  const loads = new Loads(state, simulation, paths, physics, bodies);
+  const loads = new Loads(state, simulation, paths, physics, bodies, pawns);
   const publisher = new Publisher(state, simulation, loads), tearing = new Tearing(world, loads);
   const parts = { state, simulation, anchors, publisher, tearing, bodies, pawns };
   const rigging = new Rigging(parts), cutter = new Cutter(parts, rigging);

@@ -6,6 +6,7 @@ export const NO_GRIPS: readonly Grip[] = [];
 /** Gathers the grips that features provide. */
 export class Grips {
   readonly providers: GripProvider[] = [];
+  readonly #none: ReadonlyMap<RopeId, Grip[]> = new Map();
   readonly #log: Log;
 
   constructor(log: Log) {
@@ -13,7 +14,8 @@ export class Grips {
   }
 
   /** Each held rope's grips, in order along it. */
-  gather(moment: "tick" | "drawn"): Map<RopeId, Grip[]> {
+  gather(moment: "tick" | "drawn"): ReadonlyMap<RopeId, Grip[]> {
+    if (this.providers.length === 0) return this.#none;
     const byRope = new Map<RopeId, Grip[]>();
     for (const provider of this.providers) {
       for (

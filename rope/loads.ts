@@ -1,24 +1,27 @@
 // On the host: has each rope bear the bodies that are tied to it, through one link in `load/`.
 
-import { type RopeId, rule, vec, type Vec3 } from "../common/mod.ts";
+import type { Pawns } from "../bridge/mod.ts";
+import { type BodyId, type RopeId, rule, vec, type Vec3 } from "../common/mod.ts";
 import { TICK_RATE, TICK_SECONDS } from "../net/mod.ts";
 import type { Bodies, PhysicsWorld } from "../physics/mod.ts";
 import type { Anchor, RopeEnd } from "./api.ts";
+import { Heft } from "./heft.ts";
 import { type LinkEnd, type LinkOptions, LoadSolver } from "./load/mod.ts";
 import type { LoadLinks } from "./seam.ts";
 import type { Simulation } from "./simulation.ts";
-import { isStill, type RopeRow, type RopeState } from "./state.ts";
+import { spanTension } from "./span_tension.ts";
+import { isStill, LONGEST_GLIDE, type RopeRow, type RopeState } from "./state.ts";
 import type { Strand } from "./strand.ts";
-import type { TautPaths } from "./taut_path.ts";
+import type { TautPaths, Wrap } from "./taut_path.ts";
 
-/** In m: a moving anchor that goes further in a tick was put there, and has no speed. */
-export const LONGEST_GLIDE = 1.5;
+/** As a share of its length: how far apart a rope's ends must be for it to count as straight. */
+const NEARLY_TAUT = 0.995;
 
 /** What a rope's link was last made from. While none of it changes, the link is not set again. */
 interface Recipe {
   readonly row: RopeRow;
   readonly length: number;
-  readonly wrap: unknown;
+  readonly wrap: Wrap;
 }
 
 export class Loads {
@@ -29,6 +32,8 @@ export class Loads {
   readonly #paths: TautPaths;
   readonly #physics: PhysicsWorld;
   readonly #bodies: Bodies;
+  readonly #pawns: Pawns;
+  readonly #heft: Heft;
 
   #solver: LoadSolver<RopeId | string>;
   readonly #recipes = new Map<RopeId, Recipe>();
@@ -41,12 +46,15 @@ export class Loads {
     paths: TautPaths,
     physics: PhysicsWorld,
     bodies: Bodies,
+    pawns: Pawns,
   ) {
     this.#state = state;
     this.#simulation = simulation;
     this.#paths = paths;
     this.#physics = physics;
     this.#bodies = bodies;
+    this.#pawns = pawns;
+    this.#heft = new Heft(state, simulation.world, physics, bodies);
     this.#solver = this.#newSolver();
 
     bodies.seam.substep({
@@ -54,13 +62,21 @@ export class Loads {
         this.#update();
         return this.#solver.substepsWanted(TICK_SECONDS);
       },
-      before: (seconds) => this.#solver.solve(seconds),
+      before: (seconds) => {
+        this.#heft.lean(seconds);
+        this.#solver.solve(seconds);
+      },
     });
-    state.rows.mirror((rope, row) => row || this.#unlink(rope));
+    state.rows.mirror((rope, row) => {
+      if (row) return;
+      this.#unlink(rope);
+      this.#heft.forget(rope);
+    });
     state.net.hook("resync", () => {
       this.#solver = this.#newSolver();
       this.#recipes.clear();
       this.#takenOver.clear();
+      this.#heft.clear();
     });
   }
 
@@ -88,12 +104,19 @@ export class Loads {
   tension(strand: Strand): number {
     const { id, handle, preset, length, row } = strand;
     const own = this.#simulation.world.peakTension(handle).value;
-    if (!this.bears(strand) && row.from.kind !== "body" && row.to.kind !== "body") return own;
+    const acceleration = this.#heft.accelerationOf(strand);
+    if (!this.bears(strand) && row.from.kind !== "body" && row.to.kind !== "body") {
+      return spanTension(strand, own, acceleration);
+    }
 
     // The particles are strung between ends that the load has placed, so what they feel beyond the
     // rope's own weight is an echo of the load.
     const load = this.#takenOver.get(id) ?? (this.#solver.has(id) ? this.#solver.tension(id) : 0);
-    return load + Math.min(own, preset.massPerMetre * length * vec.length(this.#physics.gravity));
+    const weight = preset.massPerMetre * length * vec.length(acceleration);
+    if (load === 0 || this.#takenOver.has(id)) return load + Math.min(own, weight);
+
+    // The link has already borne the share of that weight that rests on the load.
+    return load + Math.max(0, weight - this.#heft.onLoad(strand));
   }
 
   #newSolver(): LoadSolver<RopeId | string> {
@@ -103,10 +126,21 @@ export class Loads {
         mass: info.mass,
         mode: info.suspended ? "absent" : info.kinematic ? "kinematic" : "dynamic",
       };
-    });
+    }, (body) => this.#massOn(body));
+  }
+
+  /** The kg of pawns and of rope that rest on a body. */
+  #massOn(body: BodyId): number {
+    let mass = this.#heft.massOn(body);
+    for (const pawn of this.#pawns.ids()) {
+      if (this.#pawns.seam.read(pawn)?.motion.footing?.body !== body) continue;
+      mass += this.#pawns.get(pawn)!.mass;
+    }
+    return mass;
   }
 
   #update(): void {
+    this.#heft.startTick();
     for (const strand of this.#simulation.busy) {
       const { id, row } = strand, { from, to } = row;
       const taken = isStill(from) && isStill(to) ? undefined : this.#askBearers(id);
@@ -115,8 +149,22 @@ export class Loads {
 
       if (isLinked) this.#link(strand);
       else if (this.bears(strand)) this.#unlink(id);
-      if (taken !== undefined) this.#takenOver.set(id, taken);
+
+      if (taken === undefined) {
+        this.#heft.weigh(strand, isLinked ? this.#tautWrap(strand) : undefined);
+      } else {
+        this.#takenOver.set(id, taken);
+        this.#heft.forget(id);
+        strand.busyUntil = Math.max(strand.busyUntil, this.#state.net.tick + 1);
+      }
     }
+  }
+
+  /** How a linked strand runs, unless it is slack. */
+  #tautWrap(strand: Strand): Wrap | undefined {
+    const { wrap } = this.#recipes.get(strand.id)!;
+    if (this.#solver.tension(strand.id) > 0) return wrap;
+    return this.#paths.of(strand).length > strand.length * NEARLY_TAUT ? wrap : undefined;
   }
 
   #askBearers(rope: RopeId): number | undefined {

@@ -9,14 +9,13 @@ import type { Anchors } from "./anchors.ts";
 import type { RopeEnd, RopeEvents } from "./api.ts";
 import { type GivenEnd, readEnd, readLength, readPoint } from "./arguments.ts";
 import { readShare, readWhichEnd } from "./arguments.ts";
-import { LONGEST_GLIDE } from "./loads.ts";
 import type { Publisher } from "./publisher.ts";
 import { lengthOfRoute, MOST_VIAS } from "./route.ts";
 import type { RopeHooks } from "./seam.ts";
 import type { Simulation } from "./simulation.ts";
 import { MAX_SEGMENTS } from "./solver/mod.ts";
 import { ENDS, FREE, isLoose, MOST_IMPULSE, MOST_WIND, placeOf, THE_WIND } from "./state.ts";
-import { type RopeRow, type RopeState, thingOf } from "./state.ts";
+import { LONGEST_GLIDE, type RopeRow, type RopeState, thingOf } from "./state.ts";
 import type { Strand } from "./strand.ts";
 import type { Tearing } from "./tearing.ts";
 

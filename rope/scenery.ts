@@ -2,17 +2,25 @@
 // some rope's preset opts in.
 
 import type { Pawns } from "../bridge/mod.ts";
-import { type Id, type Pose, pose, quat, rule, vec } from "../common/mod.ts";
-import type { Net } from "../net/mod.ts";
+import {
+  type BodyId,
+  type Id,
+  type PawnId,
+  type Pose,
+  pose,
+  quat,
+  rule,
+  vec,
+} from "../common/mod.ts";
+import { type Net, TICK_RATE } from "../net/mod.ts";
 import type { Bodies, PhysicsWorld, StaticShape } from "../physics/mod.ts";
 import type { RopePreset } from "./settings.ts";
 import type { ColliderHandle, RopeWorld } from "./solver/mod.ts";
+import { LONGEST_GLIDE } from "./state.ts";
 
 /** The solver's 32 layers: the level's 15, then the bodies' 15, then one for pawns. */
 const BODY_SHIFT = 15, PAWN_LAYER = 1 << 30;
 
-/** In m. A collider that moves further in a tick was teleported, and must sweep nothing along. */
-const LONGEST_MOVE = 1.5;
 /** In m, and as one less the cosine of half a turn. Less is jitter, which should wake no rope. */
 const LEAST_MOVE = 0.0005, LEAST_TURN = 1e-7;
 
@@ -51,8 +59,12 @@ export class Scenery {
   readonly #pawns: Pawns;
 
   readonly #level = new Map<Id, Mirrored>();
-  /** Bodies and pawns. A room's ids are unique across kinds. */
-  readonly #movers = new Map<Id, Mirrored>();
+  readonly #mirroredBodies = new Map<Id, Mirrored>();
+  readonly #mirroredPawns = new Map<Id, Mirrored>();
+  /** The bodies to look at, each until a tick. The others lie still. */
+  readonly #stirred = new Map<BodyId, number>();
+  /** The layers of bodies that some rope meets. */
+  #bodyLayers = 0;
   #levelVersion = -1;
 
   constructor(net: Net, world: RopeWorld, physics: PhysicsWorld, bodies: Bodies, pawns: Pawns) {
@@ -61,6 +73,9 @@ export class Scenery {
     this.#physics = physics;
     this.#bodies = bodies;
     this.#pawns = pawns;
+
+    bodies.seam.watch((body, tick) => this.#bodyLayers !== 0 && this.#stir(body, tick));
+    net.hook("resync", () => this.#bodyLayers !== 0 && this.#stirAll());
   }
 
   mirrorLevel(): void {
@@ -79,18 +94,48 @@ export class Scenery {
 
   /** `wanted` is all that the ropes' masks have between them. */
   mirrorMovers(wanted: number): void {
-    if (wanted >> BODY_SHIFT === 0 && this.#movers.size === 0) return;
-    const bodies = this.#bodies, pawns = this.#pawns, present = new Set<Id>();
+    const bodyLayers = (wanted & ~PAWN_LAYER) >> BODY_SHIFT;
+    if (bodyLayers !== this.#bodyLayers) this.#stirAll();
+    this.#bodyLayers = bodyLayers;
 
-    for (const body of bodies.ids()) {
-      const { shape, friction, layer, suspended } = bodies.get(body)!;
-      const at = !suspended && wanted & layer << BODY_SHIFT && bodies.seam.present(body);
-      if (!at) continue;
-      present.add(body);
-      this.#follow(body, { shape, friction, layer: layer << BODY_SHIFT }, at);
+    if (this.#stirred.size > 0) this.#mirrorBodies();
+    if (wanted & PAWN_LAYER || this.#mirroredPawns.size > 0) {
+      this.#mirrorPawns(wanted & PAWN_LAYER ? this.#pawns.ids() : []);
     }
+  }
 
-    for (const pawn of wanted & PAWN_LAYER ? pawns.ids() : []) {
+  clear(): void {
+    for (const mirrored of [this.#level, this.#mirroredBodies, this.#mirroredPawns]) {
+      this.#keepOnly(mirrored, new Set());
+    }
+  }
+
+  #stir(body: BodyId, tick: number): void {
+    this.#stirred.set(body, Math.max(this.#stirred.get(body) ?? 0, tick + 1));
+  }
+
+  #stirAll(): void {
+    for (const body of this.#bodies.ids()) this.#stir(body, this.#net.tick + TICK_RATE);
+  }
+
+  #mirrorBodies(): void {
+    const bodies = this.#bodies, mirrored = this.#mirroredBodies;
+
+    for (const [body, until] of this.#stirred) {
+      if (this.#net.tick > until) this.#stirred.delete(body);
+
+      const info = bodies.get(body);
+      const at = info && !info.suspended && this.#bodyLayers & info.layer &&
+        bodies.seam.present(body);
+      if (at) this.#follow(mirrored, body, { ...info, layer: info.layer << BODY_SHIFT }, at);
+      else this.#remove(mirrored, body);
+    }
+  }
+
+  #mirrorPawns(ids: Iterable<PawnId>): void {
+    const pawns = this.#pawns, mirrored = this.#mirroredPawns, present = new Set<Id>();
+
+    for (const pawn of ids) {
       const feet = pawns.seam.read(pawn)?.motion.position ??
         pawns.seam.positionAt(pawn, this.#net.tick);
       if (!feet) continue;
@@ -98,22 +143,17 @@ export class Scenery {
       const { shape, rise } = pawns.seam.shapeOf(pawns.get(pawn)!);
       const at = { position: vec.addScaled(feet, vec.UP, rise), rotation: quat.IDENTITY };
       present.add(pawn);
-      this.#follow(pawn, { shape, friction: PAWN_FRICTION, layer: PAWN_LAYER }, at);
+      this.#follow(mirrored, pawn, { shape, friction: PAWN_FRICTION, layer: PAWN_LAYER }, at);
     }
-    this.#keepOnly(this.#movers, present);
+    this.#keepOnly(mirrored, present);
   }
 
-  clear(): void {
-    this.#keepOnly(this.#level, new Set());
-    this.#keepOnly(this.#movers, new Set());
-  }
-
-  #follow(id: Id, solid: Solid, at: Pose): void {
-    const known = this.#movers.get(id);
+  #follow(mirrored: Map<Id, Mirrored>, id: Id, solid: Solid, at: Pose): void {
+    const known = mirrored.get(id);
     const travel = known ? vec.distance(known.pose.position, at.position) : Infinity;
-    if (!known || travel > LONGEST_MOVE) {
-      if (known) this.#remove(known);
-      this.#movers.set(id, this.#add(solid, at));
+    if (!known || travel > LONGEST_GLIDE) {
+      this.#remove(mirrored, id);
+      mirrored.set(id, this.#add(solid, at, groupOf(id)));
       return;
     }
 
@@ -126,7 +166,7 @@ export class Scenery {
     }
   }
 
-  #add({ shape: whole, layer, friction }: Solid, at: Pose): Mirrored {
+  #add({ shape: whole, layer, friction }: Solid, at: Pose, group = 0): Mirrored {
     const children = whole.kind === "compound"
       ? whole.children
       : [{ shape: whole, ...pose.identity() }];
@@ -136,23 +176,20 @@ export class Scenery {
       // The solver refuses a few shapes that the physics takes, such as a flat hull.
       const handle = this.#net.log.guard(
         "Making a collider for ropes",
-        () => this.#world.addCollider({ shape, layer, friction, ...compose(at, local) }),
+        () => this.#world.addCollider({ shape, layer, friction, group, ...compose(at, local) }),
       );
       return handle === undefined ? [] : [{ handle, local }];
     });
     return { parts, pose: at };
   }
 
-  #remove({ parts }: Mirrored): void {
-    for (const { handle } of parts) this.#world.removeCollider(handle);
+  #remove(mirrored: Map<Id, Mirrored>, id: Id): void {
+    for (const { handle } of mirrored.get(id)?.parts ?? []) this.#world.removeCollider(handle);
+    mirrored.delete(id);
   }
 
-  #keepOnly(group: Map<Id, Mirrored>, present: ReadonlySet<Id>): void {
-    for (const [id, mirrored] of group) {
-      if (present.has(id)) continue;
-      this.#remove(mirrored);
-      group.delete(id);
-    }
+  #keepOnly(mirrored: Map<Id, Mirrored>, present: ReadonlySet<Id>): void {
+    for (const id of mirrored.keys()) if (!present.has(id)) this.#remove(mirrored, id);
   }
 }
 

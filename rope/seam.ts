@@ -115,8 +115,9 @@ export interface RopeSeam {
 
   /**
    * Lets a feature bear some ropes' loads itself. The host asks before each tick's rigid bodies
-   * about each rope that has an end on a body, a pawn or a moving point. A tension in N takes the
-   * rope over, and is what it reports and tears by; `undefined` leaves it alone.
+   * about each rope that has an end on a pawn, and each on a body or a moving point until it has
+   * rested for a second. A tension in N takes the rope over, keeps it asked about, and is what it
+   * reports and tears by; `undefined` leaves it alone.
    */
   bear(bearer: (rope: RopeId) => number | undefined): void;
   /** On the host: a feature's own links. */

@@ -88,7 +88,12 @@ export class Simulation {
   lay(rope: RopeId, row: RopeRow, route: readonly Vec3[], length: number): Strand {
     const [from, to] = route;
     const shape = route.length > 2 ? { points: pointsAlong(route, row.segments) } : { from, to };
-    return this.#add(rope, row, length, shape);
+    const strand = this.#add(rope, row, length, shape);
+
+    // Again, now that the solver knows what not to lay it round.
+    const meetsMovers = strand.preset.collidesWithBodies || strand.preset.collidesWithPawns;
+    if (meetsMovers && route.length === 2) this.world.lay(strand.handle, from, to);
+    return strand;
   }
 
   step(): void {

@@ -20,6 +20,9 @@ export const ANCHOR_LIMIT = 990_000;
 /** In m/s and N·s, on each axis. */
 export const MOST_WIND = 100, MOST_IMPULSE = 10_000;
 
+/** In m: what goes further in a tick was put there. It has no speed, and sweeps nothing along. */
+export const LONGEST_GLIDE = 1.5;
+
 /** Cuts that are remembered although none of their pieces is left. */
 export const SPARE_CUTS = 256;
 

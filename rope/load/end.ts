@@ -35,6 +35,11 @@ export class End {
     return this.body?.mode === "dynamic" ? this.body : null;
   }
 
+  /** In m/s, for an end that no pull moves. */
+  get anchorSpeed(): number {
+    return vec.length(this.#velocity);
+  }
+
   /** Says whether the end is being moved by something other than the solver. */
   startTick(seconds: number): boolean {
     this.#timeInTick = 0;

@@ -20,10 +20,16 @@ const MOST_SNAP = 10;
  */
 const REEL_SPEED = 4;
 const REEL_BRAKING = 3;
-/** Drag meanwhile, per second, or a swing would speed up as its rope shortens. */
-const REEL_DRAG = 3;
-/** Reeling stalls at this tension, in newtons for each kg of the island. */
-const REEL_STRENGTH = 300;
+/**
+ * A reel picks up its pace by a share each second, up to an acceleration in m/s², and loses it much
+ * faster when stalled. One that ran at once whenever its tension dipped would pump a vibration.
+ */
+const FIRST_PACE = 0.5, JAMMED_PACE = 0.02, LEAST_PACE = 0.002;
+const PACE_GAIN = 5, PACE_ACCELERATION = 8, PACE_LOSS = 60, STALLING_STRAIN = 0.9;
+/** A reel that is pulled harder than it can pull gives way at up to this, in m/s. */
+const YIELD_SPEED = 0.5;
+/** A cord can be drawn tight with this many newtons more than its load needs, as a sling is. */
+const CORD_STRENGTH = 1000;
 
 /** A link this near to taut, in metres, counts as taut. */
 const NEARLY_TAUT = 0.02;
@@ -60,6 +66,8 @@ export class Link {
   #parting = 0;
   /** In m/s. It is negative while a stalled winch lends back what it winds in. */
   #reelSpeed = 0;
+  /** In m/s: the most that it may reel in at for now. */
+  #pace = FIRST_PACE;
   #timeInTick = 0;
 
   constructor(options: CheckedLink) {
@@ -85,6 +93,16 @@ export class Link {
     const { from, to } = this;
     if (from.body?.mode === "absent" || to.body?.mode === "absent") return false;
     return from.load !== null || to.load !== null;
+  }
+
+  /** Whether it is being shortened, by a winch or to take back overreach. */
+  get isReeling(): boolean {
+    return this.overreach > 0 || this.#winchSpeed < 0;
+  }
+
+  /** Whether its ends are further apart than any rope could have let them get. */
+  get isOutrun(): boolean {
+    return this.overreach > MOST_ERROR && this.#options.maxForce === Infinity;
   }
 
   startTick(seconds: number): void {
@@ -123,9 +141,9 @@ export class Link {
   }
 
   /** Finds the ends, and tells their bodies of the last tension. */
-  measure(): void {
+  measure(leastDrag: number): void {
     const { from, to } = this;
-    const { wrapped, maxForce } = this.#options;
+    const { wrapped } = this.#options;
     from.locate();
     to.locate();
 
@@ -138,8 +156,7 @@ export class Link {
     }
 
     if (this.force === 0) return;
-    const isOutrun = this.overreach > MOST_ERROR && maxForce === Infinity;
-    const drag = Math.max(this.#options.drag, isOutrun ? REEL_DRAG : 0);
+    const drag = Math.max(this.#options.drag, leastDrag);
     from.brace(this.force, drag);
     to.brace(this.force, drag);
   }
@@ -151,13 +168,13 @@ export class Link {
       to.coupling(other.to);
   }
 
-  /** Works out `demand` and `softness`, once the bodies have predicted. */
-  formRow(seconds: number, islandMass: number): void {
+  /** Works out `demand` and `softness`, once the bodies have predicted. `strength` is in N. */
+  formRow(seconds: number, islandMass: number, strength: number): void {
     const { compliance, damping } = this.#options;
     this.from.weigh();
     this.to.weigh();
     const mobility = Math.max(this.coupling(this), 1e-3 / islandMass);
-    this.#lendLength(seconds, islandMass, mobility);
+    this.#reel(seconds, this.#lendLength(islandMass, mobility), strength);
     this.#parting = this.#reelSpeed - this.#winchSpeed - this.from.approach() - this.to.approach();
 
     // An implicit spring and damper: compliance · force = stretch + (h + lag) · parting speed.
@@ -187,8 +204,11 @@ export class Link {
     this.changed = false;
   }
 
-  /** Splits the distance beyond the rest length into stretch, which pulls, and overreach. */
-  #lendLength(seconds: number, islandMass: number, mobility: number): void {
+  /**
+   * Splits the distance beyond the rest length into stretch, which pulls, and overreach. Returns the
+   * metres of that stretch that are not elastic.
+   */
+  #lendLength(islandMass: number, mobility: number): number {
     const { compliance, maxForce } = this.#options;
     const beyond = this.#distance - this.#length;
     const elastic = Math.min(
@@ -206,14 +226,36 @@ export class Link {
     this.#stretch = beyond - this.overreach;
 
     this.sag = this.#stretch - (compliance + LEAST_STRETCH / islandMass) * this.force;
+    return this.#stretch - elastic;
+  }
 
-    // Reeling waits for a load that is stuck.
-    const strain = this.force / (islandMass * REEL_STRENGTH);
-    const following = clamp(1 - Math.max(strain, (this.#stretch - elastic) / MOST_ERROR), 0, 1);
+  /**
+   * Reeling and winching stall at `strength`, and give way beyond it. A jam so holds no more force
+   * than it takes to lift the load, and has nothing stored to fling it with.
+   */
+  #reel(seconds: number, error: number, strength: number): void {
+    const { compliance, length, maxForce } = this.#options;
+    const spare = compliance > 0 ? Math.min(length / compliance, CORD_STRENGTH) : 0;
+    const strain = this.force / (maxForce < Infinity ? 2 * maxForce + strength : strength + spare);
+
+    const pace = this.#pace;
+    this.#pace = strain > STALLING_STRAIN
+      ? Math.max(LEAST_PACE, pace / (1 + PACE_LOSS * seconds))
+      : Math.min(
+        this.overreach > 0 ? REEL_SPEED : FIRST_PACE,
+        pace + Math.min(pace * PACE_GAIN, PACE_ACCELERATION) * seconds,
+      );
+
+    const following = clamp(Math.min(4 * (1 - strain), 1 - error / MOST_ERROR), 0, 1);
     const braked = Math.sqrt(2 * REEL_BRAKING * this.overreach);
-    this.#reelSpeed = following * Math.min(REEL_SPEED, braked, this.overreach / seconds);
+    this.#reelSpeed = following * Math.min(this.#pace, braked, this.overreach / seconds);
+    this.#reelSpeed += Math.min(this.#winchSpeed, 0) * clamp(2 * strain - 1, 0, 1);
 
-    // So does a winch, which would otherwise crush it with hundreds of times its weight.
-    this.#reelSpeed += Math.min(this.#winchSpeed, 0) * clamp(2 * strain - 1, 0, 2);
+    // Only a lasting stall is a jam. A jolt passes, and new cargo is weighed on the next tick.
+    if (!this.isReeling || this.#pace > JAMMED_PACE) return;
+
+    // At most half of the excess stretch in a substep, or a stiff link would go slack and chatter.
+    const excess = Math.max(0, this.#stretch) * Math.max(0, 1 - 1 / strain);
+    this.#reelSpeed -= Math.min(YIELD_SPEED, excess / (2 * seconds));
   }
 }

@@ -14,7 +14,9 @@ export interface LinkEnd {
 
 /** A limit on the distance between two ends. */
 export interface LinkOptions {
+  /** One end. */
   from: LinkEnd;
+  /** The other end. */
   to: LinkEnd;
   /** The whole rest length, the wrapped part included. 0 to 10,000 m. */
   length: number;

@@ -1,10 +1,11 @@
 import { type BodyId, clamp, describe, RopekitError, rule } from "../../common/mod.ts";
 import type { PhysicsWorld } from "../../physics/mod.ts";
+import { Cargo } from "./cargo.ts";
 import { findIslands, type Island } from "./island.ts";
 import { Link } from "./link.ts";
 import { isSameLink, type LinkOptions, readLink } from "./options.ts";
 import { Settling } from "./settling.ts";
-import { type BodyLookup, TiedBody } from "./tied_body.ts";
+import { type BodyLookup, type RiderLookup, TiedBody } from "./tied_body.ts";
 
 const MOST_SUBSTEPS = 16;
 
@@ -18,6 +19,7 @@ export class LoadSolver<Key = number> {
   readonly #physics: Pick<PhysicsWorld, "engine" | "gravity">;
   readonly #lookup: BodyLookup;
   readonly #settling: Settling;
+  readonly #cargo: Cargo;
   readonly #links = new Map<Key, Link>();
   readonly #bodies = new Map<BodyId, TiedBody>();
 
@@ -25,10 +27,15 @@ export class LoadSolver<Key = number> {
   #islandsAreStale = false;
 
   /** `lookup` is asked about each tied body once a tick. A link to an absent body does nothing. */
-  constructor(physics: Pick<PhysicsWorld, "engine" | "gravity">, lookup: BodyLookup) {
+  constructor(
+    physics: Pick<PhysicsWorld, "engine" | "gravity">,
+    lookup: BodyLookup,
+    riders: RiderLookup = () => 0,
+  ) {
     this.#physics = physics;
     this.#lookup = lookup;
     this.#settling = new Settling(physics.engine, lookup);
+    this.#cargo = new Cargo(physics.engine, lookup, riders);
   }
 
   /** Adds or replaces a link, and wakes its bodies. Setting what it already is wakes nothing. */
@@ -90,6 +97,7 @@ export class LoadSolver<Key = number> {
       for (const link of island.links) link.startTick(seconds);
       if (!island.rouse(engine)) continue;
       for (const body of island.bodies) body.watchForRest(seconds);
+      if (island.isLabouring) this.#cargo.weigh(island, seconds);
       rate = Math.max(rate, island.rateWanted(seconds));
     }
     this.#settling.tick(this.#islands, seconds);

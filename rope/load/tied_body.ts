@@ -7,6 +7,9 @@ export type BodyLookup = (
   body: BodyId,
 ) => { readonly mode: BodyMode; readonly mass: number } | undefined;
 
+/** The kg that stand on a body, and that the engine does not know as bodies. */
+export type RiderLookup = (body: BodyId) => number;
+
 /** Below these speeds, in m/s and rad/s, a body counts as still. */
 const STILL_SPEED = 0.015;
 const STILL_SPIN = 0.04;
@@ -32,6 +35,10 @@ export class TiedBody {
   disturbed = true;
   /** In seconds. */
   stillFor = 0;
+  /** In seconds: how much longer its island is calmed. */
+  calmFor = 0;
+  /** In m/s: how fast it would go in this substep if no link pulled. */
+  freeSpeed = 0;
   /** Whether a link pulled on it in this substep. */
   pulled = false;
 
@@ -92,6 +99,7 @@ export class TiedBody {
     const squared = seconds * seconds;
     this.inverseMass = 1 / Math.max(this.mass, squared * this.swayStiffness);
     scale(linear, this.mass * this.inverseMass);
+    this.freeSpeed = vec.length(linear);
 
     const own = this.#ownInverseInertia, used = this.#inverseInertia;
     const most = 1 / (squared * this.turnStiffness);
@@ -116,9 +124,15 @@ export class TiedBody {
     rotate(this.pose.rotation, 1, out, out);
   }
 
-  /** Hands the motion back, less the gravity that the engine is about to add. */
-  write(gravity: Vec3, seconds: number): void {
+  /**
+   * Hands the motion back, less the gravity that the engine is about to add. The pulls may not have
+   * sped it up beyond `topSpeed`, in m/s.
+   */
+  write(gravity: Vec3, seconds: number, topSpeed: number): void {
     if (!this.pulled) return;
+    const speed = vec.length(this.motion.linear), most = Math.max(topSpeed, this.freeSpeed);
+    if (speed > most) scale(this.motion.linear, most / speed);
+
     addScaled(this.motion.linear, gravity, -seconds);
     this.engine.setMotion(this.id, this.motion);
   }

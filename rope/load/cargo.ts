@@ -1,0 +1,42 @@
+import type { BodyId } from "../../common/mod.ts";
+import type { Engine } from "../../physics/mod.ts";
+import type { Island } from "./island.ts";
+import { findNeighbours } from "./neighbours.ts";
+import type { BodyLookup, RiderLookup } from "./tied_body.ts";
+
+/** In seconds of labour. */
+const WEIGHING_INTERVAL = 0.25;
+/** The most bodies that are followed from one to the next. */
+const MOST_BODIES = 64;
+
+/** Weighs what lies and stands on an island, so that a heavy lift is not taken for a jam. */
+export class Cargo {
+  readonly #sinceWeighed = new WeakMap<Island, number>();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly lookup: BodyLookup,
+    private readonly riders: RiderLookup,
+  ) {}
+
+  /** Called on each tick in which an island labours. */
+  weigh(island: Island, seconds: number): void {
+    const since = (this.#sinceWeighed.get(island) ?? Infinity) + seconds;
+    this.#sinceWeighed.set(island, since < WEIGHING_INTERVAL ? since : 0);
+    if (since < WEIGHING_INTERVAL) return;
+
+    const pile = new Set<BodyId>(island.bodies.map(({ id }) => id));
+    island.cargo = 0;
+    for (const id of pile) {
+      island.cargo += this.riders(id);
+      if (pile.size >= island.bodies.length + MOST_BODIES) continue;
+
+      for (const other of findNeighbours(this.engine, id)) {
+        const facts = this.lookup(other);
+        if (facts?.mode !== "dynamic" || pile.has(other)) continue;
+        pile.add(other);
+        island.cargo += facts.mass;
+      }
+    }
+  }
+}
