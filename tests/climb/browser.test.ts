@@ -1,0 +1,110 @@
+// Nothing here waits for a time: each step waits for a state, so a busy machine is only slower.
+
+import assert from "node:assert/strict";
+import { serveExamples } from "../../examples/serve.ts";
+import { browserTest, launchChromium, until } from "../e2e/harness/mod.ts";
+
+const PATIENCE = 120;
+
+/** Opens the game. Only the host draws, since WebGL on the processor is what costs. */
+async function visit(browser, address, settings) {
+  const url = new URL(address);
+  for (const [key, value] of Object.entries(settings)) url.searchParams.set(key, value);
+
+  const tab = await browser.open(url.href);
+  tab.page.setDefaultTimeout(PATIENCE * 1000);
+  return tab;
+}
+
+/** Waits until a screen lists exactly these players and states. */
+async function shows({ page }, screen, expected) {
+  const rows = () =>
+    page.getByRole("region", { name: screen }).getByRole("listitem").evaluateAll((items) =>
+      items.map(({ children: [name, state] }) => `${name.textContent}: ${state.textContent}`)
+    );
+  await until(screen, async () => (await rows()).join() === expected.join(), PATIENCE).catch(
+    () => {},
+  );
+  assert.deepEqual(await rows(), expected);
+}
+
+async function climbs({ page }, title, climbers) {
+  await page.locator(".objective", { hasText: title }).waitFor();
+  const counts = "[[...room.pawns.ids()].length, [...room.ropes.ids()].filter((rope) => " +
+    "room.ropes.get(rope).preset === 'lifeline').length].join()";
+  const isRoped = async () => await page.evaluate(counts) === `${climbers},${climbers - 1}`;
+  await until(`${climbers} on the rope`, isRoped, PATIENCE);
+}
+
+browserTest(
+  "from the lobby through a change of level, with a third joining while two load",
+  async () => {
+    await using site = await serveExamples({ port: 0 });
+    await using browser = await launchChromium();
+
+    const leader = await visit(browser, `${site.url}climb/`, {
+      name: "leader",
+      quality: "minimal",
+    });
+    const lobby = leader.page.getByRole("region", { name: "Lobby" });
+    const invite = await lobby.getByLabel("Invite link").inputValue();
+    const second = await visit(browser, invite, { name: "", quality: "none" });
+
+    await second.page.getByLabel("Your name").fill("<b>second</b>");
+    await second.page.getByRole("button", { name: "Ready" }).click();
+    await shows(leader, "Lobby", ["leader (you): not ready", "<b>second</b>: ready"]);
+    assert.deepEqual(await leader.page.evaluate("[...room.pawns.ids()]"), []);
+
+    // The first level is held back from both until the third player has it.
+    const held = Promise.withResolvers();
+    for (const { page } of [leader, second]) {
+      await page.route("**/ridge.glb", (route) => held.promise.then(() => route.continue()));
+    }
+    await lobby.getByRole("button", { name: "Ready" }).click();
+    await shows(second, "Loading", ["leader: loading", "<b>second</b> (you): loading"]);
+
+    const third = await visit(browser, invite, { name: "third", quality: "none" });
+    await shows(leader, "Loading", [
+      "leader (you): loading",
+      "<b>second</b>: loading",
+      "third: ready",
+    ]);
+    held.resolve();
+    for (const tab of [leader, second, third]) await climbs(tab, "The Ridge", 3);
+
+    // The latecomer walks, and the host sees it.
+    const walker = await third.page.evaluate("room.pawns.own");
+    const hasMoved = () => leader.page.evaluate(`room.pawns.view(${walker}).position.z > -0.5`);
+    await third.page.keyboard.down("KeyS");
+    await until("a step", hasMoved, PATIENCE);
+    await third.page.keyboard.up("KeyS");
+
+    // The climb itself is played in playing.test.ts. The next level is broken once, for one player.
+    await second.page.route("**/canyon.glb", (route) => route.fulfill({ body: "not a model" }), {
+      times: 1,
+    });
+    await leader.page.evaluate(`for (const pawn of room.pawns.ids()) {
+    room.pawns.teleport(pawn, room.levels.content.goal.position);
+  }`);
+    for (const tab of [leader, third]) await climbs(tab, "The Canyon", 2);
+    await shows(second, "Loading", [
+      "leader: ready",
+      "<b>second</b> (you): failed",
+      "third: ready",
+    ]);
+
+    await second.page.getByRole("button", { name: "Try again" }).click();
+    for (const tab of [leader, second, third]) await climbs(tab, "The Canyon", 3);
+
+    await third.page.getByRole("button", { name: "Back to the lobby", exact: true }).click();
+    await shows(leader, "Lobby", [
+      "leader (you): not ready",
+      "<b>second</b>: not ready",
+      "third: not ready",
+    ]);
+
+    assert.deepEqual([...leader.problems, ...third.problems], []);
+    assert.equal(second.problems.length, 1);
+    assert.match(second.problems[0], /Loading the level "canyon"/);
+  },
+);
