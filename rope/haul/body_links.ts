@@ -4,7 +4,7 @@
 
 import { clamp, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { HaulContext } from "./context.ts";
-import { farOf, type PawnEnd } from "./span.ts";
+import { farOf, type PawnEnd, type Span } from "./span.ts";
 
 /**
  * Both links keep this length, and count the rest of it as wrapped. A length that fell steadily would
@@ -15,8 +15,8 @@ const LINK_LENGTH = 1000;
 /** In m: how far ahead of the body the motor pulls from. */
 const MOTOR_LEAD = 5;
 
-/** In m: the most that a pawn's own steps may stretch a rope before that pulls on the body. */
-const MOST_GIVE = 0.3;
+/** In m: the most stretch that is put right by drawing the pawn in, and not by pulling the body. */
+const MOST_GIVE = 2;
 
 /** What a pawn does to the body at the far end of its rope. */
 export interface Haul {
@@ -30,8 +30,11 @@ export interface Haul {
 
 export class BodyLinks {
   readonly #context: HaulContext;
-  /** Each rope's knot on its body and its slack a tick ago, and the stretch that the body did not make. */
-  readonly #known = new Map<RopeId, { point: Vec3; slack: number; give: number }>();
+  /** Each rope's knot on its body and its span a tick ago, and the stretch that the body did not make. */
+  readonly #known = new Map<
+    RopeId,
+    { point: Vec3; span: Pick<Span, "slack" | "length">; give: number }
+  >();
 
   constructor(context: HaulContext) {
     this.#context = context;
@@ -51,16 +54,18 @@ export class BodyLinks {
 
   /** Call it on each tick. `taken` is what the rope has been shortened by since it was measured. */
   set(near: PawnEnd, { hold, pull, speed }: Haul, taken: number): void {
-    const { links } = this.#context.ropes.seam, { rope, slack } = near.span;
+    const { links } = this.#context.ropes.seam, { span } = near, { rope, slack, length } = span;
     const { anchor, point, pivot, inward, reach } = farOf(near);
     if (anchor.kind !== "body") return;
 
-    // Only what the body does counts against the brake. Else a step back, or a bend that shifts,
+    // Only what the body or a winch does counts against the brake. Else a step back, or a bend that shifts,
     // would lift with the pawn's footing what its arms could not.
-    const known = this.#known.get(rope) ?? { point, slack: 0, give: 0 };
+    const known = this.#known.get(rope) ?? { point, span: { slack: 0, length }, give: 0 };
     const retreat = reach - vec.distance(known.point, pivot);
-    const give = clamp(Math.min(known.give + known.slack - slack - retreat, -slack), 0, MOST_GIVE);
-    this.#known.set(rope, { point, slack, give });
+    const winched = Math.max(0, known.span.length - length);
+    const stretched = known.span.slack - slack - retreat - winched;
+    const give = clamp(Math.min(known.give + stretched, -slack), 0, MOST_GIVE);
+    this.#known.set(rope, { point, span, give });
 
     const body = { body: anchor.body, point: anchor.point };
     const allowed = clamp(reach + slack + give - taken, 0, LINK_LENGTH);

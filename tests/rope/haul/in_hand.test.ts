@@ -14,7 +14,7 @@ async function hoist(game, seconds = 1.5) {
   hauler.hauling.input({ pull: 1 });
   game.run(seconds);
   hauler.hauling.input({ pull: 0 });
-  game.run(0.7);
+  game.run(1.2);
 }
 
 testBothSides(
