@@ -1,10 +1,10 @@
 import type { Emitter, PawnId, RopeId } from "../../common/mod.ts";
 import type { PawnReading, PawnStep } from "../../bridge/mod.ts";
+import { announceAsOne } from "./announcing.ts";
 import type {
   GrappleReason,
   GrappleShot,
   Swing,
-  SwingEnding,
   SwingEvents,
   SwingKind,
   TakeHoldReason,
@@ -22,17 +22,7 @@ export class Holds {
   constructor(context: SwingContext, events: Emitter<SwingEvents>) {
     const rope = this.rope = new RopeHold(context), grapple = this.grapple = new Grapple(context);
 
-    const began = (kind: SwingKind) => ({ pawn }: { pawn: PawnId }) =>
-      events.emit("mounted", { pawn, kind });
-    const ended = (kind: SwingKind) => ({ pawn, reason }: { pawn: PawnId; reason: SwingEnding }) =>
-      events.emit("dismounted", { pawn, kind, reason });
-
-    rope.ride.on("began", began("rope"));
-    rope.ride.on("ended", ended("rope"));
-    grapple.ride.on("began", began("grapple"));
-    grapple.ride.on("ended", ended("grapple"));
-    grapple.tow.on("began", began("tow"));
-    grapple.tow.on("ended", ended("tow"));
+    announceAsOne(events, [["rope", rope.ride], ["grapple", grapple.ride], ["tow", grapple.tow]]);
   }
 
   /** By the pawn's own state, as a step must. */

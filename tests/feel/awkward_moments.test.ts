@@ -234,6 +234,22 @@ testBothSides("a hanging body bears the weight of a pawn that hangs from it", as
   assertNear(host.ropes.tension(rope), 180 * 9.81, 60);
 });
 
+Deno.test("swings of two kinds never overlap in the events, whichever side began them", async () => {
+  const level = (physics) => physics.addStatic({ shape: box(9, 1, 9), position: at(0, 9, 0) });
+  using game = await grappler((game) => game.clients[0], { link: SLOW, level });
+  const { host, owner } = game, heard = [];
+  const rope = host.ropes.spawn({ preset: "swing", from: at(1, 8, 0), to: { free: at(1, 1, 0) } });
+  owner.swings.on("mounted", ({ kind }) => heard.push(kind));
+  owner.swings.on("dismounted", ({ reason }) => heard.push(reason));
+  game.run(2);
+
+  host.swings.host.takeHold(owner.pawns.own, rope);
+  owner.swings.grapple();
+  game.run(2);
+
+  assert.deepEqual(heard, ["grapple", "undone", "rope"]);
+});
+
 Deno.test("a new host keeps the line that was reeled in just before", async () => {
   const level = (physics) => physics.addStatic({ shape: box(9, 1, 9), position: at(0, 28, 0) });
   using game = await grappler((game) => game.clients[1], { clients: 2, level });
