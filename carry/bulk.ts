@@ -1,43 +1,11 @@
 // The room that an object takes up, as one simple shape.
 
 import { clamp, type Pose, pose, quat, vec, type Vec3 } from "../common/mod.ts";
-import type { ConvexShape, Shape } from "../physics/mod.ts";
+import { type ConvexShape, halfExtent, type Shape } from "../physics/mod.ts";
 import type { Ray } from "../request/mod.ts";
 
 /** Rounds of projecting from the ray to the box and back. Each brings the two points nearer. */
 const PROJECTIONS = 4;
-
-/** Half the size of the least box about a shape's origin that holds it. */
-function halfExtents(shape: Shape): Vec3 {
-  switch (shape.kind) {
-    case "box":
-      return vec.scale(shape.size, 0.5);
-    case "sphere":
-      return vec.of(shape.radius, shape.radius, shape.radius);
-    case "capsule":
-    case "cylinder":
-      return vec.of(shape.radius, shape.height / 2, shape.radius);
-    case "hull":
-      return furthest(shape.points);
-    case "compound":
-      return furthest(
-        shape.children.flatMap(({ shape, position = vec.ZERO, rotation = quat.IDENTITY }) =>
-          corners(halfExtents(shape)).map((corner) => pose.toWorld({ position, rotation }, corner))
-        ),
-      );
-  }
-}
-
-function furthest(points: readonly Vec3[]): Vec3 {
-  const along = (axis: keyof Vec3) => Math.max(...points.map((point) => Math.abs(point[axis])));
-  return vec.of(along("x"), along("y"), along("z"));
-}
-
-function corners({ x, y, z }: Vec3): Vec3[] {
-  return [0, 1, 2, 3, 4, 5, 6, 7].map((bits) =>
-    vec.of(bits & 1 ? x : -x, bits & 2 ? y : -y, bits & 4 ? z : -z)
-  );
-}
 
 /** A convex shape that holds `shape`, with `margin` metres to spare on every side. */
 export function bulkOf(shape: Shape, margin: number): ConvexShape {
@@ -50,7 +18,7 @@ export function bulkOf(shape: Shape, margin: number): ConvexShape {
     default:
       return {
         kind: "box",
-        size: vec.scale(vec.add(halfExtents(shape), vec.of(margin, margin, margin)), 2),
+        size: vec.scale(vec.add(halfExtent(shape), vec.of(margin, margin, margin)), 2),
       };
   }
 }
@@ -60,7 +28,7 @@ export function nearestPoint(shape: Shape, at: Pose, point: Vec3): Vec3 {
   const local = pose.toLocal(at, point);
   if (shape.kind === "sphere") return pose.toWorld(at, vec.limit(local, shape.radius));
 
-  const { x, y, z } = halfExtents(shape);
+  const { x, y, z } = halfExtent(shape);
   return pose.toWorld(
     at,
     vec.of(clamp(local.x, -x, x), clamp(local.y, -y, y), clamp(local.z, -z, z)),
@@ -69,7 +37,7 @@ export function nearestPoint(shape: Shape, at: Pose, point: Vec3): Vec3 {
 
 /** Where a ray with a unit direction enters an object's bulk, or else comes nearest to it. */
 export function aimedPoint(shape: Shape, at: Pose, { origin, direction }: Ray): Vec3 {
-  const entry = entryDistance(halfExtents(shape), {
+  const entry = entryDistance(halfExtent(shape), {
     origin: pose.toLocal(at, origin),
     direction: quat.rotate(quat.invert(at.rotation), direction),
   });

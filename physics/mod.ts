@@ -8,6 +8,7 @@
 export type * from "./bodies/api.ts";
 export { bodies, type BodiesFeature } from "./bodies/feature.ts";
 export { bodyRules } from "./bodies/settings.ts";
+export { halfExtent, turnedExtent } from "./extent.ts";
 export { type PhysicsFeature, physicsFeature } from "./feature.ts";
 export type * from "./shape.ts";
 export { convexShapeRule, shapeRule } from "./shape_rules.ts";

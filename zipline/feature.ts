@@ -1,6 +1,12 @@
 import { Emitter, invalid, type PawnId, readOptions, type RopeId, rule } from "../common/mod.ts";
 import { defineFeature, type Feature, field, type Namespaces } from "../net/mod.ts";
-import { attachRiders, presetsFor, ropes, type RopesFeature } from "../rope/mod.ts";
+import {
+  attachRiders,
+  BOARDING_REASONS,
+  presetsFor,
+  ropes,
+  type RopesFeature,
+} from "../rope/mod.ts";
 import type { ZiplineDirection, ZiplineEvents, Ziplines, ZiplinesOptions } from "./api.ts";
 import { Mounting } from "./mount.ts";
 import { describeRide, gripOn } from "./reading.ts";
@@ -48,15 +54,7 @@ export function ziplines(options?: ZiplinesOptions): ZiplinesFeature {
 
       const mount = targets.seam.verb("mount", {
         args: { rope: field.id<RopeId>(), at: rowFields().mountPoint },
-        reasons: [
-          "invalid-target",
-          "wrong-preset",
-          "invalid-anchor",
-          "already-riding",
-          "already-held",
-          "out-of-reach",
-          "no-line-of-sight",
-        ],
+        reasons: BOARDING_REASONS,
         check: (step, { rope, at }) => mounting.refusal(step, rope, at),
         effect(step, { rope, at }) {
           const boarding = mounting.plan(step, rope, at);

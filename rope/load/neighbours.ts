@@ -1,5 +1,5 @@
-import { type BodyId, pose, quat, rule, vec, type Vec3 } from "../../common/mod.ts";
-import type { Collider, Engine, StaticShape } from "../../physics/mod.ts";
+import { type BodyId, pose, rule, vec, type Vec3 } from "../../common/mod.ts";
+import { type Collider, type Engine, halfExtent, turnedExtent } from "../../physics/mod.ts";
 
 /**
  * Bodies whose bounds are this near, in metres, may be resting on each other. It covers the engine's
@@ -23,39 +23,4 @@ export function findNeighbours(engine: Engine, id: BodyId): BodyId[] {
 
   const half = turnedExtent(halfExtent(self.shape), self.rotation);
   return around(vec.add(half, vec.of(REACH, REACH, REACH)), true).flatMap(({ body }) => body ?? []);
-}
-
-/** Half the size of a box about the shape's origin that holds it. */
-function halfExtent(shape: StaticShape): Vec3 {
-  switch (shape.kind) {
-    case "box":
-      return vec.scale(shape.size, 0.5);
-    case "sphere":
-      return vec.of(shape.radius, shape.radius, shape.radius);
-    case "capsule":
-    case "cylinder":
-      return vec.of(shape.radius, shape.height / 2, shape.radius);
-    case "hull":
-      return shape.points.map(absolute).reduce(greatest);
-    case "compound":
-      return shape.children.map(({ shape, position = vec.ZERO, rotation = quat.IDENTITY }) =>
-        vec.add(absolute(position), turnedExtent(halfExtent(shape), rotation))
-      ).reduce(greatest);
-    case "mesh":
-      return vec.ZERO;
-  }
-}
-
-function turnedExtent({ x, y, z }: Vec3, rotation: Collider["rotation"]): Vec3 {
-  return [vec.of(x, 0, 0), vec.of(0, y, 0), vec.of(0, 0, z)]
-    .map((edge) => absolute(quat.rotate(rotation, edge)))
-    .reduce(vec.add);
-}
-
-function absolute({ x, y, z }: Vec3): Vec3 {
-  return vec.of(Math.abs(x), Math.abs(y), Math.abs(z));
-}
-
-function greatest(a: Vec3, b: Vec3): Vec3 {
-  return vec.of(Math.max(a.x, b.x), Math.max(a.y, b.y), Math.max(a.z, b.z));
 }

@@ -10,6 +10,7 @@ export { presetsFor, type RiderPreset, riderRules } from "./preset.ts";
 export {
   anchorVelocity,
   ARRIVED,
+  BOARDING_REASONS,
   canBear,
   exitVelocity,
   handAt,

@@ -15,6 +15,17 @@ const ANCHOR_SPAN = 6;
 /** An anchor that seems faster than this, in m/s, was teleported. */
 const FASTEST_ANCHOR = 60;
 
+/** Every reason for which a request to get onto a rope may be refused. */
+export const BOARDING_REASONS = [
+  "invalid-target",
+  "wrong-preset",
+  "invalid-anchor",
+  "already-riding",
+  "already-held",
+  "out-of-reach",
+  "no-line-of-sight",
+] as const;
+
 /** Why a pawn cannot start a ride, whatever the rope. */
 export function riderRefusal(
   pawn: PawnReading,

@@ -2,7 +2,7 @@ import { clamp, Emitter, type PawnId, readOptions, type RopeId, rule } from "../
 import type { PawnReading, PawnStep } from "../../bridge/mod.ts";
 import { defineFeature, type Feature, field, type Namespaces } from "../../net/mod.ts";
 import { ropes, type RopesFeature } from "../feature.ts";
-import { presetsFor } from "../riding/mod.ts";
+import { BOARDING_REASONS, presetsFor } from "../riding/mod.ts";
 import type { SwingEvents, Swings, SwingsOptions } from "./api.ts";
 import type { SwingContext } from "./context.ts";
 import { Holds } from "./holds.ts";
@@ -45,15 +45,7 @@ export function swings(options?: SwingsOptions): SwingsFeature {
 
       const takeHold = targets.seam.verb("take-hold", {
         args: { rope: field.id<RopeId>(), at: field.number({ step: 2 ** -14, min: 0, max: 1 }) },
-        reasons: [
-          "invalid-target",
-          "wrong-preset",
-          "invalid-anchor",
-          "already-riding",
-          "already-held",
-          "out-of-reach",
-          "no-line-of-sight",
-        ],
+        reasons: BOARDING_REASONS,
         // By the time of a replay, the pawn's own hand has taken the rope away from where it was.
         check: (step, { rope, at }) =>
           holds.takeRefusal(step, rope) ??
