@@ -1,8 +1,15 @@
+// How requests feel to a client at 150 ms: whether they show at once, and are never taken back.
+
 import { measureCourse } from "./course.ts";
 import { seedsFrom } from "./player.ts";
 import { measureSwinging } from "./swinging.ts";
+import { measureTether } from "./tether.ts";
 
 export async function run({ seed }) {
   const seeds = seedsFrom(seed);
-  return { ...await measureCourse(seeds), ...await measureSwinging(seeds) };
+  return {
+    ...await measureCourse(seeds),
+    ...await measureSwinging(seeds),
+    ...await measureTether(seed),
+  };
 }
