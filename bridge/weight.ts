@@ -1,10 +1,16 @@
-import { type PawnId, pose, vec } from "../common/mod.ts";
+import { type PawnId, pose, quat, vec } from "../common/mod.ts";
 import type { Engine } from "../physics/mod.ts";
 import type { PawnMotion } from "./seam.ts";
 import type { PawnState } from "./state.ts";
 
 /** A body bears at most this many times its own mass of a pawn. More makes a light one shudder. */
 const MAX_BORNE_RATIO = 10;
+
+/**
+ * The fastest that a pawn's weight sets a body turning, in rad/s². Contacts cannot quite take back
+ * more within a step, and a small crate then walks away under whoever stands off its centre.
+ */
+const MAX_TIPPING = 60;
 
 type Footing = NonNullable<PawnMotion["footing"]>;
 
@@ -44,8 +50,13 @@ export function bearWeights(
         if (!ground || !mass || ground.kinematic || ground.suspended) continue;
 
         const borne = Math.min(mass, ground.mass * MAX_BORNE_RATIO);
-        const point = pose.toWorld(engine.pose(body, pose.identity()), local);
-        engine.lean(body, vec.scale(gravity, borne * seconds), point);
+        const at = engine.pose(body, pose.identity()), weight = vec.scale(gravity, borne);
+        const torque = vec.cross(local, quat.rotate(quat.invert(at.rotation), weight));
+        const { x, y, z } = engine.inverseInertia(body, vec.of());
+        const tipping = Math.hypot(torque.x * x, torque.y * y, torque.z * z);
+
+        const arm = vec.scale(local, Math.min(1, MAX_TIPPING / tipping));
+        engine.lean(body, vec.scale(weight, seconds), pose.toWorld(at, arm));
       }
     },
   });

@@ -167,6 +167,19 @@ testBothSides("a crate sleeps under a standing pawn", async (pick) => {
   assert.equal(game.owner.pawns.stats().corrections, 0);
 });
 
+Deno.test("a small crate stays put under a pawn that stands off its centre", async () => {
+  for (const [mass, x, z] of [[10, 0.06, -0.09], [10, 0.17, 0.17], [2, 0.17, 0]]) {
+    using game = await course((game) => game.host, { start: at(x, 0, z) });
+    const { bodies, pawns } = game.host;
+    pawns.teleport(game.pawn, at(x, 0.6, z));
+    const crate = bodies.spawn({ shape: box(0.4), mass, position: at(0, 0.2, 0) });
+    game.run(6);
+
+    assertNear(bodies.pose(crate).position, at(0, 0.2, 0), 0.02);
+    assert.equal(bodies.isResting(crate), true);
+  }
+});
+
 testBothSides("its weight tips a sleeping plank that it walks out on", async (pick) => {
   using game = await course(pick, {
     start: at(0, 2.25, 0),
