@@ -117,6 +117,17 @@ export type {
   WorkingBuild,
 } from "./gear/mod.ts";
 export { ropes } from "./rope/mod.ts";
-export type { Ropes } from "./rope/mod.ts";
+export type {
+  AnchorOptions,
+  CutReason,
+  NearestRope,
+  RopeEnd,
+  RopeInfo,
+  RopeOptions,
+  RopePreset,
+  RopePresetOptions,
+  Ropes,
+  RopesOptions,
+} from "./rope/mod.ts";
 export { hauling } from "./rope/mod.ts";
 export type { Cargo, Hauling, HaulingOptions, RopeInHand } from "./rope/mod.ts";

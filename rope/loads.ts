@@ -3,10 +3,10 @@
 import type { Pawns } from "../bridge/mod.ts";
 import { type BodyId, type RopeId, rule, vec, type Vec3 } from "../common/mod.ts";
 import { TICK_RATE, TICK_SECONDS } from "../net/mod.ts";
-import type { Bodies, PhysicsWorld } from "../physics/mod.ts";
+import type { Bodies, BodyInfo, PhysicsWorld } from "../physics/mod.ts";
 import type { Anchor, RopeEnd } from "./api.ts";
 import { Heft } from "./heft.ts";
-import { type LinkEnd, type LinkOptions, LoadSolver } from "./load/mod.ts";
+import { type BodyFacts, type LinkEnd, type LinkOptions, LoadSolver } from "./load/mod.ts";
 import type { LoadLinks } from "./seam.ts";
 import type { Simulation } from "./simulation.ts";
 import { spanTension } from "./span_tension.ts";
@@ -39,6 +39,10 @@ export class Loads {
   readonly #recipes = new Map<RopeId, Recipe>();
   /** The tensions of the ropes that a feature bears. */
   readonly #takenOver = new Map<RopeId, number>();
+  /** Kept for each version of a body's row, since they are asked for on every tick. */
+  readonly #facts = new WeakMap<BodyInfo, BodyFacts>();
+  readonly #riders = new Map<BodyId, number>();
+  #ridersTick = -1;
 
   constructor(
     state: RopeState,
@@ -120,23 +124,34 @@ export class Loads {
   }
 
   #newSolver(): LoadSolver<RopeId | string> {
-    return new LoadSolver(this.#physics, (body) => {
-      const info = this.#bodies.get(body);
-      return info && {
-        mass: info.mass,
-        mode: info.suspended ? "absent" : info.kinematic ? "kinematic" : "dynamic",
-      };
-    }, (body) => this.#massOn(body));
+    return new LoadSolver(this.#physics, (body) => this.#factsOf(body), {
+      riders: (body) => this.#ridersOn(body),
+      ropes: (body) => this.#heft.massOn(body),
+    });
   }
 
-  /** The kg of pawns and of rope that rest on a body. */
-  #massOn(body: BodyId): number {
-    let mass = this.#heft.massOn(body);
-    for (const pawn of this.#pawns.ids()) {
-      if (this.#pawns.seam.read(pawn)?.motion.footing?.body !== body) continue;
-      mass += this.#pawns.get(pawn)!.mass;
+  #factsOf(body: BodyId): BodyFacts | undefined {
+    const info = this.#bodies.get(body);
+    if (info && !this.#facts.has(info)) {
+      const mode = info.suspended ? "absent" : info.kinematic ? "kinematic" : "dynamic";
+      this.#facts.set(info, { mass: info.mass, mode });
     }
-    return mass;
+    return info && this.#facts.get(info);
+  }
+
+  /** The kg of pawns that stand on a body. */
+  #ridersOn(body: BodyId): number {
+    const { tick } = this.#state.net, riders = this.#riders;
+    if (this.#ridersTick !== tick) {
+      this.#ridersTick = tick;
+      riders.clear();
+      for (const pawn of this.#pawns.ids()) {
+        const ground = this.#pawns.seam.read(pawn)?.motion.footing?.body;
+        if (ground === undefined) continue;
+        riders.set(ground, (riders.get(ground) ?? 0) + this.#pawns.get(pawn)!.mass);
+      }
+    }
+    return riders.get(body) ?? 0;
   }
 
   #update(): void {

@@ -2,7 +2,7 @@ import type { BodyId } from "../../common/mod.ts";
 import type { Engine } from "../../physics/mod.ts";
 import type { Island } from "./island.ts";
 import { findNeighbours } from "./neighbours.ts";
-import type { BodyLookup, RiderLookup } from "./tied_body.ts";
+import type { BodyLookup, Burdens } from "./tied_body.ts";
 
 /** In seconds of labour. */
 const WEIGHING_INTERVAL = 0.25;
@@ -16,7 +16,7 @@ export class Cargo {
   constructor(
     private readonly engine: Engine,
     private readonly lookup: BodyLookup,
-    private readonly riders: RiderLookup,
+    private readonly burdens: Burdens,
   ) {}
 
   /** Called on each tick in which an island labours. */
@@ -28,7 +28,7 @@ export class Cargo {
     const pile = new Set<BodyId>(island.bodies.map(({ id }) => id));
     island.cargo = 0;
     for (const id of pile) {
-      island.cargo += this.riders(id);
+      island.cargo += this.burdens.riders(id) + this.burdens.ropes(id);
       if (pile.size >= island.bodies.length + MOST_BODIES) continue;
 
       for (const other of findNeighbours(this.engine, id)) {

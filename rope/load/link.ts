@@ -249,7 +249,8 @@ export class Link {
     const following = clamp(Math.min(4 * (1 - strain), 1 - error / MOST_ERROR), 0, 1);
     const braked = Math.sqrt(2 * REEL_BRAKING * this.overreach);
     this.#reelSpeed = following * Math.min(this.#pace, braked, this.overreach / seconds);
-    this.#reelSpeed += Math.min(this.#winchSpeed, 0) * clamp(2 * strain - 1, 0, 1);
+    const stalled = clamp(Math.max(2 * strain - 1, 1 - 2 * this.#pace / FIRST_PACE), 0, 1);
+    this.#reelSpeed += Math.min(this.#winchSpeed, 0) * stalled;
 
     // Only a lasting stall is a jam. A jolt passes, and new cargo is weighed on the next tick.
     if (!this.isReeling || this.#pace > JAMMED_PACE) return;

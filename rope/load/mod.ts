@@ -8,4 +8,4 @@
 
 export type { LinkEnd, LinkOptions } from "./options.ts";
 export { LoadSolver } from "./solver.ts";
-export type { BodyLookup } from "./tied_body.ts";
+export type { BodyFacts, BodyLookup } from "./tied_body.ts";

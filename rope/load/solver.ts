@@ -5,7 +5,7 @@ import { findIslands, type Island } from "./island.ts";
 import { Link } from "./link.ts";
 import { isSameLink, type LinkOptions, readLink } from "./options.ts";
 import { Settling } from "./settling.ts";
-import { type BodyLookup, type RiderLookup, TiedBody } from "./tied_body.ts";
+import { type BodyLookup, type Burdens, NO_BURDENS, TiedBody } from "./tied_body.ts";
 
 const MOST_SUBSTEPS = 16;
 
@@ -18,6 +18,7 @@ const checkSeconds = /* @__PURE__ */ rule.number({ min: 1e-6, max: 1, unit: "s" 
 export class LoadSolver<Key = number> {
   readonly #physics: Pick<PhysicsWorld, "engine" | "gravity">;
   readonly #lookup: BodyLookup;
+  readonly #burdens: Burdens;
   readonly #settling: Settling;
   readonly #cargo: Cargo;
   readonly #links = new Map<Key, Link>();
@@ -30,12 +31,13 @@ export class LoadSolver<Key = number> {
   constructor(
     physics: Pick<PhysicsWorld, "engine" | "gravity">,
     lookup: BodyLookup,
-    riders: RiderLookup = () => 0,
+    burdens: Burdens = NO_BURDENS,
   ) {
     this.#physics = physics;
     this.#lookup = lookup;
     this.#settling = new Settling(physics.engine, lookup);
-    this.#cargo = new Cargo(physics.engine, lookup, riders);
+    this.#cargo = new Cargo(physics.engine, lookup, burdens);
+    this.#burdens = burdens;
   }
 
   /** Adds or replaces a link, and wakes its bodies. Setting what it already is wakes nothing. */
@@ -96,7 +98,10 @@ export class LoadSolver<Key = number> {
     for (const island of this.#islands) {
       for (const link of island.links) link.startTick(seconds);
       if (!island.rouse(engine)) continue;
-      for (const body of island.bodies) body.watchForRest(seconds);
+      for (const body of island.bodies) {
+        body.watchForRest(seconds);
+        body.riders = this.#burdens.riders(body.id);
+      }
       if (island.isLabouring) this.#cargo.weigh(island, seconds);
       rate = Math.max(rate, island.rateWanted(seconds));
     }

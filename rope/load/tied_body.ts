@@ -2,13 +2,24 @@ import { type BodyId, pose, vec, type Vec3 } from "../../common/mod.ts";
 import type { BodyMode, Engine, Motion } from "../../physics/mod.ts";
 import { addScaled, rotate, scale } from "./in_place.ts";
 
-/** Says how a body takes part now, and its mass in kg. `undefined` means that it is gone. */
-export type BodyLookup = (
-  body: BodyId,
-) => { readonly mode: BodyMode; readonly mass: number } | undefined;
+/** How a body takes part now, and its mass in kg. */
+export interface BodyFacts {
+  readonly mode: BodyMode;
+  readonly mass: number;
+}
 
-/** The kg that stand on a body, and that the engine does not know as bodies. */
-export type RiderLookup = (body: BodyId) => number;
+/** `undefined` means that the body is gone. */
+export type BodyLookup = (body: BodyId) => BodyFacts | undefined;
+
+/** What weighs on a body, in kg, that the engine does not know as bodies. */
+export interface Burdens {
+  /** Those who stand on it and move with it. Their weight is applied to it elsewhere. */
+  riders(body: BodyId): number;
+  /** The ropes that hang on it. */
+  ropes(body: BodyId): number;
+}
+
+export const NO_BURDENS: Burdens = { riders: () => 0, ropes: () => 0 };
 
 /** Below these speeds, in m/s and rad/s, a body counts as still. */
 const STILL_SPEED = 0.015;
@@ -29,6 +40,8 @@ export class TiedBody {
   readonly motion: Motion = { linear: vec.of(), angular: vec.of() };
   mode: BodyMode = "absent";
   mass = 0;
+  /** In kg: those who stand on it, whose inertia it shares while it hangs. */
+  riders = 0;
   inverseMass = 0;
 
   /** Whether something changed that must wake it. */
@@ -48,6 +61,10 @@ export class TiedBody {
   /** The greatest drag of its taut links, or -1 when none is taut. */
   drag = -1;
 
+  /** The velocity that the last substep was to leave it with, if a link pulled on it then. */
+  readonly #lastLinear = vec.of();
+  #wasPulled = false;
+
   readonly #ownInverseInertia = vec.of();
   readonly #inverseInertia = vec.of();
 
@@ -64,6 +81,7 @@ export class TiedBody {
     this.mass = mass;
     this.inverseMass = 0;
     this.disturbed = true;
+    this.#wasPulled = false;
     if (mode === "dynamic") this.engine.inverseInertia(this.id, this.#ownInverseInertia);
     return true;
   }
@@ -86,19 +104,24 @@ export class TiedBody {
   predict(gravity: Vec3, seconds: number): void {
     const { linear, angular } = this.motion;
 
+    // The engine has moved the body alone. Share what it did, and its gravity, with the riders.
+    const mass = this.mass + (this.#wasPulled ? this.riders : 0), share = this.mass / mass;
+    scale(linear, share);
+    addScaled(linear, this.#lastLinear, 1 - share);
+
     if (this.drag >= 0) {
       const slowing = this.drag + FRICTION / (vec.length(linear) + STILL_SPEED);
       const spinSlowing = this.drag + SPIN_FRICTION / (vec.length(angular) + STILL_SPIN);
       scale(linear, 1 / (1 + slowing * seconds));
       scale(angular, 1 / (1 + spinSlowing * seconds));
     }
-    addScaled(linear, gravity, seconds);
+    addScaled(linear, gravity, seconds * share);
 
     // A light body between taut links vibrates across them faster than a substep can follow, and
     // would gain energy. Where h²k exceeds its inertia, the excess acts as an implicit damper.
     const squared = seconds * seconds;
-    this.inverseMass = 1 / Math.max(this.mass, squared * this.swayStiffness);
-    scale(linear, this.mass * this.inverseMass);
+    this.inverseMass = 1 / Math.max(mass, squared * this.swayStiffness);
+    scale(linear, mass * this.inverseMass);
     this.freeSpeed = vec.length(linear);
 
     const own = this.#ownInverseInertia, used = this.#inverseInertia;
@@ -129,9 +152,12 @@ export class TiedBody {
    * sped it up beyond `topSpeed`, in m/s.
    */
   write(gravity: Vec3, seconds: number, topSpeed: number): void {
+    this.#wasPulled = this.pulled;
     if (!this.pulled) return;
+
     const speed = vec.length(this.motion.linear), most = Math.max(topSpeed, this.freeSpeed);
     if (speed > most) scale(this.motion.linear, most / speed);
+    vec.copy(this.motion.linear, this.#lastLinear);
 
     addScaled(this.motion.linear, gravity, -seconds);
     this.engine.setMotion(this.id, this.motion);

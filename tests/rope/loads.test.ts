@@ -40,6 +40,30 @@ Deno.test("a plank on four ropes comes to rest, and bears a pawn", async () => {
   }
 });
 
+Deno.test("a light plank swings under a pawn at the period of its ropes", async () => {
+  using game = await ropeScene({ clients: 0 });
+  const { host } = game, turns = [];
+  const plank = host.bodies.spawn({ shape: box(2, 0.1, 1), mass: 20, position: at(10, 2, 0) });
+  for (const [x, z] of [[-1, -0.5], [1, -0.5], [-1, 0.5], [1, 0.5]]) {
+    host.ropes.spawn({ from: at(10 + x, 5, z), to: { body: plank, point: at(x, 0, z) } });
+  }
+  host.pawns.teleport(host.pawns.own, at(10.5, 2.1, 0));
+  game.run(2);
+
+  host.bodies.applyImpulse(plank, at(50, 0, 0));
+  let last = 1, furthest = 0;
+  game.run(6, () => {
+    const { x } = host.bodies.motion(plank).linear;
+    if (last > 0 && x <= 0) turns.push(host.tick / 60);
+    last = x;
+    furthest = Math.max(furthest, host.bodies.pose(plank).position.x - 10);
+  });
+
+  // 100 kg at 0.5 m/s, on ropes of 3 m.
+  assertNear(turns[1] - turns[0], 3.47, 0.1);
+  assertNear(furthest, 0.25, 0.04);
+});
+
 Deno.test("a wrecking ball knocks a crate away, with its cable drawn on it in every frame", async () => {
   using game = await ropeScene();
   const { host } = game;
@@ -229,7 +253,7 @@ Deno.test("a winch stalls on a jammed load, and takes up its rope once the load 
     host.ropes.setLength(rope, length -= 1 / 60);
     if (length < 2.8) most = Math.max(most, host.ropes.tension(rope));
   });
-  assertNear(most / (40 * 9.81), 40, 5);
+  assertNear(most / (40 * 9.81), 4, 1);
 
   for (const [physics, slab] of slabs) physics.removeStatic(slab);
   game.run(3);

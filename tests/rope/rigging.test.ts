@@ -169,6 +169,26 @@ Deno.test("bodies and pawns push only the ropes that opt in", async () => {
   assert.deepEqual(moved.map((metres) => metres > 0.1), [true, false, true, false]);
 });
 
+Deno.test("ropes of 0.2 m and 500 m, of 1 and 256 segments, rest alike 10 km from the origin", async () => {
+  using game = await ropeScene({ spawn: null });
+  const { ropes } = game.host, x = 10_000;
+  const all = [
+    ropes.spawn({
+      from: at(x, 3, 0),
+      to: { free: at(x + 0.1, 2.83, 0) },
+      length: 0.2,
+      segments: 256,
+    }),
+    ropes.spawn({ from: at(x, 3, 1), to: { free: at(x + 1, 3, 1) }, segments: 1 }),
+    ropes.spawn({ from: at(x, 90, 2), to: at(x + 480, 90, 2), length: 500, segments: 256 }),
+  ];
+  game.run(20);
+
+  for (const rope of all) assertSameEverywhere(game.rooms, rope);
+  assert.ok(all.every(ropes.isResting));
+  assertNear(ropes.pointAt(all[0], 0.2), at(x, 2.8, 0), 0.005);
+});
+
 Deno.test("queries find the nearest place on any rope", async () => {
   using game = await ropeScene();
   const [left, right] = [5, 8].map((x) =>

@@ -32,6 +32,39 @@ Deno.test("a crate winched into a beam stays against it, and sleeps", async () =
   assert.equal(rig.engine.isAwake(crate), false);
 });
 
+Deno.test("a kilogram between two ropes too short for it lies still, and is not flung by a cut", async () => {
+  for (const compliance of [0, 1e-4]) {
+    using rig = await createRig();
+    const light = rig.box(1, vec.of(0, 8, 0), vec.of(0.2, 0.2, 0.2));
+    const heavy = rig.box(1000, vec.of(0, 5, 0)), to = { body: light, point: vec.ZERO };
+    rig.links.set(0, { from: { point: vec.of(-4, 9, 0) }, to, length: 2, compliance });
+    rig.links.set(1, { from: { point: vec.of(4, 9, 1) }, to, length: 2 });
+    rig.links.set(2, { from: { body: heavy, point: vec.ZERO }, to, length: 3 });
+
+    rig.run(10);
+    rig.run(1, () => near(rig.speed(light), 0, 0.1));
+
+    rig.links.remove(1);
+    rig.run(3, () => near(rig.speed(light), 0, 10));
+  }
+});
+
+Deno.test("a winch lifts a plank under cargo of fifty times its mass", async () => {
+  using rig = await createRig();
+  const plank = rig.plank(10);
+  rig.box(500, vec.of(0, 5.3, 0));
+  rig.run(1);
+
+  rig.run(2, (time) => {
+    [[-1, -0.5], [1, -0.5], [-1, 0.5], [1, 0.5]].forEach(([x, z], key) => {
+      const to = { body: plank, point: vec.of(x, 0, z) };
+      rig.links.set(key, { from: { point: vec.of(x, 8, z) }, to, length: 3 - time / 2 });
+    });
+  });
+
+  near(rig.at(plank).y, 6, 0.05);
+});
+
 Deno.test("a limited pull slips under too much, and two such pulls add up", async () => {
   using rig = await createRig();
   const load = rig.box(100, vec.of(0, 8, 0));
@@ -158,11 +191,9 @@ Deno.test("any tangle of masses, lengths, jumps, cuts and tick lengths stays fin
     rig.run(1, undefined, tick);
     tie(0);
     rig.links.remove(bodies.length);
-    // A kilogram between two tight cords snaps back at tens of m/s when one of them is cut.
-    rig.run(12, () => bodies.forEach((body) => near(rig.speed(body), 0, 100)), tick);
-
-    // A light body that ropes too short for it crush against another may rattle for ever.
-    for (const body of bodies) near(rig.speed(body), 0, collides ? 15 : 1.5);
+    // The longest fall ends near 20 m/s, and a heavy body that falls whips a light one faster.
+    rig.run(11, () => bodies.forEach((body) => near(rig.speed(body), 0, 30)), tick);
+    rig.run(1, () => bodies.forEach((body) => near(rig.speed(body), 0, 1)), tick);
     assert.ok(Number.isFinite(rig.links.tension(0)));
   });
   await fc.assert(tangle, { seed: 3, numRuns: 60, endOnFailure: true });
