@@ -72,6 +72,13 @@ export class Ends {
     return this.#rows.get(rope)?.[end] ?? UNTOUCHED;
   }
 
+  /** The ends that are on their way to a hand or a knot. */
+  *passing(): Generator<{ rope: RopeId; end: RopeEnd }> {
+    for (const [rope, row] of this.#rows) {
+      for (const end of ENDS) if (row[end].bound) yield { rope, end };
+    }
+  }
+
   /** The metres of rope that are lacking for an end to be brought to a point, on this peer's copy. */
   shortfall(rope: RopeId, end: RopeEnd, point: Vec3): number {
     const info = this.#context.ropes.get(rope)!;

@@ -12,6 +12,7 @@ import { HandRequests } from "./hand_requests.ts";
 import { Hands } from "./hands.ts";
 import { Roped } from "./roped.ts";
 import { readSettings, SLING } from "./settings.ts";
+import { Steadying } from "./steadying.ts";
 import { Warden } from "./warden.ts";
 
 /** What `hauling()` returns. */
@@ -37,6 +38,8 @@ function setUp(context: HaulContext): Hauling {
   const ends = new Ends(context), hands = new Hands(context, ends), { hold } = hands;
   const roped = new Roped(context, (step) => step.get(hold) !== null);
   const warden = new Warden(context, { roped, hands, ends });
+  // After the warden, which learns of a rope by being asked to bear it.
+  const steadying = new Steadying(context, ends);
   const cargo = new CargoLines(context, events);
   const byHand = new HandRequests(context, hands, ends), byLine = new CargoRequests(context, cargo);
 
@@ -44,6 +47,7 @@ function setUp(context: HaulContext): Hauling {
     host() {
       hands.tick();
       ends.tick();
+      steadying.tick();
       cargo.tick();
       warden.tick();
     },
