@@ -6,7 +6,8 @@ import { browserTest, launchChromium, until } from "../e2e/harness/mod.ts";
 
 const PATIENCE = 120;
 
-/** Opens the game. Only the host draws, since WebGL on the processor is what costs. */
+/** Opens the game. A page draws only if asked: without a graphics card, its first frame can take
+ * so long that the others count it lost. */
 async function visit(browser, address, settings) {
   const url = new URL(address);
   for (const [key, value] of Object.entries(settings)) url.searchParams.set(key, value);
@@ -44,7 +45,7 @@ browserTest(
 
     const leader = await visit(browser, `${site.url}climb/`, {
       name: "leader",
-      quality: "minimal",
+      quality: "none",
     });
     const lobby = leader.page.getByRole("region", { name: "Lobby" });
     const invite = await lobby.getByLabel("Invite link").inputValue();
@@ -96,7 +97,14 @@ browserTest(
     await second.page.getByRole("button", { name: "Try again" }).click();
     for (const tab of [leader, second, third]) await climbs(tab, "The Canyon", 3);
 
-    await third.page.getByRole("button", { name: "Back to the lobby", exact: true }).click();
+    // A reload comes back to the climb, and this time the level is really drawn.
+    await third.page.goto(third.page.url().replace("quality=none", "quality=minimal"));
+    await climbs(third, "The Canyon", 3);
+    const isDrawn = () =>
+      third.page.evaluate("stage.scene.getObjectByName('scenery') !== undefined");
+    await until("the scenery", isDrawn, PATIENCE);
+
+    await second.page.getByRole("button", { name: "Back to the lobby", exact: true }).click();
     await shows(leader, "Lobby", [
       "leader (you): not ready",
       "<b>second</b>: not ready",
