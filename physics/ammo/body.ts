@@ -49,13 +49,13 @@ export class Body extends Member {
   readonly #poseAddress: number;
   readonly #linearAddress: number;
   readonly #angularAddress: number;
+  readonly #gravityAddress: number;
 
   constructor(heap: Heap, id: BodyId, definition: BodyDefinition, at: Pose) {
     const { shape, friction, layer, restitution } = definition;
     const solid = new Solid({ body: id, static: null, shape, friction, layer, ...pose.copy(at) });
     super(heap, solid, restitution, "another body");
 
-    const { ammo } = heap;
     this.id = id;
     this.mask = definition.mask;
     this.guard = new TunnelGuard(shape);
@@ -64,9 +64,10 @@ export class Body extends Member {
     this.#rollingRadius = Math.max(
       ...partsOf(shape).map((part) => "radius" in part.shape ? part.shape.radius : 0),
     );
-    this.#poseAddress = ammo.getPointer(this.raw.getWorldTransform());
-    this.#linearAddress = ammo.getPointer(this.raw.getLinearVelocity());
-    this.#angularAddress = ammo.getPointer(this.raw.getAngularVelocity());
+    this.#poseAddress = heap.addressOf(this.raw.getWorldTransform());
+    this.#linearAddress = heap.addressOf(this.raw.getLinearVelocity());
+    this.#angularAddress = heap.addressOf(this.raw.getAngularVelocity());
+    this.#gravityAddress = heap.addressOf(this.raw.getGravity());
 
     this.raw.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
     this.raw.setDamping(0, SPIN_DAMPING);
@@ -105,7 +106,7 @@ export class Body extends Member {
     this.raw.updateInertiaTensor();
     this.setFlags(this.#mode === "dynamic" ? 0 : Flag.kinematic);
     // Bullet keeps gravity as a force, which it works out only when gravity is set.
-    this.raw.setGravity(this.raw.getGravity());
+    this.raw.setGravity(this.heap.vector(this.heap.readVector(this.#gravityAddress, vec.of())));
   }
 
   inverseInertia(out: Vec3): Vec3 {
@@ -143,10 +144,7 @@ export class Body extends Member {
   resistRolling(seconds: number): void {
     if (this.#rollingRadius === 0) return;
     const { linear, angular } = this.readMotion({ linear: vec.of(), angular: vec.of() });
-    const gravity = this.heap.readVector(
-      this.heap.ammo.getPointer(this.raw.getGravity()),
-      vec.of(),
-    );
+    const gravity = this.heap.readVector(this.#gravityAddress, vec.of());
     const borne = vec.distance(linear, vec.addScaled(this.approach.linear, gravity, seconds));
 
     const { x, y, z } = this.#inertiaPerKilogram;

@@ -55,6 +55,18 @@ export class Heap {
     return this.#transform;
   }
 
+  /**
+   * The address of a member that a getter has returned. The bindings would keep its wrapper for
+   * ever, since only its owner is destroyed.
+   */
+  addressOf(member: Ammo.btVector3 | Ammo.btTransform): number {
+    const address = this.ammo.getPointer(member);
+    // The package's types leave these two out.
+    const type = Reflect.get(this.ammo, "getClass")(member);
+    delete Reflect.get(this.ammo, "getCache")(type)[address];
+    return address;
+  }
+
   readVector(address: number, out: Vec3): Vec3 {
     const floats = this.ammo.HEAPF32, at = address >>> 2;
     out.x = floats[at];
