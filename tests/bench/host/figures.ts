@@ -1,8 +1,8 @@
-import { getHeapSpaceStatistics } from "node:v8";
 import { seededRandom } from "../../../common/mod.ts";
 import { at } from "../../scene.ts";
 import { CRATE, emptyYard, percentile, yard } from "../yard.ts";
 import { ammoYard } from "./ammo.ts";
+import { heapKilobytes } from "./heap.ts";
 
 const TICKS_PER_ROUND = 12;
 
@@ -72,40 +72,38 @@ export async function growth(seed) {
 
     const toCut = standing.at(-4);
     if (toCut) toCut.pieces = ropes.host.cut(toCut.rope, { at: 0.2 + 0.6 * random() });
-    if (standing.length <= 8) return;
+    if (standing.length > 8) remove(standing.shift());
+  }
 
-    const { body: oldest, pieces } = standing.shift();
+  function remove({ body, rope, pieces = [rope] }) {
     for (const piece of pieces) if (ropes.get(piece)) ropes.remove(piece);
-    bodies.remove(oldest);
+    bodies.remove(body);
   }
 
-  function kilobytes() {
-    for (let pass = 0; pass < 3; pass++) gc();
-    const { heapUsed, external } = Deno.memoryUsage();
-    const code = getHeapSpaceStatistics()
-      .filter(({ space_name }) => /code|trusted/.test(space_name))
-      .reduce((sum, { space_used_size }) => sum + space_used_size, 0);
-    return {
-      data: (heapUsed - code + external + physics.engine.memoryInUse()) / 1000,
-      code: code / 1000,
-    };
+  /**
+   * What stands at any moment holds 200 kB more or less, by how much of it happens to be moving.
+   * So each reading is of the empty yard, where all that is left over is a leak.
+   */
+  function readAfter(seconds) {
+    // A WeakMap's table grows with the dead keys of the longest wait for a collection so far.
+    for (let left = seconds; left > 0; left -= 10) {
+      game.play(10, churn);
+      gc();
+    }
+    standing.splice(0).forEach(remove);
+    game.play(2);
+
+    const { data, code } = heapKilobytes();
+    return { data: data + physics.engine.memoryInUse() / 1000, code };
   }
 
-  game.play(180, churn);
-  const readings = Array.from({ length: 13 }, () => {
-    game.play(10, churn);
-    return kilobytes();
-  });
-
-  /** The median of all slopes, which one odd reading does not move. */
-  const perMinute = (key) =>
-    median(
-      readings.flatMap((from, n) =>
-        readings.slice(n + 1).map((to, gap) => (to[key] - from[key]) * 6 / (gap + 1))
-      ),
-    );
-  // V8 goes on compiling for many minutes. Its code is in the heap too, and is counted apart.
-  return { growthKbPerMinute: perMinute("data"), compiledCodeKbPerMinute: perMinute("code") };
+  // The first reading loads what it takes to read.
+  heapKilobytes();
+  const before = readAfter(60), after = readAfter(120);
+  return {
+    growthKbPerMinute: (after.data - before.data) / 2,
+    compiledCodeKbPerMinute: (after.code - before.code) / 2,
+  };
 }
 
 /** Simulated milliseconds from the host's end until every client plays under its successor. */
