@@ -102,7 +102,7 @@ export interface Ziplines extends Listenable<ZiplineEvents> {
     dismount(): DismountReason | CommonReason | undefined;
   };
 
-  /** The host's direct calls. Each gives the reason why it did nothing, or `undefined`. */
+  /** The host's direct calls. Each gives why it did nothing, or `undefined`. A stale pawn throws. */
   readonly host: {
     /** Mounts any pawn at its nearest point, without the checks of reach and sight. */
     mount(

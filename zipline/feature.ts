@@ -90,7 +90,6 @@ export function ziplines(options?: ZiplinesOptions): ZiplinesFeature {
         net.requireHost("ziplines.host.mount()", "ziplines.mount()");
         const rules = { direction: rule.optional(checkDirection) };
         const { direction } = readOptions("ziplines.host.mount", rules, options);
-        if (!pawns.get(pawn)) return "no-pawn";
 
         return pawns.seam.edit(pawn, (step) => {
           const boarding = mounting.plan(step, rope, mounting.nearestPlace(step, rope), direction);
@@ -112,9 +111,10 @@ export function ziplines(options?: ZiplinesOptions): ZiplinesFeature {
           mount: mountDirectly,
           dismount(pawn) {
             net.requireHost("ziplines.host.dismount()", "ziplines.dismount()");
-            if (!pawns.get(pawn)) return "no-pawn";
-            if (!ride.current(pawn)) return "not-riding";
-            pawns.seam.edit(pawn, (step) => mounting.dismount(step));
+            return pawns.seam.edit(pawn, (step) => {
+              if (!ride.current(pawn)) return "not-riding";
+              mounting.dismount(step);
+            });
           },
         },
 

@@ -176,10 +176,10 @@ export interface Hauling extends Listenable<HaulingEvents> {
     hang(body: BodyId, line?: RopeId): HangReason | CommonReason | undefined;
     unhook(body: BodyId): UnhookReason | CommonReason | undefined;
   };
-  /** The host's direct calls. They skip reach and sight, and return why not, or `undefined`. */
+  /** The host's direct calls. They skip reach and sight, and return why not. A stale pawn throws. */
   readonly host: {
     take(pawn: PawnId, rope: RopeId, end?: RopeEnd): TakeRopeReason | undefined;
-    letGo(pawn: PawnId): "no-pawn" | "not-holding" | undefined;
+    letGo(pawn: PawnId): "not-holding" | undefined;
     /** The trolley starts at the place nearest to the body. `sling` defaults to the setting. */
     hang(body: BodyId, line: RopeId, options?: { sling?: number }): HangReason | undefined;
     unhook(body: BodyId): "invalid-target" | undefined;

@@ -63,7 +63,7 @@ function setUp(context: HaulContext): Hauling {
 
   function directly<Reason>(call: string, pawn: PawnId, change: (step: PawnStep) => Reason) {
     requireHost(call);
-    return pawns.get(pawn) ? pawns.seam.edit(pawn, change) : "no-pawn" as const;
+    return pawns.seam.edit(pawn, change);
   }
 
   return {

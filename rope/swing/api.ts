@@ -124,7 +124,7 @@ export interface Swings extends Listenable<SwingEvents> {
     letGo(): LetGoReason | CommonReason | undefined;
   };
 
-  /** The host's direct calls. Each gives the reason why it did nothing, or `undefined`. */
+  /** The host's direct calls. Each gives why it did nothing, or `undefined`. A stale pawn throws. */
   readonly host: {
     /** Has any pawn take hold, without the checks of reach and sight. */
     takeHold(pawn: PawnId, rope: RopeId): TakeHoldReason | undefined;

@@ -98,7 +98,7 @@ export function swings(options?: SwingsOptions): SwingsFeature {
 
       function directly<Reason>(call: string, pawn: PawnId, change: (step: PawnStep) => Reason) {
         net.requireHost(`swings.host.${call}()`, `swings.${call}()`);
-        return pawns.get(pawn) ? pawns.seam.edit(pawn, change) : "no-pawn" as const;
+        return pawns.seam.edit(pawn, change);
       }
 
       return {

@@ -152,7 +152,7 @@ Deno.test("the host's calls name the request on a client, and refuse stale ids",
   assert.throws(() => client.ziplines.host.dismount(pawn), /ziplines\.dismount\(\)/);
   assert.throws(() => host.mount(pawn, game.line, { direction: 0 }), /direction must be 1 or -1/);
   assert.throws(() => client.ziplines.hangPoint(game.line, NaN), /place/);
-  assert.equal(host.mount(9999, game.line), "no-pawn");
+  assert.throws(() => host.mount(9999, game.line), { code: "stale-id" });
   assert.equal(host.mount(pawn, 9999), "invalid-target");
   assert.equal(host.dismount(pawn), "not-riding");
   assert.equal(client.ziplines.rideOf(9999), undefined);

@@ -223,7 +223,7 @@ Deno.test("bad values and stale ids are refused, and change nothing", async () =
   assert.equal(await verdict(game, client.hauling.untie(9999)), "invalid-target");
   assert.equal(await verdict(game, client.hauling.untie(rope)), "not-usable");
   assert.equal(await verdict(game, client.hauling.letGo()), "not-holding");
-  assert.equal(host.hauling.host.take(9999, rope), "no-pawn");
+  assert.throws(() => host.hauling.host.take(9999, rope), { code: "stale-id" });
   assert.equal(host.hauling.host.letGo(pawn), "not-holding");
   assert.deepEqual([host.hauling.heldBy(9999), host.hauling.holders(rope)], [undefined, []]);
 });

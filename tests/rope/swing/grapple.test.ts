@@ -90,7 +90,7 @@ testBothSides("each refusal of a grapple has its reason", async (side) => {
   assert.equal(await outcome(game, owner.swings.grapple("constructor")), "wrong-preset");
   assert.equal(await outcome(game, owner.swings.grapple(7)), "malformed");
   assert.throws(() => game.host.swings.host.grapple(owner.pawns.own, { range: NaN }), /range/);
-  assert.equal(game.host.swings.host.grapple(9999), "no-pawn");
+  assert.throws(() => game.host.swings.host.grapple(9999), { code: "stale-id" });
   assert.deepEqual([...game.host.ropes.ids()], []);
 
   assert.equal(await outcome(game, fire(owner, -1)), "accepted");
