@@ -1,6 +1,6 @@
 // All that is drawn of a room.
 
-import { createRopeView } from "ropekit/three";
+import { createRopeView, type RopeViewOptions } from "ropekit/three";
 import { Characters } from "../../shared/scene/characters.ts";
 import type { Stage } from "../../shared/scene/stage.ts";
 import * as THREE from "../../shared/scene/three.ts";
@@ -19,7 +19,7 @@ export function showRoom(
   const updateMachines = showMachines(room.interactables, scene);
   const updateTools = showTools(room, characters, scene);
 
-  const ropes = createRopeView(room.ropes, {
+  const looks: RopeViewOptions = {
     three: THREE,
     style: { thickness: 1.6 },
     presets: {
@@ -30,8 +30,12 @@ export function showRoom(
       rubber: { color: 0xff4f7b, thickness: 2.4 },
       swing: { color: 0xe5533d },
     },
-  });
-  scene.add(ropes.object);
+  };
+  // The second view draws this player's grapple line until the host's rope arrives.
+  const ropeViews = [room.ropes, room.swings.pendingLines].map((ropes) =>
+    createRopeView(ropes, looks)
+  );
+  for (const { object } of ropeViews) scene.add(object);
 
   return (seconds, hidesOwnFigure) => {
     characters.update(camera, seconds, (pawn) => gestureOf(room, pawn));
@@ -41,6 +45,6 @@ export function showRoom(
     updateProps();
     updateMachines(seconds);
     updateTools();
-    ropes.update(camera);
+    for (const view of ropeViews) view.update(camera);
   };
 }
