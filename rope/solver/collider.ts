@@ -22,9 +22,11 @@ export class Collider {
 
   readonly #heap: Heap;
   /** The same in its own frame. */
-  readonly #extent = [0, 0, 0, 0, 0, 0];
+  readonly #extent = new Float64Array(6);
   /** The rotation in the record. */
   readonly #settled: Quat;
+  /** No point of it is farther from its centre than the root of this. */
+  #squaredArm = 0;
   #data = 0;
 
   constructor(heap: Heap, definition: Required<ColliderDefinition>) {
@@ -39,6 +41,9 @@ export class Collider {
     this.#settled = { ...rotation };
 
     this.#writeShape(shape, planes);
+    for (let axis = 0; axis < 3; axis++) {
+      this.#squaredArm += Math.max(-this.#extent[axis], this.#extent[axis + 3]) ** 2;
+    }
     heap.ints[(this.address + at.DATA) >> 2] = this.#data;
     heap.ints[(this.address + at.LAYER) >> 2] = layer;
     heap.ints[(this.address + at.GROUP) >> 2] = definition.group;
@@ -68,20 +73,26 @@ export class Collider {
   /** Puts it at `position` and `rotation`, standing still. */
   settle(): void {
     const { doubles } = this.#heap, record = this.address >> 3;
-    this.#write(at.CENTRE, this.position.x, this.position.y, this.position.z);
-    this.#write(at.LINEAR, 0, 0, 0);
-    this.#write(at.ANGULAR, 0, 0, 0);
+    this.#write(at.CENTRE, this.position);
+    doubles.fill(0, record + at.LINEAR / 8, record + at.BOX_MIN / 8);
     doubles[record + at.TOP_SPEED / 8] = 0;
 
     const { x, y, z, w } = quat.copy(this.rotation, this.#settled);
-    this.#write(at.AXES, 1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y));
-    this.#write(at.AXES + 24, 2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x));
-    this.#write(at.AXES + 48, 2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y));
+    const axes = record + at.AXES / 8;
+    doubles[axes] = 1 - 2 * (y * y + z * z);
+    doubles[axes + 1] = 2 * (x * y + w * z);
+    doubles[axes + 2] = 2 * (x * z - w * y);
+    doubles[axes + 3] = 2 * (x * y - w * z);
+    doubles[axes + 4] = 1 - 2 * (x * x + z * z);
+    doubles[axes + 5] = 2 * (y * z + w * x);
+    doubles[axes + 6] = 2 * (x * z + w * y);
+    doubles[axes + 7] = 2 * (y * z - w * x);
+    doubles[axes + 8] = 1 - 2 * (x * x + y * y);
 
     for (let axis = 0; axis < 3; axis++) {
       let min = doubles[record + axis], max = min;
       for (let own = 0; own < 3; own++) {
-        const lean = doubles[record + at.AXES / 8 + own * 3 + axis];
+        const lean = doubles[axes + own * 3 + axis];
         min += Math.min(lean * this.#extent[own], lean * this.#extent[own + 3]);
         max += Math.max(lean * this.#extent[own], lean * this.#extent[own + 3]);
       }
@@ -91,36 +102,40 @@ export class Collider {
     doubles.set(this.box, record + at.BOX_MIN / 8);
   }
 
-  /** Gives it the velocities that reach its new pose in `seconds`. False if that is a teleport. */
-  setOff(seconds: number): boolean {
-    const { doubles } = this.#heap, record = this.address >> 3;
+  /** Gives it the velocities that reach its new pose in this step. False if that is a teleport. */
+  setOff(): boolean {
+    const { doubles, seconds } = this.#heap, record = this.address >> 3;
     const x = this.position.x - doubles[record], y = this.position.y - doubles[record + 1];
     const z = this.position.z - doubles[record + 2];
 
     // Twice the vector part of new·old⁻¹ is the turn, nearly enough for one step.
     const a = this.rotation, b = this.#settled;
-    const twice = quat.dot(a, b) < 0 ? -2 : 2;
+    const twice = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -2 : 2;
     const turnX = twice * (a.x * b.w - a.w * b.x - a.y * b.z + a.z * b.y);
     const turnY = twice * (a.y * b.w - a.w * b.y - a.z * b.x + a.x * b.z);
     const turnZ = twice * (a.z * b.w - a.w * b.z - a.x * b.y + a.y * b.x);
 
-    let arm = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      arm += Math.max(this.#extent[axis] ** 2, this.#extent[axis + 3] ** 2);
-    }
     const travel = Math.sqrt(x * x + y * y + z * z) +
-      Math.sqrt((turnX * turnX + turnY * turnY + turnZ * turnZ) * arm);
+      Math.sqrt((turnX * turnX + turnY * turnY + turnZ * turnZ) * this.#squaredArm);
     if (travel > TELEPORT_SPEED * seconds) return false;
 
-    this.#write(at.LINEAR, x / seconds, y / seconds, z / seconds);
-    this.#write(at.ANGULAR, turnX / seconds, turnY / seconds, turnZ / seconds);
+    const linear = record + at.LINEAR / 8, angular = record + at.ANGULAR / 8;
+    doubles[linear] = x / seconds;
+    doubles[linear + 1] = y / seconds;
+    doubles[linear + 2] = z / seconds;
+    doubles[angular] = turnX / seconds;
+    doubles[angular + 1] = turnY / seconds;
+    doubles[angular + 2] = turnZ / seconds;
     doubles[record + at.TOP_SPEED / 8] = travel / seconds;
-    for (let side = 0; side < 6; side++) this.box[side] += side < 3 ? -travel : travel;
+    for (let axis = 0; axis < 3; axis++) {
+      this.box[axis] -= travel;
+      this.box[axis + 3] += travel;
+    }
     doubles.set(this.box, record + at.BOX_MIN / 8);
     return true;
   }
 
-  #write(field: number, x: number, y: number, z: number): void {
+  #write(field: number, { x, y, z }: Vec3): void {
     const { doubles } = this.#heap, index = (this.address + field) >> 3;
     doubles[index] = x;
     doubles[index + 1] = y;
@@ -156,7 +171,7 @@ export class Collider {
       half = vec.of(0, shape.kind === "capsule" ? Math.max(shape.height / 2 - rounding, 0) : 0, 0);
     }
 
-    this.#write(at.HALF, half.x, half.y, half.z);
+    this.#write(at.HALF, half);
     heap.doubles[(this.address + at.ROUNDING) >> 3] = rounding;
     [half.x, half.y, half.z].forEach((reach, axis) => {
       this.#extent[axis] = -reach - rounding;

@@ -48,10 +48,10 @@ export class Colliders {
   }
 
   /** Starts the moving colliders off, and tells `disturb` of each place that one passes through. */
-  beginStep(seconds: number, disturb: (collider: Collider) => void): void {
+  beginStep(disturb: (collider: Collider) => void): void {
     for (let index = 0; index < this.#movingCount; index++) {
       const collider = this.#moving[index];
-      if (!collider.setOff(seconds)) {
+      if (!collider.setOff()) {
         disturb(collider);
         collider.settle();
       }

@@ -1,13 +1,13 @@
 // The two things that can run a step: the WebAssembly kernel, and the TypeScript reference.
 
 import { RopekitError } from "../../common/mod.ts";
+import { readEmbedded } from "./embedding.ts";
 import { FIRST_PAGES, Heap } from "./heap.ts";
-import { inflate } from "./inflate.ts";
-import { KERNEL } from "./kernel.generated.ts";
+import { COMMON_BYTES, KERNEL } from "./kernel.generated.ts";
 
 interface Steps {
-  /** Advances the four ropes of the batch at this address. */
-  step(batch: number, seconds: number, substeps: number): void;
+  /** Advances the four ropes of the batch at this address, by the heap's `STEP_SECONDS`. */
+  step(batch: number, substeps: number): void;
   /** Takes one rope's velocities as whole moves, and shortens those that a collider would stop. */
   clip(rope: number): void;
 }
@@ -32,7 +32,7 @@ export async function loadEngine(choice: "auto" | Engine["name"]): Promise<Engin
 
 /** The kernel's WebAssembly binary. */
 export function kernelBytes(): Uint8Array<ArrayBuffer> {
-  return inflate(Uint8Array.from(atob(KERNEL), (byte) => byte.charCodeAt(0)));
+  return readEmbedded(KERNEL, COMMON_BYTES);
 }
 
 async function kernelEngine(): Promise<Engine> {

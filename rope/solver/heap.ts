@@ -17,6 +17,8 @@ export class Heap implements Views {
   floats!: Float32Array;
   doubles!: Float64Array;
   ints!: Int32Array;
+  /** How long the step under way is. As an argument, it would be boxed at each call not inlined. */
+  seconds = 1;
 
   readonly #grow: (pages: number) => ArrayBuffer;
   readonly #unused = new Map<number, number[]>();

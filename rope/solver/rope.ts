@@ -29,6 +29,16 @@ export interface Grip {
 }
 
 export class Rope implements Shelved {
+  // No parameter properties: they make every field start as `undefined`, and V8 then allocates for
+  // each fraction that is stored in one.
+  readonly heap: Heap;
+  readonly handle: RopeHandle;
+  readonly material: Required<RopeMaterial>;
+  readonly segments: number;
+  length = 0;
+  mass = 0;
+  endMass = 0;
+
   shelf: Shelf | null = null;
   slot = 0;
   address = 0;
@@ -53,14 +63,21 @@ export class Rope implements Shelved {
   readonly places: Float64Array;
 
   constructor(
-    readonly heap: Heap,
-    readonly handle: RopeHandle,
-    readonly material: Required<RopeMaterial>,
-    readonly segments: number,
-    public length: number,
-    public mass: number,
-    public endMass: number,
+    heap: Heap,
+    handle: RopeHandle,
+    material: Required<RopeMaterial>,
+    segments: number,
+    length: number,
+    mass: number,
+    endMass: number,
   ) {
+    this.heap = heap;
+    this.handle = handle;
+    this.material = material;
+    this.segments = segments;
+    this.length = length;
+    this.mass = mass;
+    this.endMass = endMass;
     this.places = new Float64Array(segments + 1);
     this.spaceEvenly();
   }

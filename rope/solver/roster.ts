@@ -63,13 +63,13 @@ export class Roster {
   }
 
   /** Counts a step towards the rope's sleep, if it was still. */
-  tire(rope: Rope, seconds: number): void {
+  tire(rope: Rope): void {
     if (rope.header(at.MOTION) > STILL_SPEED ** 2) {
       rope.stillSeconds = 0;
       return;
     }
     // A long rope lingers at the top of its swing, so it must be still for a sixth of its period.
-    rope.stillSeconds += seconds;
+    rope.stillSeconds += this.#heap.seconds;
     if (rope.stillSeconds > Math.max(0.5, Math.sqrt(rope.length) / 3)) this.sleep(rope);
   }
 

@@ -24,9 +24,9 @@ const here = vec.of(), there = vec.of();
 const places = new Float64Array(257);
 const samples = new Float64Array(257);
 
-/** Whether a pin is too far from its end to get there in `seconds`. */
-export function hasTeleported(rope: Rope, seconds: number): boolean {
-  const limit = Math.max(TELEPORT_SPEED * seconds, 0.1);
+/** Whether a pin is too far from its end to get there in this step. */
+export function hasTeleported(rope: Rope): boolean {
+  const limit = Math.max(TELEPORT_SPEED * rope.heap.seconds, 0.1);
   for (let end = 0; end < 2; end++) {
     const { isHeld, target } = rope.pins[end];
     if (isHeld && vec.distance(rope.point(end * rope.segments, here), target) > limit) return true;
@@ -34,8 +34,14 @@ export function hasTeleported(rope: Rope, seconds: number): boolean {
   return false;
 }
 
-/** Readies the rope for a step of `seconds`. */
-export function steer(rope: Rope, seconds: number): void {
+/** Gives a new rope its masses and rest lengths, outside a step. */
+export function prepare(rope: Rope): void {
+  rope.heap.seconds = 1;
+  steer(rope);
+}
+
+/** Readies the rope for the step under way. */
+export function steer(rope: Rope): void {
   if (rope.needsWeighing) {
     seatGrips(rope);
     weigh(rope);
@@ -45,13 +51,13 @@ export function steer(rope: Rope, seconds: number): void {
   rope.setHeader(at.HAUL, 0);
   for (let end = 0; end < 2; end++) {
     const { isHeld, target } = rope.pins[end];
-    if (isHeld) aim(rope, end * rope.segments, target, seconds, Infinity);
+    if (isHeld) aim(rope, end * rope.segments, target, false);
   }
   for (let index = 0; index < rope.grips.length; index++) {
     const { particle, target } = rope.grips[index];
-    if (particle >= 0) aim(rope, particle, target, seconds, TELEPORT_SPEED);
+    if (particle >= 0) aim(rope, particle, target, true);
   }
-  fit(rope, seconds);
+  fit(rope);
 }
 
 /** Writes each particle's mass, and all that follows from mass and length. */
@@ -129,7 +135,8 @@ function seatGrips(rope: Rope): void {
   for (let index = 1; index < segments; index++) rope.places[index] = places[index];
 }
 
-function aim(rope: Rope, index: number, target: Vec3, seconds: number, topSpeed: number): void {
+function aim(rope: Rope, index: number, target: Vec3, isGrip: boolean): void {
+  const { seconds } = rope.heap, topSpeed = isGrip ? TELEPORT_SPEED : Infinity;
   const distance = vec.distance(rope.point(index, here), target);
   const rounding = 2e-7 * (FARTHEST_FROM_ORIGIN + vec.distance(rope.point(0, there), here));
   const rate = distance > rounding ? Math.min(1 / seconds, topSpeed / distance) : 0;
@@ -142,8 +149,8 @@ function aim(rope: Rope, index: number, target: Vec3, seconds: number, topSpeed:
 }
 
 /** Writes the rest lengths, lengthened wherever two held particles are too far apart for them. */
-function fit(rope: Rope, seconds: number): void {
-  const { segments, places, length } = rope;
+function fit(rope: Rope): void {
+  const { segments, places, length } = rope, { seconds } = rope.heap;
   const waveSpeed = Math.sqrt(rope.material.stretchStiffness * length / rope.mass);
   const mostStretch = 1 + RECOIL_SPEED / waveSpeed;
 

@@ -17,7 +17,7 @@ import { type Grip, Rope } from "./rope.ts";
 import type { ColliderHandle, GripHandle, NearestPoint, PointArray } from "./rope_world.ts";
 import type { RopeBounds, RopeContact, RopeHandle, RopePeak, RopeWorld } from "./rope_world.ts";
 import { Roster } from "./roster.ts";
-import { hasTeleported, steer, weigh } from "./steering.ts";
+import { hasTeleported, prepare, steer, weigh } from "./steering.ts";
 
 const SUBSTEPS_PER_SECOND = 240;
 /** In seconds. Less is saved up, since it would turn rounding into speed; more is dropped. */
@@ -63,16 +63,17 @@ export class World implements RopeWorld {
     checkNumber("seconds", given, 0, 3600, "s");
     this.#unspent += given;
     if (this.#unspent < SHORTEST_STEP) return;
-    const seconds = Math.min(this.#unspent, LONGEST_STEP);
+    const { heap } = this.#engine, seconds = Math.min(this.#unspent, LONGEST_STEP);
+    heap.seconds = heap.doubles[layout.STEP_SECONDS / 8] = seconds;
     this.#unspent = 0;
 
     const { ropes, shelves } = this.#roster.awake;
-    this.#scenery.beginStep(seconds, this.#disturb);
+    this.#scenery.beginStep(this.#disturb);
     for (let index = 0; index < ropes.length; index++) {
       const rope = ropes[index];
       if (!rope.needsSteering) continue;
-      if (hasTeleported(rope, seconds)) this.#follow(rope);
-      steer(rope, seconds);
+      if (hasTeleported(rope)) this.#follow(rope);
+      steer(rope);
     }
 
     // The allowance keeps a tick that is a hair long from paying for another substep.
@@ -80,7 +81,7 @@ export class World implements RopeWorld {
     for (let size = 0; size < shelves.length; size++) {
       const batches = shelves[size]?.batches;
       for (let index = 0; batches && index < batches.length; index++) {
-        this.#engine.step(batches[index], seconds, substeps);
+        this.#engine.step(batches[index], substeps);
       }
     }
 
@@ -88,7 +89,7 @@ export class World implements RopeWorld {
     for (let index = ropes.length - 1; index >= 0; index--) {
       ropes[index].restrain();
       ropes[index].recentre();
-      this.#roster.tire(ropes[index], seconds);
+      this.#roster.tire(ropes[index]);
     }
   }
 
@@ -113,7 +114,7 @@ export class World implements RopeWorld {
     const rope = this.#enrol(material, segments, length, mass, endMass);
     rope.pins[0].isHeld = pinned === "both" || pinned === "from";
     rope.pins[1].isHeld = pinned === "both" || pinned === "to";
-    steer(rope, 1);
+    prepare(rope);
     if (points) reshape.spreadOver(rope, points, velocities);
     else this.#lay(rope, from!, to!);
     return rope.handle;
@@ -441,7 +442,7 @@ export class World implements RopeWorld {
     piece.pins[side].isHeld = rope.pins[side].isHeld;
     vec.copy(rope.pins[side].target, piece.pins[side].target);
     piece.ignore(side, rope.ignored(side));
-    steer(piece, 1);
+    prepare(piece);
     this.#resteer(piece, true);
     return piece;
   }

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
-import { deflateRawSync } from "node:zlib";
 import fc from "npm:fast-check@4";
 import { BitReader, BitWriter } from "../../net/wire/bits.ts";
 import { Malformed } from "../../net/wire/malformed.ts";
 import { shapeField } from "../../rope/shape_field.ts";
 import { createRopeWorldAtOnce } from "../../rope/solver/at_once.ts";
-import { inflate } from "../../rope/solver/inflate.ts";
 
 const field = shapeField();
 
@@ -39,11 +37,6 @@ Deno.test("any bytes are a shape inside the world, or malformed", () => {
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-Deno.test("the kernel unpacks without waiting, however it was packed", () => {
-  const text = new TextEncoder().encode("a rope, a cable, a cord; ".repeat(400));
-  const bytes = text.map((byte, index) => index % 97 < 9 ? index : byte);
-  for (const options of [{ level: 0 }, { level: 9 }, { strategy: 4 }]) {
-    assert.deepEqual(inflate(deflateRawSync(bytes, options)), bytes);
-  }
+Deno.test("the kernel starts without waiting", () => {
   assert.equal(createRopeWorldAtOnce().engine, "wasm");
 });

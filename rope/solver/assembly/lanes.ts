@@ -120,6 +120,16 @@ export function timesZ(base: i32, matrix: i32, x: v128, y: v128, z: v128): v128 
   return dot(get(base, matrix + XZ), get(base, matrix + YZ), get(base, matrix + ZZ), x, y, z);
 }
 
+/** Adds a matrix times x, y, z to a vector in memory. All is read first, so that nothing is read twice. */
+// @inline
+export function addTimes(base: i32, vector: i32, matrix: i32, x: v128, y: v128, z: v128): void {
+  const tx = timesX(base, matrix, x, y, z), ty = timesY(base, matrix, x, y, z);
+  const tz = timesZ(base, matrix, x, y, z);
+  increase(base, vector + X, tx);
+  increase(base, vector + Y, ty);
+  increase(base, vector + Z, tz);
+}
+
 /** Sets a matrix to `value` times the identity. */
 // @inline
 export function setDiagonal(base: i32, matrix: i32, value: v128): void {

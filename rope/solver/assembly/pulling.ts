@@ -2,7 +2,19 @@
 // are three that give the same result, each as cheaply as a batch allows.
 
 import * as at from "../kernel/layout.ts";
-import { add, addOuter, addScaled, all, div, dot, dotAt, get, increase, minus } from "./lanes.ts";
+import {
+  add,
+  addOuter,
+  addScaled,
+  addTimes,
+  all,
+  div,
+  dot,
+  dotAt,
+  get,
+  increase,
+  minus,
+} from "./lanes.ts";
 import { mul, plus, set, setDiagonal, setInverse, setVector, sub, timesX } from "./lanes.ts";
 import { timesY, timesZ, X, XX, XY, XZ, Y, YY, YZ, Z, ZZ } from "./lanes.ts";
 import * as its from "./work.ts";
@@ -37,9 +49,7 @@ export function pullPlainly(batch: i32, end: i32, first: i32, last: i32): void {
       by = minus(by, far, get(work, its.PROP_NORMAL + Y));
       bz = minus(bz, far, get(work, its.PROP_NORMAL + Z));
     }
-    increase(work, at.MOVE + X, timesX(work, its.MOBILITY, x, y, z));
-    increase(work, at.MOVE + Y, timesY(work, its.MOBILITY, x, y, z));
-    increase(work, at.MOVE + Z, timesZ(work, its.MOBILITY, x, y, z));
+    addTimes(work, at.MOVE, its.MOBILITY, x, y, z);
   }
 }
 

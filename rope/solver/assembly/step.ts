@@ -2,7 +2,7 @@
 
 import * as at from "../kernel/layout.ts";
 import { holdLeash } from "../kernel/leash.ts";
-import { findContacts, obstruct, refreshContacts } from "../kernel/narrow_phase.ts";
+import { findContacts, forgetMovers, obstruct, refreshContacts } from "../kernel/narrow_phase.ts";
 import { SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
 import { bend } from "./bending.ts";
 import { add, all, get, increase, least, most, mul, plus, set } from "./lanes.ts";
@@ -16,12 +16,13 @@ let first = 0, last = 0;
 /** One bit for each lane that has a contact sliding along a segment. */
 let sliding = 0;
 
-export function step(batch: i32, seconds: f64, substeps: i32): void {
-  const h = seconds / substeps, share = 1.0 / substeps;
+export function step(batch: i32, substeps: i32): void {
+  const h = f64.load(at.STEP_SECONDS) / substeps, share = 1.0 / substeps;
   const segments = mostSegments(batch), end = at.WORK + segments * at.WORK_ROW;
   const hasColliders = i32.load(at.FIXED_TREE) !== 0 ||
     i32.load(at.LOOSE_START) < i32.load(at.LOOSE_END);
   first = last = 0;
+  forgetMovers();
   advance(batch, segments, h, true);
 
   for (let substep = 0; substep < substeps; substep++) {

@@ -34,13 +34,21 @@ function measureSegments(batch: i32, segments: i32, h: f64): void {
   const zero = all(0);
 
   let row = batch + at.HEADER, work = at.WORK;
+  let x = get(row, at.POSITION + X), y = get(row, at.POSITION + Y), z = get(row, at.POSITION + Z);
+  let mx = get(work, at.MOVE + X), my = get(work, at.MOVE + Y), mz = get(work, at.MOVE + Z);
   for (let index = 0; index < segments; index++, row += at.ROW, work += at.WORK_ROW) {
-    const oldX = sub(get(row, at.ROW + at.POSITION + X), get(row, at.POSITION + X));
-    const oldY = sub(get(row, at.ROW + at.POSITION + Y), get(row, at.POSITION + Y));
-    const oldZ = sub(get(row, at.ROW + at.POSITION + Z), get(row, at.POSITION + Z));
-    const ex = add(oldX, sub(get(work, at.WORK_ROW + at.MOVE + X), get(work, at.MOVE + X)));
-    const ey = add(oldY, sub(get(work, at.WORK_ROW + at.MOVE + Y), get(work, at.MOVE + Y)));
-    const ez = add(oldZ, sub(get(work, at.WORK_ROW + at.MOVE + Z), get(work, at.MOVE + Z)));
+    const nextX = get(row, at.ROW + at.POSITION + X), nextMx = get(work, at.WORK_ROW + at.MOVE + X);
+    const nextY = get(row, at.ROW + at.POSITION + Y), nextMy = get(work, at.WORK_ROW + at.MOVE + Y);
+    const nextZ = get(row, at.ROW + at.POSITION + Z), nextMz = get(work, at.WORK_ROW + at.MOVE + Z);
+    const oldX = sub(nextX, x), oldY = sub(nextY, y), oldZ = sub(nextZ, z);
+    const ex = add(oldX, sub(nextMx, mx)), ey = add(oldY, sub(nextMy, my));
+    const ez = add(oldZ, sub(nextMz, mz));
+    x = nextX;
+    y = nextY;
+    z = nextZ;
+    mx = nextMx;
+    my = nextMy;
+    mz = nextMz;
     setVector(work, its.EDGE, ex, ey, ez);
     const oldLength = f32x4.sqrt(square(oldX, oldY, oldZ));
     const length = f32x4.sqrt(square(ex, ey, ez));
@@ -55,6 +63,7 @@ function measureSegments(batch: i32, segments: i32, h: f64): void {
     const isSlack = v128.and(isSqueezed, f32x4.le(get(row, at.PULL), zero));
     const give = add(plus(softness, stretchiness, perImpulse), v128.and(isSlack, slackGive));
     set(work, its.LENGTH, length);
+    set(work, its.OVER_LENGTH, div(all(1), add(length, all(1e-12))));
     set(work, its.TARGET, target);
     set(work, its.GIVE, give);
   }
@@ -78,7 +87,7 @@ export function eliminateLengths(batch: i32, segments: i32, h: f64, first: i32, 
     let give = get(work, its.GIVE);
 
     // The directions in which the segment acts on its near particle, and on its far one.
-    const overLength = div(one, add(length, all(1e-12)));
+    const overLength = get(work, its.OVER_LENGTH);
     let dx = mul(get(work, its.EDGE + X), overLength),
       dy = mul(get(work, its.EDGE + Y), overLength);
     let dz = mul(get(work, its.EDGE + Z), overLength);

@@ -3,17 +3,27 @@
 // work rows between which the batch has contacts.
 
 import * as at from "../kernel/layout.ts";
+import { hasMovers } from "../kernel/narrow_phase.ts";
 import * as tuning from "../kernel/tuning.ts";
 import { add, addOuter, addScaled, all, div, dot, dotAt, get, ifAbove, increase } from "./lanes.ts";
 import { least, minus, most, mul, plus, set, setDiagonal, setInverse, setVector } from "./lanes.ts";
-import { square, sub, timesX, timesY, timesZ, X, XX, XY, XZ, Y, YY, YZ, Z, ZZ } from "./lanes.ts";
+import { addTimes, square, sub, X, XX, XY, XZ, Y, YY, YZ, Z, ZZ } from "./lanes.ts";
 import * as its from "./work.ts";
+
+// What holds for a whole batch. Unlike memory, a variable costs no bounds check.
+let isBouncy = false, isHauled = false;
+/** How far a substep may lift a rope out of a collider. */
+let escape: v128;
 
 /** Sets each particle's inertia and mobility, and brings its move to its contacts' planes. */
 export function pressContacts(batch: i32, seconds: f64, first: i32, last: i32): void {
   const start = (first - at.WORK) / at.WORK_ROW, h = all(seconds);
   const firstRow = batch + at.HEADER + start * at.ROW;
   measureTugs(firstRow, mul(h, h), first, last);
+  isBouncy = v128.any_true(get(batch, at.RESTITUTION));
+  isHauled = v128.any_true(get(batch, at.HAUL));
+  const rest = least(get(batch, at.HEADER + at.REST), all(tuning.ESCAPE_SEGMENT));
+  escape = plus(mul(h, all(tuning.ESCAPE_SPEED)), rest, all(tuning.ESCAPE_SHARE));
 
   let list = at.CONTACTS + start * at.CONTACT_ROW;
   for (let row = firstRow, work = first; work <= last; row += at.ROW, work += at.WORK_ROW) {
@@ -40,9 +50,7 @@ export function pressContacts(batch: i32, seconds: f64, first: i32, last: i32): 
       get(work, m + YZ),
     );
     const x = get(work, its.LOAD + X), y = get(work, its.LOAD + Y), z = get(work, its.LOAD + Z);
-    increase(work, at.MOVE + X, timesX(work, its.MOBILITY, x, y, z));
-    increase(work, at.MOVE + Y, timesY(work, its.MOBILITY, x, y, z));
-    increase(work, at.MOVE + Z, timesZ(work, its.MOBILITY, x, y, z));
+    addTimes(work, at.MOVE, its.MOBILITY, x, y, z);
 
     const before = work - at.WORK_ROW;
     if (work === first || !i32.load(before + its.HAS_PROP)) continue;
@@ -97,29 +105,28 @@ function press(batch: i32, row: i32, work: i32, contact: i32, isLive: v128, h: v
     ry = mix(ry, get(next, at.MOVE + Y), b);
     rz = mix(rz, get(next, at.MOVE + Z), b);
   }
-  rx = minus(rx, get(contact, at.SURFACE + X), h);
-  ry = minus(ry, get(contact, at.SURFACE + Y), h);
-  rz = minus(rz, get(contact, at.SURFACE + Z), h);
+  if (hasMovers) {
+    rx = minus(rx, get(contact, at.SURFACE + X), h);
+    ry = minus(ry, get(contact, at.SURFACE + Y), h);
+    rz = minus(rz, get(contact, at.SURFACE + Z), h);
+  }
   const leaving = dot(nx, ny, nz, rx, ry, rz);
 
-  const rest = get(batch, at.HEADER + at.REST);
-  const escape = plus(mul(h, all(tuning.ESCAPE_SPEED)), rest, all(tuning.ESCAPE_SHARE));
   let depth = sub(least(least(overlap, mul(overlap, all(tuning.CONTACT_MEND))), escape), leaving);
   const meets = v128.and(isLive, v128.or(f32x4.gt(depth, zero), f32x4.le(gap, zero)));
   if (!v128.any_true(meets)) return;
 
-  if (v128.any_true(get(batch, at.RESTITUTION))) {
+  if (isBouncy) {
     const rebound = mul(f32x4.neg(leaving), get(batch, at.RESTITUTION));
     const isFast = f32x4.lt(leaving, mul(h, all(-tuning.BOUNCE_SPEED)));
     const bounces = v128.and(v128.and(isFast, f32x4.gt(depth, zero)), f32x4.gt(rebound, zero));
     depth = v128.bitselect(most(depth, sub(rebound, leaving)), depth, bounces);
   }
 
+  let vx = get(row, at.VELOCITY + X), vy = get(row, at.VELOCITY + Y);
+  let vz = get(row, at.VELOCITY + Z);
   let mass = get(row, at.MASS), tautness = get(work, its.TAUTNESS);
   let tug = dotAt(work, its.TUG, nx, ny, nz);
-  let vx = get(row, at.VELOCITY + X),
-    vy = get(row, at.VELOCITY + Y),
-    vz = get(row, at.VELOCITY + Z);
   if (isBetween) {
     const a = sub(all(1), b), near = plus(all(1e-12), mul(a, a), get(row, at.INVERSE_MASS));
     mass = div(all(1), plus(near, mul(b, b), get(row, at.ROW + at.INVERSE_MASS)));
@@ -129,23 +136,25 @@ function press(batch: i32, row: i32, work: i32, contact: i32, isLive: v128, h: v
     vy = mix(vy, get(row, at.ROW + at.VELOCITY + Y), b);
     vz = mix(vz, get(row, at.ROW + at.VELOCITY + Z), b);
   }
+  if (hasMovers) {
+    vx = sub(vx, get(contact, at.SURFACE + X));
+    vy = sub(vy, get(contact, at.SURFACE + Y));
+    vz = sub(vz, get(contact, at.SURFACE + Z));
+  }
+  const off = dot(nx, ny, nz, vx, vy, vz);
+  const sliding = square(minus(vx, nx, off), minus(vy, ny, off), minus(vz, nz, off));
+  let slip = most(f32x4.sqrt(sliding), all(tuning.CREEP_SPEED));
+  if (isHauled) {
+    const haul = mul(get(batch, at.HAUL), all(tuning.HAUL_SHARE));
+    slip = most(slip, div(mul(haul, tautness), add(mass, tautness)));
+  }
+
   const pressure = v128.and(meets, most(mul(sub(depth, tug), mass), zero));
   const stiffness = ifAbove(
     pressure,
     zero,
     mul(add(mass, tautness), all(tuning.CONTACT_STIFFNESS)),
   );
-
-  vx = sub(vx, get(contact, at.SURFACE + X));
-  vy = sub(vy, get(contact, at.SURFACE + Y));
-  vz = sub(vz, get(contact, at.SURFACE + Z));
-  const off = dot(nx, ny, nz, vx, vy, vz);
-  const sliding = square(minus(vx, nx, off), minus(vy, ny, off), minus(vz, nz, off));
-  let slip = most(f32x4.sqrt(sliding), all(tuning.CREEP_SPEED));
-  if (v128.any_true(get(batch, at.HAUL))) {
-    const haul = mul(get(batch, at.HAUL), all(tuning.HAUL_SHARE));
-    slip = most(slip, div(mul(haul, tautness), add(mass, tautness)));
-  }
   const wanted = div(mul(get(contact, at.GRIP), pressure), mul(slip, h));
   const friction = least(wanted, mul(stiffness, all(tuning.FRICTION_LIMIT)));
 
@@ -210,7 +219,8 @@ export function keepOut(batch: i32, seconds: f64, first: i32, last: i32): void {
         move = plus(move, b, sub(dotAt(work, at.WORK_ROW + at.MOVE, nx, ny, nz), move));
       }
       const gap = get(contact, at.GAP);
-      const nextGap = add(gap, minus(move, dotAt(contact, at.SURFACE, nx, ny, nz), h));
+      if (hasMovers) move = minus(move, dotAt(contact, at.SURFACE, nx, ny, nz), h);
+      const nextGap = add(gap, move);
       const depth = v128.and(isLive, most(sub(least(gap, f32x4.neg(sink)), nextGap), zero));
       set(contact, at.GAP, v128.and(isLive, add(nextGap, depth)));
       if (!v128.any_true(f32x4.gt(depth, zero))) continue;

@@ -15,6 +15,8 @@ export const PARTIAL = 144;
 export const CARRY = 160;
 /** Three fields: the same for a sweep over vectors. */
 export const SHIFT = 176;
+/** One over its length, until the sweep that finds tensions has passed. */
+export const OVER_LENGTH = SHIFT;
 /** The part of the segment's impulse over its length that must be applied implicitly. */
 export const SPRING = 224;
 

@@ -40,20 +40,26 @@ function along(x: number, y: number, z: number): number {
   return face(x * scale, y * scale, z * scale, distance);
 }
 
-function side(value: number): number {
+export function side(value: number): number {
   return value < 0 ? -1.0 : 1.0;
 }
 
 function toBox(collider: Int, x: number, y: number, z: number): number {
-  const outX = Math.abs(x) - double(collider + at.HALF);
-  const outY = Math.abs(y) - double(collider + at.HALF + 8);
-  const outZ = Math.abs(z) - double(collider + at.HALF + 16);
+  const halfX = double(collider + at.HALF), halfY = double(collider + at.HALF + 8);
+  const halfZ = double(collider + at.HALF + 16);
+  const pastX = beyond(x, halfX), pastY = beyond(y, halfY), pastZ = beyond(z, halfZ);
+  if (pastX * pastX + pastY * pastY + pastZ * pastZ > 1e-20) return along(pastX, pastY, pastZ);
 
-  if (outX <= 0 && outZ <= 0 && outY >= outX && outY >= outZ) return face(0, side(y), 0, outY);
-  if (outX > 0 || outY > 0 || outZ > 0) {
-    return along(larger(outX, 0) * side(x), larger(outY, 0) * side(y), larger(outZ, 0) * side(z));
-  }
+  const outX = Math.abs(x) - halfX, outY = Math.abs(y) - halfY, outZ = Math.abs(z) - halfZ;
+  if (outY >= outX && outY >= outZ) return face(0, side(y), 0, outY);
   return outX > outZ ? face(side(x), 0, 0, outX) : face(0, 0, side(z), outZ);
+}
+
+/** How far a value lies outside ±`half`, with its sign. A branch here would often be mispredicted. */
+// @inline
+function beyond(value: number, half: number): number {
+  const over = value - half, under = value + half;
+  return (over + Math.abs(over) + (under - Math.abs(under))) * 0.5;
 }
 
 function toCylinder(collider: Int, x: number, y: number, z: number): number {

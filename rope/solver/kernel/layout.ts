@@ -70,6 +70,8 @@ export const FIXED_TREE = 160;
 /** A list of the other colliders' addresses, and its end. */
 export const LOOSE_START = 164;
 export const LOOSE_END = 168;
+/** A 64-bit number: how long the step under way is. */
+export const STEP_SECONDS = 56;
 
 // What a batch needs only while it is stepped. One copy serves all, and stays in the cache.
 /** Three fields each: the corners of the box that each rope can reach. */

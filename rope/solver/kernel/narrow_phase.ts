@@ -3,7 +3,7 @@
 
 import { findNear, lookAround, nextLeaf } from "./broad_phase.ts";
 import { claimContact, clipMoves, contactsOf, dotWith, isShielded, rowOf } from "./contacts.ts";
-import { awayX, awayY, awayZ, distanceTo, larger, smaller } from "./distance.ts";
+import { awayX, awayY, awayZ, distanceTo, larger, side, smaller } from "./distance.ts";
 import * as at from "./layout.ts";
 import { double, float, type Int, int, setFloat, setInt, truncate } from "./memory.ts";
 
@@ -15,6 +15,11 @@ const SWERVE = 0.5;
 const TOUCHING = 0.005;
 /** In m: how much closer than its ends a segment's middle must be to need its own contact. */
 const BULGE = 0.0005;
+
+/** Normals whose dot product is below this belong to opposite faces. */
+const OPPOSITE = -0.999999;
+/** A segment this many times its length is being held open by something. */
+const SNAGGED = 1.1;
 
 /** In N/m for each kg of a segment: the pull of a few times a common rope's weight. */
 const TAUT = 4000.0;
@@ -32,9 +37,17 @@ let grip = 0.0;
 let centreX = 0.0, centreY = 0.0, centreZ = 0.0;
 let colliderSpeed = 0.0;
 
-// Results: of `toLocal`, and of `surfaceAt`.
+/** Whether any search since `forgetMovers` has met a collider in motion. */
+export let hasMovers = false;
+
+// Results: of `toLocal`, of `surfaceAt`, and of `lastInside`.
 let localX = 0.0, localY = 0.0, localZ = 0.0;
 let surfaceX = 0.0, surfaceY = 0.0, surfaceZ = 0.0;
+let isThreaded = false;
+
+export function forgetMovers(): void {
+  hasMovers = false;
+}
 
 /** Finds all of a rope's contacts, once its reach is measured. */
 export function findContacts(which: Int, since: number, seconds: number): void {
@@ -81,11 +94,55 @@ function search(first: Int, last: Int): void {
     centreY = double(collider + at.CENTRE + 8) - float(rope + at.ORIGIN + 16);
     centreZ = double(collider + at.CENTRE + 16) - float(rope + at.ORIGIN + 32);
     colliderSpeed = double(collider + at.TOP_SPEED);
+    if (colliderSpeed > 0) hasMovers = true;
     grip = Math.sqrt(double(collider + at.ROUGHNESS) * float(rope + at.FRICTION));
 
     if (int(collider + at.KIND) === at.MESH) searchMesh(first, last);
-    else searchSolid(first, last);
+    else if (last < int(rope + at.SEGMENTS) || !searchFace(last)) searchSolid(first, last);
   }
+}
+
+/**
+ * A floor or a wall is only a plane to a rope whose whole reach lies over one face of it. That is
+ * the commonest case by far, and needs no change of frame. Returns false for any other.
+ */
+function searchFace(segments: Int): boolean {
+  const isBox = int(collider + at.KIND) === at.ROUNDED_BOX && double(collider + at.ROUNDING) === 0;
+  if (!isBox || colliderSpeed > 0) return false;
+  const min = at.REACH_MIN + (rope & (at.FIELD - 1)), max = min + at.REACH_MAX - at.REACH_MIN;
+
+  // The reach must stick out of the box on one axis only, and be nearest to a face on that axis.
+  let nx = 0.0, ny = 0.0, nz = 0.0, height = 0.0, outside = -Infinity, inside = -Infinity;
+  for (let axis = 0; axis < 24; axis += 8) {
+    const own = collider + at.AXES + axis * 3, half = double(collider + at.HALF + axis);
+    const x = double(own), y = double(own + 8), z = double(own + 16);
+    const ax = Math.abs(x), ay = Math.abs(y), az = Math.abs(z);
+    const centre = x * centreX + y * centreY + z * centreZ;
+    const middle = (dotWith(max, x, y, z) + dotWith(min, x, y, z)) / 2 - centre;
+    const spread = (dotWith(max, ax, ay, az) - dotWith(min, ax, ay, az)) / 2;
+    if (Math.abs(middle) + spread <= half) {
+      inside = larger(inside, Math.abs(middle) + spread - half);
+      continue;
+    }
+    if (outside > -Infinity || Math.abs(middle) <= spread) return false;
+
+    outside = Math.abs(middle) - spread - half;
+    nx = x * side(middle);
+    ny = y * side(middle);
+    nz = z * side(middle);
+    height = centre * side(middle) + half + radius;
+  }
+  if (outside <= inside) return false;
+
+  const start = buriedBy(0), end = segments - buriedBy(segments);
+  const farthest = LOOKOUT + travel, least = LOOKOUT + travel * SWERVE;
+  for (let index = start, row = rowOf(rope, start); index <= end; index++, row += at.ROW) {
+    const gap = dotWith(row + at.POSITION, nx, ny, nz) - height;
+    if (gap >= farthest || float(row + at.INVERSE_MASS) === 0) continue;
+    if (gap > least && gap > least - dotWith(row + at.VELOCITY, nx, ny, nz) * ahead) continue;
+    keepContact(index, 0, nx, ny, nz, gap);
+  }
+  return true;
 }
 
 function searchSolid(first: Int, last: Int): void {
@@ -93,7 +150,10 @@ function searchSolid(first: Int, last: Int): void {
   const longest = Math.sqrt(float(at.LONGEST + (rope & (at.FIELD - 1)))) + 1e-6;
   const margin = marginOf(), perLongest = 1 / longest;
   let before = 1e30, beforeX = 0.0, beforeY = 0.0, beforeZ = 0.0;
-  let start = -1, end = segments;
+  let start = -1, end = segments, checked = -1;
+  // A hull's mitred faces are opposite even to a segment that only lies across it.
+  const isSnagged = int(collider + at.KIND) !== at.HULL &&
+    longest > SNAGGED * float(rowOf(rope, 0) + at.REST);
 
   for (let index = first; index <= last + 1 && index <= segments; index++) {
     toLocal(index);
@@ -112,10 +172,21 @@ function searchSolid(first: Int, last: Int): void {
       end = segments - buriedBy(segments);
     }
     if (index < start || index > end) continue;
-    if (index <= last && distance < margin) addContact(index, 0, x, y, z, distance);
 
     // The more the normals differ, the nearer the middle can be. Equal ones mean a flat face.
     const unlike = 1 - beforeX * x - beforeY * y - beforeZ * z;
+    const isPierced = isSnagged && before < 1e30 && unlike > 1 - OPPOSITE;
+    if (isPierced || (distance < 0 && index > checked)) {
+      checked = lastInside(index, end);
+      if (isPierced || isThreaded) {
+        // A particle that has come out may go back in, or each jerk would leave the rope longer.
+        index = isSnagged && !isPierced ? checked + 1 : checked;
+        before = 1e30;
+        continue;
+      }
+    }
+    if (index <= last && distance < margin) addContact(index, 0, x, y, z, distance);
+
     if (unlike > 0.001 && before < 1e30) {
       const dip = longest * Math.sqrt(unlike / 8);
       if (smaller(before, distance) - dip < margin) searchSegment(index - 1, 0);
@@ -125,6 +196,25 @@ function searchSolid(first: Int, last: Int): void {
     beforeY = y;
     beforeZ = z;
   }
+}
+
+/**
+ * Follows the rope from a particle that is inside the collider, to the last one that is. Sets
+ * `isThreaded` if two neighbours would leave by opposite faces. Pushing them out would stretch the
+ * rope without end and feed it energy, so it is left to run through.
+ */
+function lastInside(index: Int, end: Int): Int {
+  let x = awayX, y = awayY, z = awayZ;
+  for (isThreaded = false; index < end; index++) {
+    toLocal(index + 1);
+    const distance = distanceTo(collider, 0, localX, localY, localZ);
+    if (x * awayX + y * awayY + z * awayZ < OPPOSITE) isThreaded = true;
+    if (distance >= 0) break;
+    x = awayX;
+    y = awayY;
+    z = awayZ;
+  }
+  return index;
 }
 
 /** How many particles from a pinned end cannot get clear, because the pin is in the collider. */
@@ -250,8 +340,7 @@ function addContact(
   const nx = double(axes) * x + double(axes + 24) * y + double(axes + 48) * z;
   const ny = double(axes + 8) * x + double(axes + 32) * y + double(axes + 56) * z;
   const nz = double(axes + 16) * x + double(axes + 40) * y + double(axes + 64) * z;
-  const row = rowOf(rope, index), list = contactsOf(rope, index);
-  const gap = distance - radius;
+  const row = rowOf(rope, index), gap = distance - radius;
 
   // Tension can turn a point towards a surface, but hardly at the rope's whole speed.
   let closing = colliderSpeed - dotWith(row + at.VELOCITY, nx, ny, nz) * (1 - share);
@@ -266,8 +355,30 @@ function addContact(
     surfaceAt(px - centreX, py - centreY, pz - centreZ);
   }
 
-  const contact = claimContact(list, share === 0, nx, ny, nz, gap, radius);
-  if (contact === 0) return;
+  if (!keepContact(index, share, nx, ny, nz, gap)) return;
+  if (share === 0 || gap > TOUCHING + closing * ahead) return;
+
+  // A stale contact does no harm to a slow, light rope. Under load, the least error is a jolt.
+  const isTaut = float(row + at.PULL) > TAUT * float(rope + at.SEGMENT_MASS);
+  if (isTaut || outruns(index, radius / 2)) setInt(contactsOf(rope, index) + at.SLIDING, 1);
+}
+
+/** Stores a contact, unless it adds nothing to the others. The normal is in the world's frame. */
+// @inline
+function keepContact(
+  index: Int,
+  share: number,
+  nx: number,
+  ny: number,
+  nz: number,
+  gap: number,
+): boolean {
+  const list = contactsOf(rope, index);
+  let contact = list + at.FIRST_CONTACT;
+  if (int(list + at.CONTACT_COUNT) === 0) setInt(list + at.CONTACT_COUNT, 1);
+  else contact = claimContact(list, share === 0, nx, ny, nz, gap, radius);
+  if (contact === 0) return false;
+
   setFloat(contact + at.NORMAL, nx);
   setFloat(contact + at.NORMAL + 16, ny);
   setFloat(contact + at.NORMAL + 32, nz);
@@ -278,12 +389,8 @@ function addContact(
   setFloat(contact + at.SURFACE + 16, colliderSpeed > 0 ? surfaceY : 0.0);
   setFloat(contact + at.SURFACE + 32, colliderSpeed > 0 ? surfaceZ : 0.0);
 
-  if (gap < TOUCHING) setFloat(row + at.TOUCH, 1 + share);
-  if (share === 0 || gap > TOUCHING + closing * ahead) return;
-
-  // A stale contact does no harm to a slow, light rope. Under load, the least error is a jolt.
-  const isTaut = float(row + at.PULL) > TAUT * float(rope + at.SEGMENT_MASS);
-  if (isTaut || outruns(index, radius / 2)) setInt(list + at.SLIDING, 1);
+  if (gap < TOUCHING) setFloat(rowOf(rope, index) + at.TOUCH, 1 + share);
+  return true;
 }
 
 /** Whether either end of a segment could travel this far past the collider in the time ahead. */

@@ -30,6 +30,8 @@ export const CONTACT_MEND = 0.2;
 export const ESCAPE_SPEED = 0.5;
 /** And this share of a segment per substep, which covers the give of a contact under tension. */
 export const ESCAPE_SHARE = 0.008;
+/** In m: a longer segment counts as this long, or its escape would be a throw. */
+export const ESCAPE_SEGMENT = 1.0;
 /** The share of its radius that a rope may sink in. */
 export const SINK = 0.25;
 /** In m/s: slower impacts do not bounce. */

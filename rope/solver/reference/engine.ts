@@ -17,9 +17,9 @@ export function referenceEngine(): Engine {
   return {
     name: "typescript",
     heap,
-    step(batch, seconds, substeps) {
+    step(batch, substeps) {
       useMemory(heap);
-      reference.step(batch, seconds, substeps);
+      reference.step(batch, substeps);
     },
     clip(rope) {
       useMemory(heap);

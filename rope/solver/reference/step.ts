@@ -4,7 +4,7 @@
 import { contactsOf, rowOf } from "../kernel/contacts.ts";
 import * as at from "../kernel/layout.ts";
 import { holdLeash } from "../kernel/leash.ts";
-import { float, int, setFloat, setInt } from "../kernel/memory.ts";
+import { double, float, int, setFloat, setInt } from "../kernel/memory.ts";
 import { findContacts, obstruct, refreshContacts } from "../kernel/narrow_phase.ts";
 import { SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
 import { Vector } from "./algebra.ts";
@@ -16,9 +16,10 @@ import { keepOut, pressContacts } from "./touching.ts";
 const chain: Particle[] = [];
 const gain = new Vector(), scratch = new Vector();
 
-export function step(batch: number, seconds: number, substeps: number): void {
+export function step(batch: number, substeps: number): void {
+  const h = double(at.STEP_SECONDS) / substeps;
   for (let rope = batch; rope < batch + at.FIELD; rope += at.LANE) {
-    if (int(rope + at.SEGMENTS) > 0) stepRope(rope, seconds / substeps, substeps);
+    if (int(rope + at.SEGMENTS) > 0) stepRope(rope, h, substeps);
   }
 }
 

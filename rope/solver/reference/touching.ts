@@ -67,7 +67,8 @@ function press(
   const leaving = relative.blend(here.move, next.move, b).add(surface, -h).dot(normal);
 
   // How far the predicted move falls short of the plane, or of a bounce off it.
-  const escape = tuning.ESCAPE_SPEED * h + tuning.ESCAPE_SHARE * rest;
+  const escape = tuning.ESCAPE_SPEED * h +
+    tuning.ESCAPE_SHARE * Math.min(rest, tuning.ESCAPE_SEGMENT);
   let depth = (gap > 0 ? -gap : Math.min(-gap * tuning.CONTACT_MEND, escape)) - leaving;
   const rebound = -leaving * float(rope + at.RESTITUTION);
   if (leaving < -tuning.BOUNCE_SPEED * h && depth > 0 && rebound > 0) {

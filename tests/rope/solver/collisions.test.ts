@@ -197,6 +197,37 @@ onBothEngines("a rope tied inside a post comes to rest", (world) => {
   assert.ok(world.isAsleep(rope));
 });
 
+onBothEngines("a rope that is put right through a slab is not stretched across it", (world) => {
+  world.addCollider({ shape: { kind: "box", size: v(20, 3, 20) } });
+  const rope = world.add({ from: v(0, 4), to: v(0, -4), damping: 2, pinned: "from" });
+  run(world, 4);
+
+  assert.ok(world.isAsleep(rope));
+  below(world.stretch(rope), 0.01);
+});
+
+onBothEngines("a stretched cord does not slip through a thin pole", (world) => {
+  world.addCollider({ shape: { kind: "box", size: v(0.02, 0.02, 4) } });
+  const cord = { length: 4, segments: 7, stretchStiffness: 200, damping: 2 };
+  const rope = world.add({ ...cord, from: v(-3.5, 0.2), to: v(3.5, 0.2) });
+  run(world, 3, (time) => {
+    world.pin(rope, "from", v(-3.5, 0.2 - time / 3));
+    world.pin(rope, "to", v(3.5, 0.2 - time / 3));
+  });
+  near(world.pointAt(rope, 2).y, 0.03, 0.01);
+});
+
+onBothEngines("a rope that is blown off a table falls past its edge", (world) => {
+  world.addCollider({ shape: { kind: "box", size: v(4, 1, 4) }, position: v(0, -0.5) });
+  const rope = world.add({ from: v(0, 0.02, -1), to: v(0, 0.02, 1), drag: 2, pinned: "none" });
+  world.setWind(v(5));
+  run(world, 0.5);
+  near(world.pointAt(rope, 1).y, 0.02, 0.001);
+
+  run(world, 2.5);
+  below(world.bounds(rope).max.y, -1);
+});
+
 onBothEngines("ropes find their own among 400 colliders", (world) => {
   const ropes = Array.from({ length: 400 }, (_, index) => {
     const x = index % 20 * 3, y = index % 7, z = Math.floor(index / 20) * 3;

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "npm:fast-check@4";
 import { seededRandom, vec, type Vec3 } from "../../../common/mod.ts";
-import { createRopeWorld, type RopeDefinition, type RopeWorld } from "../../../rope/solver/mod.ts";
-import { below, FLOOR, LYING, near, pointsOf, run, topSpeed, v } from "./scene.ts";
+import { createRopeWorld, type RopeDefinition } from "../../../rope/solver/mod.ts";
+import type { RopeHandle, RopeWorld } from "../../../rope/solver/mod.ts";
+import { below, FLOOR, LYING, near, pointsOf, run, topSpeed, v, velocitiesOf } from "./scene.ts";
 
 /** Draws from one seed. Spreading values over their magnitudes reaches the ends of each range. */
 function dice(seed: number) {
@@ -15,7 +16,37 @@ function dice(seed: number) {
   };
 }
 
-/** Mistreats three ropes for a while, then leaves them alone, and checks that they calm down. */
+type Stuff = Required<Pick<RopeDefinition, "endMass" | "stretchStiffness" | "bendStiffness">> & {
+  massPerMetre: number;
+};
+
+/** In J for each kg: its motion, its height, and the most that its stretch and bends could add. */
+function energyOf(world: RopeWorld, rope: RopeHandle, stuff: Stuff) {
+  const points = pointsOf(world, rope), velocities = velocitiesOf(world, rope);
+  const segments = world.segments(rope), length = world.length(rope), rest = length / segments;
+  const whole = stuff.massPerMetre * length + stuff.endMass;
+
+  // Mending an old stretch may lift the whole rope by that much.
+  let motion = 0, height = 0, stored = 9.81 * world.stretch(rope) * length;
+  points.forEach((point, index) => {
+    const own = stuff.massPerMetre * rest * (index % segments === 0 ? 0.5 : 1);
+    const share = (own + (index === segments ? stuff.endMass : 0)) / whole;
+    motion += share * vec.length(velocities[index]) ** 2 / 2;
+    height += share * 9.81 * point.y;
+    if (index === 0) return;
+
+    const strain = vec.distance(point, points[index - 1]) - rest;
+    if (stuff.stretchStiffness < Infinity) {
+      stored += stuff.stretchStiffness / rest * strain ** 2 / 2 / whole;
+    }
+    if (index === segments) return;
+    const turn = vec.addScaled(vec.add(points[index - 1], points[index + 1]), point, -2);
+    stored += stuff.bendStiffness / rest ** 3 * vec.dot(turn, turn) / 2 / whole;
+  });
+  return { motion, height, stored };
+}
+
+/** Mistreats three ropes for a while, then leaves them alone, and checks that they gain no energy. */
 async function mistreat(seed: number, centre: Vec3, hasObstacles: boolean): Promise<void> {
   const { chance, between, around } = dice(seed);
   const world = await createRopeWorld();
@@ -31,9 +62,10 @@ async function mistreat(seed: number, centre: Vec3, hasObstacles: boolean): Prom
     });
   }
 
+  const stuffs = new Map<RopeHandle, Stuff>();
   const ropes = [0, 1, 2].map(() => {
     const length = between(0.2, 500), mass = between(0.05, 100), from = around(centre, 2);
-    return world.add({
+    const definition = {
       from,
       to: chance(0.1) ? from : around(from, length * between(0.1, 1.2)),
       length,
@@ -44,7 +76,10 @@ async function mistreat(seed: number, centre: Vec3, hasObstacles: boolean): Prom
       bendStiffness: chance(0.3) ? between(0.001, 100) : 0,
       damping: 2,
       pinned: chance(0.5) ? "both" : "from",
-    });
+    } as const;
+    const rope = world.add(definition);
+    stuffs.set(rope, { ...definition, massPerMetre: mass / length });
+    return rope;
   });
 
   for (let tick = 0; tick < 90; tick++) {
@@ -52,16 +87,32 @@ async function mistreat(seed: number, centre: Vec3, hasObstacles: boolean): Prom
     if (chance(0.1)) world.pin(rope, "from", around(world.pointAt(rope, 0), between(0.01, 50)));
     if (chance(0.03)) world.applyImpulse(rope, length / 2, around(v(), between(0.01, 5)));
     if (chance(0.03) && length > 0.1) {
-      ropes.splice(index, 1, ...world.split(rope, length * between(0.15, 0.85)));
+      const [first, second] = world.split(rope, length * between(0.15, 0.85));
+      stuffs.set(first, { ...stuffs.get(rope)!, endMass: 0 }).set(second, stuffs.get(rope)!);
+      ropes.splice(index, 1, first, second);
     }
     world.step(chance(0.8) ? 1 / 60 : between(1e-5, 2));
   }
-  run(world, 8);
+  run(world, 1);
 
+  const ceilings = ropes.map(() => Infinity);
+  for (let check = 0; check < 14; check++) {
+    run(world, 0.5);
+    ropes.forEach((rope, index) => {
+      const { motion, height, stored } = energyOf(world, rope, stuffs.get(rope)!);
+      assert.ok(Number.isFinite(motion + height));
+      below(motion + height, ceilings[index] + 0.05);
+
+      // A collider does honest work when it lifts out a rope that a jump left inside it.
+      const isLifted = hasObstacles && world.firstContact(rope, "from") !== null;
+      ceilings[index] = isLifted ? Infinity : Math.min(ceilings[index], motion + height + stored);
+    });
+  }
+
+  // Stretch counts as stored energy above, so it could hide a snagged rope that shakes for ever.
+  // Nothing but a fall, at 4.9 m/s against this damping, may keep one moving.
   for (const rope of ropes) {
-    assert.ok(pointsOf(world, rope).every(vec.isFinite));
-    // A long rope is still falling, at 4.9 m/s against this damping, and its tip may whip.
-    below(topSpeed(world, rope), 20);
+    if (world.stretch(rope) > 0.02) below(topSpeed(world, rope), 5);
   }
 }
 
@@ -70,13 +121,17 @@ const RUNS = { seed: 7, numRuns: 30 };
 for (const [where, centre] of [["at the origin", v()], ["10 km out", v(1e4, 1e4, -1e4)]] as const) {
   for (const hasObstacles of [false, true]) {
     const among = hasObstacles ? "among obstacles" : "in the air";
-    Deno.test(`any mix of ropes, jumps, cuts and steps ends calm, ${among} ${where}`, () =>
+    Deno.test(`any mix of ropes, jumps, cuts and steps gains no energy, ${among} ${where}`, () =>
       fc.assert(
         fc.asyncProperty(fc.noShrink(fc.nat()), (seed) => mistreat(seed, centre, hasObstacles)),
         RUNS,
       ));
   }
 }
+
+Deno.test("long ropes that jumps drag through a thick floor do not shake", async () => {
+  for (const seed of [137, 183, 217, 245, 254, 264]) await mistreat(seed, v(), true);
+});
 
 Deno.test("a rope 10 km out swings onto a floor just as it does at the origin", async () => {
   const [home, away] = await Promise.all([v(), v(1e4, 1e4, 1e4)].map(async (centre) => {
