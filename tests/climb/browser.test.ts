@@ -84,9 +84,9 @@ browserTest(
     await second.page.route("**/canyon.glb", (route) => route.fulfill({ body: "not a model" }), {
       times: 1,
     });
-    await leader.page.evaluate(`for (const pawn of room.pawns.ids()) {
-    room.pawns.teleport(pawn, room.levels.content.goal.position);
-  }`);
+    const toSummit = "if (room.isHost) for (const pawn of room.pawns.ids()) " +
+      "room.pawns.teleport(pawn, room.levels.content.goal.position)";
+    for (const { page } of [third, second, leader]) await page.evaluate(toSummit);
     for (const tab of [leader, third]) await climbs(tab, "The Canyon", 2);
     await shows(second, "Loading", [
       "leader: ready",

@@ -99,3 +99,21 @@ Deno.test("when the level fails for the host, the team sets out once it has gone
   await party.enter("ridge");
   assert.deepEqual(chainOf(client), ["1-2: 3 m"]);
 });
+
+Deno.test("a player who reloads is tied on again, while the host's tab is hidden", async () => {
+  using party = await gather(2);
+  const [host, client] = party.rooms;
+  party.readyUp();
+  await party.enter("ridge");
+  party.follow(1, 2);
+  party.game.hide(host);
+
+  const back = party.rooms[1] = await party.game.reload(client);
+  await party.enter("ridge");
+  assert.deepEqual([back.player, chainOf(back)], [client.player, ["0-1: 3 m"]]);
+  assert.ok(apart(feetOf(back), feetOf(host)) < 3);
+
+  back.climb.retreat();
+  party.game.run(1);
+  assert.deepEqual([back.climb.progress().falls, Math.round(feetOf(back).z)], [1, -1]);
+});
