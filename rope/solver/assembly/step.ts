@@ -38,14 +38,9 @@ export function step(batch: i32, substeps: i32): void {
     else if (first) pullOverContacts(batch, end, first, last);
     else pullInAir(batch, segments);
     if (first) keepOut(batch, h, first, last);
-    advance(batch, segments, h, false);
+    if (substep < substeps - 1) advance(batch, segments, h, false);
   }
-
-  let motion = all(0);
-  for (let index = 0, row = batch + at.HEADER; index <= segments; index++, row += at.ROW) {
-    motion = most(motion, speedOf(row));
-  }
-  set(batch, at.MOTION, motion);
+  finish(batch, end, h);
 }
 
 /** Takes one rope's velocities as whole moves, and shortens those that a collider would stop. */
@@ -122,6 +117,22 @@ function advance(batch: i32, segments: i32, seconds: f64, isStart: bool): void {
     set(work, at.MOVE + Y, plus(v128.and(isFree, gainY), y, scale));
     set(work, at.MOVE + Z, plus(v128.and(isFree, gainZ), z, scale));
   }
+}
+
+/** Makes the last substep's moves, and finds the greatest speed. */
+function finish(batch: i32, end: i32, seconds: f64): void {
+  const perSecond = all(1 / seconds);
+  let motion = all(0), row = batch + at.HEADER;
+  for (let work = at.WORK; work <= end; row += at.ROW, work += at.WORK_ROW) {
+    const x = get(work, at.MOVE + X), y = get(work, at.MOVE + Y), z = get(work, at.MOVE + Z);
+    const vx = mul(x, perSecond), vy = mul(y, perSecond), vz = mul(z, perSecond);
+    increase(row, at.POSITION + X, x);
+    increase(row, at.POSITION + Y, y);
+    increase(row, at.POSITION + Z, z);
+    setVector(row, at.VELOCITY, vx, vy, vz);
+    motion = most(motion, square(vx, vy, vz));
+  }
+  set(batch, at.MOTION, motion);
 }
 
 function mostSegments(batch: i32): i32 {

@@ -69,12 +69,15 @@ export function pressContacts(batch: i32, seconds: f64, first: i32, last: i32): 
 function measureTugs(row: i32, squared: v128, first: i32, last: i32): void {
   const zero = all(0);
   let x = zero, y = zero, z = zero, before = zero;
+  let px = get(row, at.POSITION + X), py = get(row, at.POSITION + Y);
+  let pz = get(row, at.POSITION + Z);
 
   for (let work = first; work <= last; row += at.ROW, work += at.WORK_ROW) {
     const spring = mul(most(get(row, at.PULL), zero), squared);
-    const tx = mul(spring, sub(get(row, at.ROW + at.POSITION + X), get(row, at.POSITION + X)));
-    const ty = mul(spring, sub(get(row, at.ROW + at.POSITION + Y), get(row, at.POSITION + Y)));
-    const tz = mul(spring, sub(get(row, at.ROW + at.POSITION + Z), get(row, at.POSITION + Z)));
+    const nextX = get(row, at.ROW + at.POSITION + X), nextY = get(row, at.ROW + at.POSITION + Y);
+    const nextZ = get(row, at.ROW + at.POSITION + Z);
+    const tx = mul(spring, sub(nextX, px)), ty = mul(spring, sub(nextY, py));
+    const tz = mul(spring, sub(nextZ, pz));
     const w = get(row, at.INVERSE_MASS);
     setVector(work, its.TUG, mul(sub(tx, x), w), mul(sub(ty, y), w), mul(sub(tz, z), w));
     set(work, its.TAUTNESS, add(spring, before));
@@ -82,6 +85,9 @@ function measureTugs(row: i32, squared: v128, first: i32, last: i32): void {
     setDiagonal(work, its.INERTIA, get(row, at.MASS));
     i32.store(work + its.HAS_PROP, 0);
 
+    px = nextX;
+    py = nextY;
+    pz = nextZ;
     x = tx;
     y = ty;
     z = tz;

@@ -136,8 +136,11 @@ function searchFace(segments: Int): boolean {
 
   const start = buriedBy(0), end = segments - buriedBy(segments);
   const farthest = LOOKOUT + travel, least = LOOKOUT + travel * SWERVE;
-  for (let index = start, row = rowOf(rope, start); index <= end; index++, row += at.ROW) {
-    const gap = dotWith(row + at.POSITION, nx, ny, nz) - height;
+  const perLongest = 1 / longestOf();
+  for (let index = start; index <= end; index++) {
+    const row = rowOf(rope, index), gap = dotWith(row + at.POSITION, nx, ny, nz) - height;
+    // Far from the face, skip the particles that cannot be near it either.
+    if (gap - farthest > 1) index += truncate(smaller((gap - farthest) * perLongest, 256));
     if (gap >= farthest || float(row + at.INVERSE_MASS) === 0) continue;
     if (gap > least && gap > least - dotWith(row + at.VELOCITY, nx, ny, nz) * ahead) continue;
     keepContact(index, 0, nx, ny, nz, gap);
@@ -147,7 +150,7 @@ function searchFace(segments: Int): boolean {
 
 function searchSolid(first: Int, last: Int): void {
   const segments = int(rope + at.SEGMENTS);
-  const longest = Math.sqrt(float(at.LONGEST + (rope & (at.FIELD - 1)))) + 1e-6;
+  const longest = longestOf();
   const margin = marginOf(), perLongest = 1 / longest;
   let before = 1e30, beforeX = 0.0, beforeY = 0.0, beforeZ = 0.0;
   let start = -1, end = segments, checked = -1;
@@ -402,6 +405,10 @@ function outruns(index: Int, distance: number): boolean {
 
 function squareOf(vector: Int): number {
   return dotWith(vector, float(vector), float(vector + 16), float(vector + 32));
+}
+
+function longestOf(): number {
+  return Math.sqrt(float(at.LONGEST + (rope & (at.FIELD - 1)))) + 1e-6;
 }
 
 function marginOf(): number {
