@@ -21,7 +21,7 @@ export type {
 } from "./common/mod.ts";
 
 export { type HostOptions, hostRoom, type JoinOptions, joinRoom } from "./room.ts";
-export { defineFeature, field, webrtc } from "./net/mod.ts";
+export { defineFeature, field, TICK_RATE, webrtc } from "./net/mod.ts";
 export type {
   Feature,
   Field,

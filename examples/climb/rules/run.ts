@@ -1,10 +1,9 @@
 // One go at the climb: which level it is in, how far the team has come, and the clock.
 
-import { field, type Id, type Net, type Table, type Values } from "ropekit";
+import { field, type Id, type Net, type Table, TICK_RATE, type Values } from "ropekit";
 import { COURSES } from "./course.ts";
 import type { Kit } from "./kit.ts";
 
-const TICKS_A_SECOND = 60;
 const ONLY_ROW = 0 as Id;
 
 const count = field.integer({ min: 0, max: 2 ** 31 - 1 });
@@ -41,7 +40,7 @@ export class Run {
   }
 
   get seconds(): number {
-    return this.#ticks / TICKS_A_SECOND;
+    return this.#ticks / TICK_RATE;
   }
 
   get #ticks(): number {

@@ -1,7 +1,7 @@
 // What a bot does: throws a crate, rides the zipline, and does the same at the other end. It has
 // only what a player has, which is its own room's reads, input and requests.
 
-import type { BodyId, PawnView, Vec3 } from "ropekit";
+import { type BodyId, type PawnView, TICK_RATE, type Vec3 } from "ropekit";
 import { at, mesaNearest, MESAS } from "../level/ground.ts";
 import type { PlaygroundRoom } from "../level/setup.ts";
 
@@ -13,8 +13,6 @@ const ENDS = {
   camp: { stop: at(4, 0, -5), yaw: 0, yard: at(-1, 0, 2) },
   quarry: { stop: at(4, -4, -31.6), yaw: Math.PI, yard: at(4, -4, -39) },
 };
-
-const TICKS_PER_SECOND = 60;
 
 /** Radians a tick. */
 const TURN_RATE = 0.09;
@@ -94,14 +92,14 @@ export class Errands {
 
       // It gets past whatever is in its way by hopping sideways.
       blockedTicks = Math.hypot(velocity.x, velocity.z) < 1 ? blockedTicks + this.#ticks : 0;
-      const isBlocked = blockedTicks > TICKS_PER_SECOND / 3;
+      const isBlocked = blockedTicks > TICK_RATE / 3;
       this.#room.pawns.input({ move: { forward: 0.75, right: +isBlocked }, jump: isBlocked });
     });
   }
 
   /** Runs `step` each frame until it returns true, or the time is up. */
   *#within(seconds: number, step: () => boolean | void = () => false): Errand {
-    for (let ticks = 0; ticks < seconds * TICKS_PER_SECOND && !step(); ticks += this.#ticks) yield;
+    for (let ticks = 0; ticks < seconds * TICK_RATE && !step(); ticks += this.#ticks) yield;
   }
 
   /** Turns part of the way, and returns the angle that was left. */

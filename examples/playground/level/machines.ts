@@ -8,14 +8,15 @@ import {
   type InteractableId,
   type Interactables,
   type Net,
+  TICK_RATE,
 } from "ropekit";
 import { GATE, LEVER, LIFT, WINCH } from "./structures.ts";
 
 /** In metres a tick. */
-const SPEED = 1.6 / 60;
+const SPEED = 1.6 / TICK_RATE;
 
 /** How long the running lift makes for each end, with its wait there. */
-const TRIP_TICKS = 6 * 60;
+const TRIP_TICKS = 6 * TICK_RATE;
 
 const ROW = {
   winch: field.id<InteractableId>(),
