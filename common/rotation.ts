@@ -43,15 +43,15 @@ export function invert(q: Quat): Quat {
   return { x: -q.x, y: -q.y, z: -q.z, w: q.w };
 }
 
-export function rotate(q: Quat, v: Vec3): Vec3 {
+/** `out` may be `v`. */
+export function rotate(q: Quat, v: Vec3, out: Vec3 = vec.of()): Vec3 {
   // v + w·t + q × t, where t = 2·(q × v). It is spelt out, since every contact and query comes here.
   const { x, y, z, w } = q;
   const tx = (y * v.z - z * v.y) * 2, ty = (z * v.x - x * v.z) * 2, tz = (x * v.y - y * v.x) * 2;
-  return {
-    x: v.x + tx * w + (y * tz - z * ty),
-    y: v.y + ty * w + (z * tx - x * tz),
-    z: v.z + tz * w + (x * ty - y * tx),
-  };
+  out.x = v.x + tx * w + (y * tz - z * ty);
+  out.y = v.y + ty * w + (z * tx - x * tz);
+  out.z = v.z + tz * w + (x * ty - y * tx);
+  return out;
 }
 
 export function dot(a: Quat, b: Quat): number {

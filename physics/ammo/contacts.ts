@@ -5,6 +5,7 @@ import { faceOfBox } from "./large_box.ts";
 import type { Heap } from "./heap.ts";
 import { approachSpeed } from "./impacts.ts";
 import type { Member } from "./member.ts";
+import { heightOver } from "./query/pair.ts";
 import type { Scene } from "./query/scene.ts";
 import { surfaceBehindSeam } from "./seams.ts";
 
@@ -49,6 +50,10 @@ export interface Stepping {
   /** By address. */
   members: ReadonlyMap<number, Member>;
 }
+
+// Every body on the floor has its contacts mended at every step, so that is done in place.
+const normal = /* @__PURE__ */ vec.of(), place = /* @__PURE__ */ vec.of();
+const local = /* @__PURE__ */ vec.of();
 
 const menders = new WeakMap<Heap, ContactMender>();
 
@@ -123,38 +128,50 @@ export class ContactMender {
     level: Member,
     scene: Scene,
   ): void {
-    const heap = this.#heap;
-    const normal = vec.scale(this.#read(point + Point.normal), side.sign);
-    const touched = this.#read(point + side.onLevel);
+    const heap = this.#heap, { collider } = body.solid;
+    scaleBy(heap.readVector(point + Point.normal, normal), side.sign);
+    heap.readVector(point + side.onLevel, place);
     const surface = level.solid.triangles
-      ? surfaceBehindSeam(scene, touched, normal, body.solid.collider.position)
-      : faceOfBox(level.solid.collider, touched, body.solid.collider.position);
+      ? surfaceBehindSeam(scene, vec.copy(place), vec.copy(normal), collider.position)
+      : faceOfBox(level.solid.collider, place, collider.position);
     if (!surface) return;
 
     // On a round body, another normal means another point.
     const piece = heap.ammo.HEAPU32[(wrapper + Wrapper.shape) >>> 2];
     const rounding = body.shape.rounding.get(piece) ?? 0;
-    const found = vec.addScaled(
-      this.#read(point + side.onBody),
-      vec.subtract(normal, surface.normal),
-      rounding,
-    );
+    heap.readVector(point + side.onBody, place);
+    if (rounding > 0) shift(place, vec.subtract(normal, surface.normal), rounding);
 
     // Now and then Bullet's point lies outside the body, and would jolt it up off the surface.
-    const height = vec.dot(vec.subtract(found, surface.point), surface.normal);
+    const height = heightOver(surface, place);
     const distance = Math.max(height, body.solid.heightAbove(surface));
-    const onBody = vec.addScaled(found, surface.normal, distance - height);
-    const onLevel = vec.addScaled(onBody, surface.normal, -distance);
 
-    heap.writeVector(point + Point.normal, vec.scale(surface.normal, side.sign));
-    heap.writeVector(point + side.onBody, onBody);
-    heap.writeVector(point + side.onLevel, onLevel);
-    heap.writeVector(point + side.inBody, pose.toLocal(body.solid.collider, onBody));
-    heap.writeVector(point + side.inLevel, pose.toLocal(level.solid.collider, onLevel));
+    shift(place, surface.normal, distance - height);
+    heap.writeVector(point + side.onBody, place);
+    heap.writeVector(point + side.inBody, pose.toLocal(collider, place, local));
+
+    shift(place, surface.normal, -distance);
+    heap.writeVector(point + side.onLevel, place);
+    heap.writeVector(point + side.inLevel, pose.toLocal(level.solid.collider, place, local));
+
+    heap.writeVector(point + Point.normal, scaleBy(vec.copy(surface.normal, normal), side.sign));
     heap.ammo.HEAPF32[(point + Point.distance) >>> 2] = distance;
   }
 
   #read(address: number): Vec3 {
     return this.#heap.readVector(address, vec.of());
   }
+}
+
+function scaleBy(vector: Vec3, factor: number): Vec3 {
+  vector.x *= factor;
+  vector.y *= factor;
+  vector.z *= factor;
+  return vector;
+}
+
+function shift(point: Vec3, along: Vec3, by: number): void {
+  point.x += along.x * by;
+  point.y += along.y * by;
+  point.z += along.z * by;
 }

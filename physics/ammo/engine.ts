@@ -43,6 +43,9 @@ export class AmmoEngine implements Engine {
   readonly #kinematic = new Set<Body>();
   readonly #reach = new Path();
   readonly #bounds = emptyBounds();
+  /** The true poses of the bodies that seem to be elsewhere. It is a stack, since queries can nest. */
+  readonly #homes: Pose[] = [];
+  #homesInUse = 0;
   #staticsVersion = 0;
   #disposed = false;
 
@@ -202,9 +205,7 @@ export class AmmoEngine implements Engine {
   }
 
   awakeBodies(): BodyId[] {
-    const awake: BodyId[] = [];
-    for (const body of this.#dynamic) if (body.isAwake) awake.push(body.id);
-    return awake;
+    return this.#awake().map(({ id }) => id);
   }
 
   setAwake(id: BodyId, awake: boolean): void {
@@ -219,7 +220,7 @@ export class AmmoEngine implements Engine {
     // A kinematic body moves after the solver has run, as dynamic ones do, so that what stands on
     // it keeps exactly its place.
     for (const body of this.#kinematic) if (body.aim(seconds)) this.#wakeAround(body.solid);
-    for (const body of this.#dynamic) body.noteApproach();
+    this.#dynamic.forEach((body) => body.noteApproach());
 
     this.#mender.stepping = { seconds, scene: this.scene, members: this.#members };
     try {
@@ -241,17 +242,19 @@ export class AmmoEngine implements Engine {
   }
 
   withPoses<T>(poses: ReadonlyMap<BodyId, Pose>, query: () => T): T {
-    const moved: [Solid, Pose][] = [];
+    const moved: Solid[] = [], homes = this.#homes, first = this.#homesInUse;
     try {
-      for (const [id, at] of poses) {
+      poses.forEach((at, id) => {
         const solid = this.#bodies.get(id)?.solid;
-        if (!solid) continue;
-        moved.push([solid, pose.copy(solid.collider)]);
+        if (!solid) return;
+        pose.copy(solid.collider, homes[this.#homesInUse++] ??= pose.identity());
+        moved.push(solid);
         solid.place(at);
-      }
+      });
       return query();
     } finally {
-      for (const [solid, at] of moved) solid.place(at);
+      moved.forEach((solid, index) => solid.place(homes[first + index]));
+      this.#homesInUse = first;
     }
   }
 
@@ -292,11 +295,16 @@ export class AmmoEngine implements Engine {
     throw new RopekitError("stale-id", `This world has no body ${id}.`);
   }
 
+  #awake(): Body[] {
+    const awake: Body[] = [];
+    this.#dynamic.forEach((body) => body.isAwake && awake.push(body));
+    return awake;
+  }
+
   /** Brings the scene up to date with Bullet, and takes back any move through a wall. */
   #followDynamicBodies(seconds: number): void {
     const fast = new Set<BodyId>(), guarded: Body[] = [];
-    for (const body of this.#dynamic) {
-      if (!body.isAwake) continue;
+    for (const body of this.#awake()) {
       const { position } = body.solid.collider;
       vec.copy(position, body.departure);
       body.readPose();

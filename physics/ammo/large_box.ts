@@ -14,6 +14,9 @@ const EDGE_WIDTH = 0.1;
 
 const AXES = ["x", "y", "z"] as const;
 
+const faces = /* @__PURE__ */ new WeakMap<Collider, readonly Contact[]>();
+const local = /* @__PURE__ */ vec.of();
+
 export function isLargeBox({ shape, body }: Collider): boolean {
   return body === null && shape.kind === "box" && AXES.some((axis) => shape.size[axis] > TILE_SIZE);
 }
@@ -42,18 +45,33 @@ export function faceOfBox(box: Collider, point: Vec3, centre: Vec3): Contact | n
   const { shape } = box;
   if (shape.kind !== "box") return null;
 
-  const { size } = shape, local = pose.toLocal(box, point);
+  const { size } = shape;
+  pose.toLocal(box, point, local);
   const x = nearness(local.x, size.x), y = nearness(local.y, size.y), z = nearness(local.z, size.z);
   if (x + y + z !== 1) return null;
 
-  const axis = vec.of(x, y, z);
-  const outward = vec.dot(pose.toLocal(box, centre), axis) < 0
-    ? vec.subtract(vec.ZERO, axis)
-    : axis;
-  return {
-    point: pose.toWorld(box, vec.scale(outward, vec.dot(size, axis) / 2)),
-    normal: quat.rotate(box.rotation, outward),
-  };
+  pose.toLocal(box, centre, local);
+  const side = x * local.x + y * local.y + z * local.z < 0 ? 1 : 0;
+  return facesOf(box, size)[2 * (y + 2 * z) + side];
+}
+
+/** The planes across +x, -x, +y, -y, +z and -z. Level geometry never moves, so they are kept. */
+function facesOf(box: Collider, size: Vec3): readonly Contact[] {
+  let planes = faces.get(box);
+  if (!planes) {
+    planes = AXES.flatMap((axis) =>
+      [1, -1].map((sign) => {
+        const outward = vec.of();
+        outward[axis] = sign;
+        return {
+          point: pose.toWorld(box, vec.scale(outward, size[axis] / 2)),
+          normal: quat.rotate(box.rotation, outward),
+        };
+      })
+    );
+    faces.set(box, planes);
+  }
+  return planes;
 }
 
 /** 1 if a coordinate is near either of a box's faces across that axis, and else 0. */

@@ -54,7 +54,7 @@ export class BodyMirror {
       const isSeen = (body: BodyId) =>
         this.#solidSince.get(body)! <= tick && !hides?.(body) &&
         (typeof allows !== "function" || allows(body));
-      return { ...filter, bodies: allows !== false && isSeen };
+      return filter ? { ...filter, bodies: allows !== false && isSeen } : { bodies: isSeen };
     };
 
     return {

@@ -35,6 +35,7 @@ export class BodySimulation {
   readonly #destinations = new Map<BodyId, Pose>();
   /** The bodies whose newest pose is not a resting one. A tick need not look at the others. */
   readonly #unsettled = new Set<BodyId>();
+  readonly #motion = stillness();
 
   constructor(net: Net, engine: Engine, state: BodyState, fallLimit: number) {
     this.#net = net;
@@ -199,7 +200,7 @@ export class BodySimulation {
         motions.rest(body, stillness());
       } else {
         poses.set(body, now);
-        const { linear, angular } = engine.motion(body, stillness());
+        const { linear, angular } = engine.motion(body, this.#motion);
         motions.set(body, {
           linear: vec.limit(linear, MAX_SPEED - 1),
           angular: vec.limit(angular, MAX_SPEED - 1),

@@ -19,6 +19,11 @@ export interface Contact {
 
 const start = /* @__PURE__ */ vec.of();
 
+/** How far a point is out from the plane of a contact. */
+export function heightOver({ point, normal }: Contact, { x, y, z }: Vec3): number {
+  return (x - point.x) * normal.x + (y - point.y) * normal.y + (z - point.z) * normal.z;
+}
+
 /** The gap between two shapes, negative when they overlap. */
 export function separation(a: Convex, b: Convex, contact: Contact): number {
   const { normal, point } = contact;

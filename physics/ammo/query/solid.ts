@@ -3,7 +3,7 @@ import type { ConvexShape, Shape } from "../../shape.ts";
 import type { Collider } from "../../world.ts";
 import { type Bounds, emptyBounds, include, type Path } from "./bounds.ts";
 import { Convex } from "./convex.ts";
-import type { Contact } from "./pair.ts";
+import { type Contact, heightOver } from "./pair.ts";
 import { emptyTriangle, Triangles } from "./triangles.ts";
 
 /** One convex piece of a shape, in the shape's own frame. */
@@ -18,6 +18,7 @@ export function partsOf(shape: Shape): Part[] {
 
 const triangle = /* @__PURE__ */ emptyTriangle();
 const triangleConvex = /* @__PURE__ */ new Convex().setShape({ kind: "hull", points: triangle });
+const lowest = /* @__PURE__ */ vec.of();
 const partBounds = /* @__PURE__ */ emptyBounds();
 
 /** A body or a piece of level geometry, as queries see it. */
@@ -61,12 +62,13 @@ export class Solid {
   }
 
   /** How far its lowest point is above a plane. Not for a mesh. */
-  heightAbove({ point, normal }: Contact): number {
+  heightAbove(plane: Contact): number {
+    const { normal } = plane;
     if (this.#stale) this.#refresh();
     let height = Infinity;
     for (const convex of this.#convexes) {
-      const lowest = convex.support(-normal.x, -normal.y, -normal.z, vec.of());
-      height = Math.min(height, vec.dot(vec.subtract(lowest, point), normal) - convex.radius);
+      convex.support(-normal.x, -normal.y, -normal.z, lowest);
+      height = Math.min(height, heightOver(plane, lowest) - convex.radius);
     }
     return height;
   }
