@@ -215,7 +215,10 @@ export interface Stream<Key extends Id, T> {
   checkpoint(id: Key): void;
   /** The newest sample that this peer has, or the newest that is no later than `tick`. */
   sample(id: Key, tick?: number): Sample<T> | undefined;
-  /** The value at a moment in the last second, blended between samples. */
+  /**
+   * The value at a moment in the last second, blended between samples. While the host runs a remote
+   * player's frame, it blends the samples that that player had.
+   */
   at(id: Key, tick: number): T | undefined;
   /** Has `notice` run at once for each sample written or received, so that idle rows need no polling. */
   watch(notice: (id: Key, tick: number) => void): void;

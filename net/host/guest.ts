@@ -36,10 +36,10 @@ export class Guest {
   standby = false;
   /** The shortest round trip of late, in seconds. */
   bestRoundTrip = Infinity;
+  readonly motion: MotionSender;
 
   readonly #core: Core;
   readonly #epoch: number;
-  readonly #motion: MotionSender;
   readonly #writer = new BitWriter();
   /** An honest client sends 30 a second. The burst covers ten seconds' worth arriving at once. */
   readonly #packetRate = new Bucket(120, 600);
@@ -71,7 +71,7 @@ export class Guest {
     this.#epoch = epoch;
     this.#unwelcomed = secret;
     this.#viewer = { player, standby: false };
-    this.#motion = new MotionSender(core.replica, connection.traffic);
+    this.motion = new MotionSender(core.replica, connection.traffic);
   }
 
   /** Reads what has arrived, and says what came of it. */
@@ -154,7 +154,7 @@ export class Guest {
     const share = bytesPerSecond * SEND_INTERVAL / TICK_RATE;
     this.#allowance = Math.min(this.#allowance + share, 2 * share);
     const softLimit = Math.min(PACKET_BITS, this.#allowance * 8);
-    this.#motion.write(writer, {
+    this.motion.write(writer, {
       viewer: this.#viewer,
       viewpoint: core.log.guard("A viewpoint", () => core.locate(this.player)),
       relevance: core.settings.relevance,
@@ -209,7 +209,7 @@ export class Guest {
     for (let back = ACK_HISTORY; back >= 0; back--) {
       const isNew = packet.tick - back > this.#acknowledgedTick && this.#acknowledgedTick > 0;
       if (back === 0 || packet.history & (1 << (back - 1))) {
-        this.#motion.acknowledge(packet.tick - back);
+        this.motion.acknowledge(packet.tick - back);
         if (isNew) connection.noteArrival(missed);
         missed = 0;
       } else if (isNew && back % SEND_INTERVAL === 0) {

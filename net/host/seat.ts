@@ -99,6 +99,7 @@ export class Seat {
       return turnOf(player, { ...frame, viewTick }, "host", true);
     };
 
+    core.replica.witness = this.guest?.motion;
     this.frames.run(tick, (frame, request) => {
       const isStale = tick - frame.viewTick > ticksIn(core.settings.timeouts.request);
       if (isHere() && !core.judge.decide(turnFor(frame), request, isStale)) this.#offend(1);
@@ -106,6 +107,7 @@ export class Seat {
       const turn = turnFor(frame);
       if (isHere()) core.runHooks("frame", (hook) => hook(turn));
     });
+    core.replica.witness = undefined;
   }
 
   #offend(times: number): void {

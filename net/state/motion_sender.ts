@@ -5,7 +5,7 @@ import type { BitWriter } from "../wire/bits.ts";
 import { type Update, writeMotion } from "./motion.ts";
 import type { Replica, Viewer } from "./replica.ts";
 import type { StreamStore } from "./stream.ts";
-import { MAX_BASELINE_AGE, type Track } from "./track.ts";
+import { MAX_BASELINE_AGE, type StoredSample, Track } from "./track.ts";
 import type { Traffic } from "./traffic.ts";
 
 /** A thing in range stays so until it is this much farther, so that it does not flicker at the edge. */
@@ -20,6 +20,9 @@ const PRECEDENCE = 30;
 /** In bits. A packet has no room for more, after its header. */
 const LARGEST_SAMPLE = 1050 * 8;
 
+/** In ticks. A client that holds back acknowledgements cannot make the world staler than this. */
+const MAX_SHOWN_AGE = 12;
+
 /** What one client knows of one track. */
 interface Knowledge {
   readonly id: Id;
@@ -30,10 +33,13 @@ interface Knowledge {
   settled: boolean;
   acknowledged: Sample<unknown> | undefined;
   inRange: boolean;
+  /** For a stream that is blended, the samples that it has acknowledged. */
+  shown: Track | undefined;
 }
 
 interface Candidate extends Update {
   readonly knowledge: Knowledge;
+  readonly sample: StoredSample<unknown>;
   readonly urgency: number;
 }
 
@@ -98,10 +104,18 @@ export class MotionSender {
 
   /** The client has the packet for this tick. */
   acknowledge(tick: number): void {
-    for (const { knowledge, sample } of this.#inFlight.get(tick) ?? []) {
+    for (const { knowledge, sample, stream } of this.#inFlight.get(tick) ?? []) {
       if (sample.tick > (knowledge.acknowledged?.tick ?? -1)) knowledge.acknowledged = sample;
+      if (stream.options.blend) (knowledge.shown ??= new Track()).insert(sample, tick);
     }
     this.#inFlight.delete(tick);
+  }
+
+  /** The client's own copy of a track, if it blended two recent samples to show `tick`. */
+  shownAt(track: Track, tick: number): Track | undefined {
+    const shown = this.#knowledge.get(track)?.shown, from = shown?.notAfter(tick);
+    if (!from || from.tick <= track.keyedAt || tick - from.tick > MAX_SHOWN_AGE) return undefined;
+    return shown!.newest!.tick >= tick ? shown : undefined;
   }
 
   #candidates(budget: MotionBudget): Candidate[] {
@@ -162,6 +176,7 @@ export class MotionSender {
         settled: false,
         acknowledged: undefined,
         inRange: false,
+        shown: undefined,
       };
       this.#knowledge.set(track, knowledge);
     }

@@ -2,6 +2,7 @@ import { type Id, type Log, type PlayerId, RopekitError } from "../../common/mod
 import type { EventChannel, Occurrence } from "./event.ts";
 import type { Keyframe, StreamStore } from "./stream.ts";
 import type { RowChange, TableStore } from "./table.ts";
+import type { Track } from "./track.ts";
 
 /** One part of a transaction. */
 export type Entry = RowChange | Keyframe | Occurrence;
@@ -35,6 +36,11 @@ export class Replica {
   /** On the host, the tick whose transaction a write joins: this one, or between ticks the next. */
   openTick = 1;
   nextId = 1;
+  /**
+   * On the host, while a remote player's frames run: what that player was sent. It saw a tumbling
+   * crate as a blend of every third tick, and its frames must meet the same crate.
+   */
+  witness: { shownAt(track: Track, tick: number): Track | undefined } | undefined;
 
   /** On the host, the open transaction, in the order written. */
   readonly journal = new Set<Entry>();

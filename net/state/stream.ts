@@ -95,6 +95,10 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
   }
 
   at(id: Key, tick: number): T | undefined {
+    const track = this.tracks.get(id), { witness } = this.#replica;
+    // A witness's copy holds samples of this very track.
+    const shown = track && witness?.shownAt(track, tick) as Track<T> | undefined;
+    if (shown) return shown.blend(tick, "value", SEND_INTERVAL, this.field, this.options.blend);
     return this.#blend(id, tick, "value");
   }
 
