@@ -7,7 +7,7 @@ export async function run({ seed }: { seed: number }): Promise<Record<string, nu
     ...await inTheYard(seed, 60),
     ...await whileIdle(seed, 5),
     ...await grabAndDrop(seed),
-    ...await besideColyseus(seed, 30),
-    ...await inACrowd(seed, 5),
+    ...await besideColyseus(seed, 60),
+    ...await inACrowd(seed, 15),
   };
 }
