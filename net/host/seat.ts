@@ -11,6 +11,9 @@ import { Guest } from "./guest.ts";
 /** The oldest view that a frame is run against, in ticks. Streams keep no more history. */
 const MAX_VIEW_AGE = ticksIn(1.5);
 
+/** What a new link counts as. Each costs a snapshot, which no byte budget covers. */
+const LINK_OFFENCES = 25;
+
 /** On the host: one remote player, whether or not it has a link just now. */
 export class Seat {
   guest: Guest | undefined;
@@ -54,6 +57,7 @@ export class Seat {
     this.frames = new FrameQueue(this.#core.controls, firstFrame, this.frames);
     this.guest = new Guest(this.#core, epoch, connection, this.player, this.frames, secret);
     this.#offencesCounted = this.#silentTicks = this.#lostTicks = 0;
+    this.#offend(LINK_OFFENCES);
   }
 
   dismiss(reason: Farewell): void {

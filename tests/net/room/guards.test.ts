@@ -132,3 +132,20 @@ for (const [what, send] of Object.entries(IMPATIENCE)) {
     });
   }
 }
+
+Deno.test("a player may come back now and then, but one that keeps asking for snapshots is removed", async () => {
+  using game = await lobby({ clients: 1, link: { roundTrip: 0.02 } });
+  let [page] = game.clients;
+  const { player } = page;
+
+  for (let reloads = 0; reloads < 12; reloads++) {
+    page = await game.reload(page);
+    game.run(3);
+  }
+  assert.equal(page.player, player);
+
+  await assert.rejects(async () => {
+    for (let reloads = 0; reloads < 12; reloads++) page = await game.reload(page);
+  }, { code: "refused", message: "The host removed this player." });
+  assert.equal(game.host.players.get(player), undefined);
+});
