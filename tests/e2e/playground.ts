@@ -89,6 +89,16 @@ export class Visitor {
 
   /** As the host: takes a visitor to a station, facing along `yaw`. */
   async bring(visitor: Visitor, position, yaw = 0) {
+    // Steps that are still on their way to the host would be taken from the new place.
+    const viewOn = (one: Visitor) => one.read((room, pawn) => room.pawns.view(pawn), visitor.pawn);
+    await until("a walker to have stopped on both pages", async () => {
+      const own = await viewOn(visitor), hosted = await viewOn(this);
+      if (own.mode !== "walking") return true;
+
+      const speeds = [own, hosted].map(({ velocity: { x, z } }) => Math.hypot(x, z));
+      return Math.max(...speeds) < 0.01 && distance(own.position, hosted.position) < 0.02;
+    });
+
     const teleport = (room, pawn, position, yaw) => room.pawns.teleport(pawn, position, { yaw });
     await this.read(teleport, visitor.pawn, position, yaw);
     await visitor.standsAt(position);
