@@ -18,6 +18,7 @@ import { readSettings, type RopesOptions, type RopesSettings } from "./settings.
 import { tensionOf } from "./shape.ts";
 import { Simulation } from "./simulation.ts";
 import { createRopeWorldAtOnce } from "./solver/at_once.ts";
+import type { RopeEngine } from "./solver/mod.ts";
 import { RopeState, THE_WIND } from "./state.ts";
 import { TautPaths } from "./taut_path.ts";
 import { Tearing } from "./tearing.ts";
@@ -28,23 +29,28 @@ export type RopesFeature = Feature<"ropes", Ropes, Namespaces<[TargetsFeature]>>
 
 /** Ropes that hang, bear loads, tear and can be cut, as `room.ropes`. */
 export function ropes(options?: RopesOptions): RopesFeature {
-  const settings = readSettings(options);
+  const { engines, ...settings } = readSettings(options);
   return defineFeature({
     name: "ropes",
     version: 1,
     needs: [targets()],
     settings,
-    setup: (net, needs) => setUp(net, needs, settings),
+    setup: (net, needs) => setUp(net, needs, settings, engines),
   });
 }
 
-function setUp(net: Net, needs: Namespaces<[TargetsFeature]>, settings: RopesSettings): Ropes {
+function setUp(
+  net: Net,
+  needs: Namespaces<[TargetsFeature]>,
+  settings: RopesSettings,
+  engines: readonly RopeEngine[],
+): Ropes {
   const { physics, bodies, pawns, targets } = needs;
   const state = new RopeState(net, settings), { rows, shapes } = state;
 
   // On every peer. A client may hold a tick's new ropes before it has let go of its old ones.
   const maxRopes = Math.min(2 * state.mostPieces, 65_536);
-  const world = createRopeWorldAtOnce({ gravity: physics.gravity, maxRopes });
+  const world = createRopeWorldAtOnce({ gravity: physics.gravity, maxRopes, engines });
   const anchors = new Anchors(state, bodies, pawns), grips = new Grips(net.log);
   const scenery = new Scenery(net, world, physics, bodies, pawns);
   const simulation = new Simulation(world, state, anchors, grips, scenery),

@@ -1,4 +1,6 @@
 import { readOptions, type Rule, rule, type Rules } from "../common/mod.ts";
+import { readEngines } from "./solver/checks.ts";
+import type { RopeEngine } from "./solver/mod.ts";
 
 /** What a rope is for. `ziplines()` and `swings()` act on ropes of their own modes. */
 export type RopeMode = "plain" | "zipline" | "swing" | "grapple";
@@ -64,8 +66,11 @@ export interface RopesOptions {
   presets?: Readonly<Record<string, RopePresetOptions>>;
   /** How many ropes may be spawned. Cuts may make as many again. 1 to 16,384; default 1,024. */
   maxRopes?: number;
+  /** What may run this peer's solver, from `ropekit/solver`. Default `[wasmEngine]`. */
+  engines?: readonly RopeEngine[];
 }
 
+/** What all peers must agree on. */
 export interface RopesSettings {
   readonly presets: Readonly<Record<string, RopePreset>>;
   readonly maxRopes: number;
@@ -139,9 +144,10 @@ const readPresets: Rule<RopesSettings["presets"]> = (value, key) => {
   return Object.freeze(presets);
 };
 
-export function readSettings(options: unknown): RopesSettings {
-  return readOptions<RopesSettings>("ropes()", {
+export function readSettings(options: unknown): RopesSettings & { engines: readonly RopeEngine[] } {
+  return readOptions("ropes()", {
     presets: readPresets,
     maxRopes: rule.number({ min: 1, max: 16_384, integer: true, default: 1024 }),
+    engines: readEngines,
   }, options);
 }

@@ -4,6 +4,8 @@ import { invalid, type Quat, quat, readOptions, rule, type Rules } from "../../c
 import { vec, type Vec3 } from "../../common/mod.ts";
 import type { ColliderDefinition, RopeEnd, RopeMaterial, RopeWorldOptions } from "./definitions.ts";
 import { type ColliderShape, MAX_SEGMENTS, type RopeDefinition } from "./definitions.ts";
+import type { RopeEngine } from "./engine.ts";
+import { wasmEngine } from "./wasm_engine.ts";
 
 /** In m: the shortest rope that can be asked for, and the shortest piece that a split may leave. */
 export const SHORTEST_ROPE = 0.2;
@@ -72,8 +74,13 @@ export function readWorldOptions(options: unknown): Required<RopeWorldOptions> {
     gravity: rule.vector({ unit: "m/s²", limit: RATE_LIMIT, default: vec.of(0, -9.81, 0) }),
     wind: rule.vector({ unit: "m/s", limit: RATE_LIMIT, default: vec.ZERO }),
     maxRopes: rule.number({ min: 1, max: 65_536, integer: true, default: 4096 }),
-    engine: rule.choice(["auto", "wasm", "typescript"], "auto"),
+    engines: readEngines,
   }, options);
+}
+
+export function readEngines(value: unknown = [wasmEngine], key: string): readonly RopeEngine[] {
+  const engine = rule.instance<RopeEngine>("wasmEngine or typescriptEngine", ["start"]);
+  return rule.list(engine, { min: 1, max: 2 })(value, key);
 }
 
 function between(min: number, max: number, unit: string, fallback?: number) {

@@ -1,6 +1,7 @@
 // The plain data that describes a world, a rope and a collider.
 
 import type { Quat, Vec3 } from "../../common/mod.ts";
+import type { RopeEngine } from "./engine.ts";
 
 /** The most segments that one rope may have. */
 export const MAX_SEGMENTS = 256;
@@ -20,10 +21,10 @@ export interface RopeWorldOptions {
   /** How many ropes may exist at once, from 1 to 65,536. Default 4,096. */
   maxRopes?: number;
   /**
-   * What runs the step. `"auto"`, the default, takes the WebAssembly SIMD kernel, and plain
-   * TypeScript where that is forbidden. `"wasm"` throws `unavailable` instead of falling back.
+   * What may run the step: the first of these that can start. Default `[wasmEngine]`. Add
+   * `typescriptEngine` to run where WebAssembly is forbidden.
    */
-  engine?: "auto" | "wasm" | "typescript";
+  engines?: readonly RopeEngine[];
 }
 
 /** What a rope is made of. None of it depends on the segment count. */

@@ -1,56 +1,40 @@
-// The two things that can run a step: the WebAssembly kernel, and the TypeScript reference.
+// What runs a step: the WebAssembly kernel, the TypeScript reference, or the first that can start.
 
 import { RopekitError } from "../../common/mod.ts";
-import { readEmbedded } from "./embedding.ts";
-import { FIRST_PAGES, Heap } from "./heap.ts";
-import { COMMON_BYTES, KERNEL } from "./kernel.generated.ts";
+import type { Heap } from "./heap.ts";
 
-interface Steps {
+/** One way to run the solver: `wasmEngine` or `typescriptEngine`. */
+export interface RopeEngine {
+  /** What a world that runs on it gives as its `engine`. */
+  readonly name: "wasm" | "typescript";
+  /** @internal Throws where it cannot run. */
+  start(): Engine;
+}
+
+export interface Steps {
   /** Advances the four ropes of the batch at this address, by the heap's `STEP_SECONDS`. */
   step(batch: number, substeps: number): void;
   /** Takes one rope's velocities as whole moves, and shortens those that a collider would stop. */
   clip(rope: number): void;
 }
 
+/** An engine that has started, with one world's memory. */
 export interface Engine extends Steps {
-  readonly name: "wasm" | "typescript";
+  readonly name: RopeEngine["name"];
   readonly heap: Heap;
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-export async function loadEngine(choice: "auto" | Engine["name"]): Promise<Engine> {
-  if (choice === "typescript") return referenceEngine();
-  try {
-    return await kernelEngine();
-  } catch (cause) {
-    if (choice === "auto") return referenceEngine();
-    const message = 'WebAssembly with SIMD is forbidden or missing here. Use engine "auto".';
-    throw new RopekitError("unavailable", message, { cause });
+export function startFirst(engines: readonly RopeEngine[]): Engine {
+  let cause: unknown;
+  for (const engine of engines) {
+    try {
+      return engine.start();
+    } catch (error) {
+      cause = error;
+    }
   }
-}
 
-/** The kernel's WebAssembly binary. */
-export function kernelBytes(): Uint8Array<ArrayBuffer> {
-  return readEmbedded(KERNEL, COMMON_BYTES);
-}
-
-async function kernelEngine(): Promise<Engine> {
-  const module = await (compiled ??= WebAssembly.compile(kernelBytes()));
-  const memory = new WebAssembly.Memory({ initial: FIRST_PAGES });
-  return engineOf(await WebAssembly.instantiate(module, { env: { memory } }), memory);
-}
-
-export function engineOf({ exports }: WebAssembly.Instance, memory: WebAssembly.Memory): Engine {
-  const heap = new Heap((pages) => {
-    memory.grow(pages);
-    return memory.buffer;
-  });
-  const { step, clip } = exports as WebAssembly.Exports & Steps;
-  return { name: "wasm", heap, step, clip };
-}
-
-/** Loaded on demand, so that a page that runs the kernel never fetches it. */
-async function referenceEngine(): Promise<Engine> {
-  return (await import("./reference/engine.ts")).referenceEngine();
+  const message = "The rope solver needs WebAssembly with SIMD, which did not start here. Allow " +
+    "'wasm-unsafe-eval', or pass engines: [wasmEngine, typescriptEngine], from ropekit/solver.";
+  throw new RopekitError("unavailable", message, { cause });
 }

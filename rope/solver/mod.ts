@@ -4,11 +4,9 @@
  * @module
  */
 
-import { readWorldOptions } from "./checks.ts";
+import { createRopeWorldAtOnce } from "./at_once.ts";
 import type { RopeWorldOptions } from "./definitions.ts";
-import { loadEngine } from "./engine.ts";
 import type { RopeWorld } from "./rope_world.ts";
-import { World } from "./world.ts";
 
 export {
   type ColliderDefinition,
@@ -20,6 +18,8 @@ export {
   type RopeMaterial,
   type RopeWorldOptions,
 } from "./definitions.ts";
+export type { RopeEngine } from "./engine.ts";
+export { typescriptEngine } from "./reference/engine.ts";
 export type {
   ColliderHandle,
   GripHandle,
@@ -31,9 +31,9 @@ export type {
   RopePeak,
   RopeWorld,
 } from "./rope_world.ts";
+export { wasmEngine } from "./wasm_engine.ts";
 
-/** Makes an empty world of ropes. */
-export async function createRopeWorld(options?: RopeWorldOptions): Promise<RopeWorld> {
-  const settings = readWorldOptions(options);
-  return new World(await loadEngine(settings.engine), settings);
+/** Makes an empty world of ropes. It rejects with `unavailable` if none of its engines can start. */
+export function createRopeWorld(options?: RopeWorldOptions): Promise<RopeWorld> {
+  return new Promise((resolve) => resolve(createRopeWorldAtOnce(options)));
 }

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import * as THREE from "npm:three@0.187.0";
+import { ropes } from "../../mod.ts";
+import { typescriptEngine, wasmEngine } from "../../rope/solver/mod.ts";
 import { createRopeView } from "../../rope/view/mod.ts";
 import { assertNear, at } from "../scene.ts";
 import { assertSameEverywhere, drawn, hangCrate, ropeScene } from "./rope_scene.ts";
 
-Deno.test("a client that is refused the kernel keeps up with a host that has it", async () => {
-  using game = await ropeScene({ clients: 0 });
+Deno.test("a client that is refused the kernel is told so, and with the TypeScript engine keeps up", async () => {
+  const room = {};
+  using game = await ropeScene({ clients: 0, room });
   const { host } = game, { crate, rope } = hangCrate(host);
   const line = host.ropes.spawn({ from: at(0, 1, 4), to: at(4, 1, 4), length: 5.5 });
 
@@ -15,8 +18,15 @@ Deno.test("a client that is refused the kernel keeps up with a host that has it"
     refusals++;
     throw new WebAssembly.CompileError("Refused by the page's policy.");
   };
-  const client = await game.join().finally(() => WebAssembly.Instance = Instance);
-  assert.equal(refusals, 1);
+  let client;
+  try {
+    await assert.rejects(game.join(), { code: "unavailable", message: /typescriptEngine/ });
+    room.features = [ropes({ engines: [wasmEngine, typescriptEngine] })];
+    client = await game.join();
+  } finally {
+    WebAssembly.Instance = Instance;
+  }
+  assert.equal(refusals, 2);
 
   host.ropes.applyImpulse(line, at(0, 2, 1), { at: 0.5 });
   game.run(1);

@@ -3,7 +3,6 @@ import fc from "npm:fast-check@4";
 import { BitReader, BitWriter } from "../../net/wire/bits.ts";
 import { Malformed } from "../../net/wire/malformed.ts";
 import { shapeField } from "../../rope/shape_field.ts";
-import { createRopeWorldAtOnce } from "../../rope/solver/at_once.ts";
 
 const field = shapeField();
 
@@ -35,8 +34,4 @@ Deno.test("any bytes are a shape inside the world, or malformed", () => {
     }
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
-});
-
-Deno.test("the kernel starts without waiting", () => {
-  assert.equal(createRopeWorldAtOnce().engine, "wasm");
 });

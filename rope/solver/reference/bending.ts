@@ -7,7 +7,7 @@ import { BEND_LIMIT } from "../kernel/tuning.ts";
 import { Vector } from "./algebra.ts";
 import { type Chain, predictEdges } from "./particle.ts";
 
-const turn = new Vector();
+const turn = /* @__PURE__ */ new Vector();
 
 export function bend(rope: number, chain: Chain, segments: number, h: number): void {
   const limit = float(rope + at.SEGMENT_MASS) * BEND_LIMIT;

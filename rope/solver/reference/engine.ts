@@ -1,11 +1,17 @@
 // The reference as an engine, over plain memory.
 
-import type { Engine } from "../engine.ts";
+import type { Engine, RopeEngine } from "../engine.ts";
 import { FIRST_PAGES, Heap, PAGE } from "../heap.ts";
 import { useMemory } from "../kernel/memory.ts";
 import * as reference from "./step.ts";
 
-export function referenceEngine(): Engine {
+/**
+ * The same solver in plain TypeScript, for where WebAssembly is forbidden. It is many times slower,
+ * and only a bundle that imports it holds it.
+ */
+export const typescriptEngine: RopeEngine = { name: "typescript", start };
+
+function start(): Engine {
   let bytes = new Uint8Array(FIRST_PAGES * PAGE);
   const heap = new Heap((pages) => {
     const grown = new Uint8Array(bytes.length + pages * PAGE);

@@ -14,7 +14,7 @@ import { applyTensions, findTensions } from "./tension.ts";
 import { keepOut, pressContacts } from "./touching.ts";
 
 const chain: Particle[] = [];
-const gain = new Vector(), scratch = new Vector();
+const gain = /* @__PURE__ */ new Vector(), scratch = /* @__PURE__ */ new Vector();
 
 export function step(batch: number, substeps: number): void {
   const h = double(at.STEP_SECONDS) / substeps;

@@ -7,11 +7,16 @@ import * as tuning from "../kernel/tuning.ts";
 import { Matrix, Vector } from "./algebra.ts";
 import { type Chain, type Particle, predictEdges } from "./particle.ts";
 
-const scratch = new Vector(), moved = new Vector(), mobility = new Matrix();
+const scratch = /* @__PURE__ */ new Vector(),
+  moved = /* @__PURE__ */ new Vector(),
+  mobility = /* @__PURE__ */ new Matrix();
 /** The directions in which a segment, and its prop, act on its two particles. */
-const near = new Vector(), far = new Vector(), nearProp = new Vector(), farProp = new Vector();
+const near = /* @__PURE__ */ new Vector(),
+  far = /* @__PURE__ */ new Vector(),
+  nearProp = /* @__PURE__ */ new Vector(),
+  farProp = /* @__PURE__ */ new Vector();
 /** How a unit impulse in the segment before, and in its prop, moves the particle that they share. */
-const dragged = new Vector(), lifted = new Vector();
+const dragged = /* @__PURE__ */ new Vector(), lifted = /* @__PURE__ */ new Vector();
 
 /**
  * Solves (J·W·Jᵀ + give)·λ = length − target for the impulses λ that would give each segment its

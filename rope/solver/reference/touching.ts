@@ -10,8 +10,8 @@ import * as tuning from "../kernel/tuning.ts";
 import { Vector } from "./algebra.ts";
 import type { Chain, Particle } from "./particle.ts";
 
-const normal = new Vector(), surface = new Vector();
-const relative = new Vector(), scratch = new Vector();
+const normal = /* @__PURE__ */ new Vector(), surface = /* @__PURE__ */ new Vector();
+const relative = /* @__PURE__ */ new Vector(), scratch = /* @__PURE__ */ new Vector();
 
 /** Sets each particle's inertia and mobility, and brings its move to its contacts' planes. */
 export function pressContacts(rope: number, chain: Chain, segments: number, h: number): void {

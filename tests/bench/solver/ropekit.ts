@@ -5,7 +5,7 @@ import { FRICTION, ROPE_MASS, ROPE_RADIUS, type Scene, type Simulation, TICK } f
 export async function ropekit(
   scene: Scene,
 ): Promise<Simulation & { world: RopeWorld; ropes: RopeHandle[] }> {
-  const world = await createRopeWorld({ engine: "wasm" });
+  const world = await createRopeWorld();
   for (const { position, ...form } of scene.obstacles ?? []) {
     const shape = "size" in form
       ? { kind: "box" as const, ...form }

@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import fc from "npm:fast-check@4";
 import { seededRandom, vec, type Vec3 } from "../../../common/mod.ts";
-import { createRopeWorld, type RopeDefinition } from "../../../rope/solver/mod.ts";
+import {
+  createRopeWorld,
+  type RopeDefinition,
+  typescriptEngine,
+} from "../../../rope/solver/mod.ts";
 import type { RopeHandle, RopeWorld } from "../../../rope/solver/mod.ts";
 import { below, FLOOR, LYING, near, pointsOf, run, topSpeed, v, velocitiesOf } from "./scene.ts";
 
@@ -168,8 +172,10 @@ Deno.test("the kernel and the reference agree", () =>
         return ropes.flatMap((rope) => pointsOf(world, rope));
       };
 
-      const kernel = play(await createRopeWorld({ engine: "wasm", wind: v(1, 0, 1) }));
-      const reference = play(await createRopeWorld({ engine: "typescript", wind: v(1, 0, 1) }));
+      const kernel = play(await createRopeWorld({ wind: v(1, 0, 1) }));
+      const reference = play(
+        await createRopeWorld({ engines: [typescriptEngine], wind: v(1, 0, 1) }),
+      );
       kernel.forEach((point, index) => near(point, reference[index], collides ? 0.005 : 0.0005));
     }),
     { seed: 7, numRuns: 12 },

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { createRopeWorld } from "../../../rope/solver/mod.ts";
+import { createRopeWorld, typescriptEngine, wasmEngine } from "../../../rope/solver/mod.ts";
 import { FLOOR, pointsOf, run, v } from "./scene.ts";
 
 const ends = { from: v(), to: v(4), pinned: "from" } as const;
@@ -80,14 +80,31 @@ Deno.test("ropes and grips past the limits are refused", async () => {
   assert.equal(world.split(rope, 2).length, 2);
 });
 
-Deno.test("where WebAssembly is forbidden the reference runs, unless the kernel is demanded", async () => {
-  const { instantiate } = WebAssembly;
-  WebAssembly.instantiate = () => Promise.reject(new WebAssembly.CompileError("Forbidden."));
+Deno.test("where WebAssembly is forbidden the reference runs if listed, or the error says to list it", async () => {
+  const engines = [wasmEngine, typescriptEngine];
+  const { Instance } = WebAssembly, cause = new WebAssembly.CompileError("Forbidden.");
+  WebAssembly.Instance = function () {
+    throw cause;
+  };
   try {
-    assert.equal((await createRopeWorld()).engine, "typescript");
-    await assert.rejects(createRopeWorld({ engine: "wasm" }), { code: "unavailable" });
+    assert.equal((await createRopeWorld({ engines })).engine, "typescript");
+    await assert.rejects(createRopeWorld(), {
+      code: "unavailable",
+      message: /'wasm-unsafe-eval'.*engines: \[wasmEngine, typescriptEngine\]/,
+      cause,
+    });
   } finally {
-    WebAssembly.instantiate = instantiate;
+    WebAssembly.Instance = Instance;
   }
+  assert.equal((await createRopeWorld({ engines })).engine, "wasm");
   assert.equal((await createRopeWorld()).engine, "wasm");
+});
+
+Deno.test("engines that are not a list of engines are refused by name", async () => {
+  for (const engines of [[], ["wasm"], [undefined], typescriptEngine, null]) {
+    await assert.rejects(createRopeWorld({ engines }), {
+      code: "invalid-value",
+      message: /options\.engines/,
+    });
+  }
 });

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { vec, type Vec3 } from "../../../common/mod.ts";
 import { createRopeWorld, type RopeHandle, type RopeWorld } from "../../../rope/solver/mod.ts";
+import { typescriptEngine, wasmEngine } from "../../../rope/solver/mod.ts";
 import type { ColliderDefinition, RopeWorldOptions } from "../../../rope/solver/mod.ts";
 
 export const v = vec.of;
@@ -23,9 +24,9 @@ export function onBothEngines(
   story: (world: RopeWorld) => void,
   options: RopeWorldOptions = {},
 ): void {
-  for (const engine of ["wasm", "typescript"] as const) {
-    Deno.test(`${name} (${engine})`, async () =>
-      story(await createRopeWorld({ ...options, engine })));
+  for (const engine of [wasmEngine, typescriptEngine]) {
+    Deno.test(`${name} (${engine.name})`, async () =>
+      story(await createRopeWorld({ ...options, engines: [engine] })));
   }
 }
 
