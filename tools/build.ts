@@ -15,6 +15,7 @@ import config from "../deno.json" with { type: "json" };
 import manifest from "../package.json" with { type: "json" };
 import { ammoWasmPath } from "../physics/ammo/wasm_path.ts";
 import { bundle, run } from "./bundle.ts";
+import { buildLeanPeer, type LeanPeer } from "./simple_peer/build.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const DIST = join(ROOT, "dist");
@@ -35,7 +36,17 @@ async function writeLibrary(scratch: string): Promise<void> {
   }
 }
 
-async function writeBundles(scratch: string): Promise<void> {
+function useInLibrary(peer: LeanPeer): void {
+  const folder = join(DIST, "lib", "net", "webrtc"), importer = join(folder, "engine.js");
+  const code = readFileSync(importer, "utf8");
+  const changed = code.replace('"simple-peer/simplepeer.min.js"', '"./simple_peer.js"');
+  if (changed === code) throw new Error(`${importer} does not import simple-peer's prebuilt file.`);
+
+  writeFileSync(importer, changed);
+  cpSync(peer.path, join(folder, "simple_peer.js"));
+}
+
+async function writeBundles(scratch: string, peer: LeanPeer): Promise<void> {
   const folder = join(DIST, "browser");
   const entries = BROWSER_EXPORTS.map(([name, path]) => {
     const entry = join(scratch, `${name === "." ? "ropekit" : name.slice(2)}.ts`);
@@ -44,7 +55,8 @@ async function writeBundles(scratch: string): Promise<void> {
   });
 
   // Split, so that the bundles share one error class. The page brings its own three.js.
-  await bundle(["--code-splitting", "--external=npm:three@*", `--outdir=${folder}`, ...entries]);
+  const flags = ["--code-splitting", "--external=npm:three@*", peer.bundleFlag];
+  await bundle([...flags, `--outdir=${folder}`, ...entries]);
   for (const path of readdirSync(folder).map((name) => join(folder, name))) {
     writeFileSync(path, readFileSync(path, "utf8").replaceAll(/"npm:three@[\d.]+"/g, '"three"'));
   }
@@ -72,8 +84,10 @@ try {
   rmSync(DIST, { recursive: true, force: true });
   mkdirSync(DIST);
   await run(Deno.execPath(), ["run", "-A", "tools/build_kernel.ts"]);
+  const peer = await buildLeanPeer(scratch);
   await writeLibrary(scratch);
-  await writeBundles(scratch);
+  useInLibrary(peer);
+  await writeBundles(scratch, peer);
   console.log(`Wrote ${await writeTarball(scratch)}`);
 } finally {
   rmSync(scratch, { recursive: true });

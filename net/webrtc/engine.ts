@@ -61,6 +61,7 @@ async function loadBrowserParts(): Promise<EngineParts> {
   }
 
   // The prebuilt bundle: the main entry needs Node's streams, which browser bundlers do not supply.
+  // The npm package and the browser bundles get a leaner build instead: see tools/simple_peer/.
   const { default: SimplePeer } = await import("npm:simple-peer@9.11.1/simplepeer.min.js");
   return { SimplePeer, wrtc: globalThis };
 }

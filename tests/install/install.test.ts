@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { serveExamples } from "../../examples/serve.ts";
 import { browserTest, launchChromium, TEST_ADDRESS, until } from "../e2e/harness/mod.ts";
@@ -70,6 +70,14 @@ async function playInPlainPage(policy, change = (_folder) => {}) {
   return await playInBrowser(site.url);
 }
 
+/** The scripts in a folder hold simple-peer, and not Node's streams. */
+function assertLeanPeer(folder) {
+  const code = readdirSync(folder).filter((name) => name.endsWith(".js"))
+    .map((name) => readFileSync(join(folder, name), "utf8")).join("\n");
+  assert.ok(code.includes("ERR_WEBRTC_SUPPORT"));
+  assert.ok(!code.includes("ERR_STREAM_WRITE_AFTER_END"));
+}
+
 Deno.test("Deno plays with mod.ts imported by URL, with no import map", async () => {
   await using files = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
     const headers = { "content-type": "application/typescript" };
@@ -124,10 +132,22 @@ browserTest("a Vite project plays in development", async () => {
 
 browserTest("a Vite project plays when built", async () => {
   assert.deepEqual(await playInVite("preview"), PLAYED);
+  assertLeanPeer(join(FROM_TARBALL, "dist/assets"));
 });
 
 browserTest("a plain page plays with no bundler", async () => {
   assert.deepEqual(await playInPlainPage(""), { outcome: PLAYED, problems: [] });
+  assertLeanPeer(join(FROM_TARBALL, "node_modules/ropekit/dist/browser"));
+});
+
+browserTest("a plain page whose direct link fails plays through the relay", async () => {
+  // With no TURN server, this policy leaves WebRTC no route.
+  const server = 'location.origin, iceTransportPolicy: "relay"';
+  const played = await playInPlainPage(
+    "",
+    (folder) => writePage(folder, "./ropekit/ropekit.js", "./ropekit/ammo.js", server),
+  );
+  assert.deepEqual(played, { outcome: { ...PLAYED, route: "relay" }, problems: [] });
 });
 
 browserTest("a page plays under a policy of 'self' and 'wasm-unsafe-eval' alone", async () => {

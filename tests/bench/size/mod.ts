@@ -3,44 +3,39 @@
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { bundle } from "../../../tools/bundle.ts";
+import { buildLeanPeer } from "../../../tools/simple_peer/build.ts";
 
 const EXTERNAL = ["--external=npm:ammojs-typed@*", "--external=npm:three@*"];
 
-const pathOf = (entry) => fileURLToPath(new URL(entry, import.meta.url));
-const kilobytes = (code) => gzipSync(code, { level: 9 }).length / 1024;
-
 /** One bundle, with everything that could be loaded later inlined. */
-async function whole(entry) {
-  return kilobytes(await bundle([...EXTERNAL, pathOf(entry)]));
+async function kilobytes(entry, ...flags) {
+  const code = await bundle([
+    ...EXTERNAL,
+    ...flags,
+    fileURLToPath(new URL(entry, import.meta.url)),
+  ]);
+  return gzipSync(code, { level: 9 }).length / 1024;
 }
 
-/** With code splitting: the files that load before the entry can run. */
-async function firstLoad(entry) {
-  const folder = await Deno.makeTempDir({ prefix: "ropekit-size-" });
+/** With the build of simple-peer that the npm package and the browser bundles hold. */
+async function packaged(entry) {
+  const scratch = await Deno.makeTempDir({ prefix: "ropekit-size-" });
   try {
-    await bundle([...EXTERNAL, "--code-splitting", `--outdir=${folder}`, pathOf(entry)]);
-    const files = new Set([entry.replace(/ts$/, "js")]);
-    let total = 0;
-    for (const file of files) {
-      const code = await Deno.readTextFile(`${folder}/${file}`);
-      for (const [, imported] of code.matchAll(/(?:from|import) ?"\.\/([^"]+)"/g)) {
-        files.add(imported);
-      }
-      total += kilobytes(code);
-    }
-    return total;
+    return await kilobytes(entry, (await buildLeanPeer(scratch)).bundleFlag);
   } finally {
-    await Deno.remove(folder, { recursive: true });
+    await Deno.remove(scratch, { recursive: true });
   }
 }
 
 export async function run() {
   return {
-    solverKb: await whole("solver.entry.ts"),
-    solverFirstLoadKb: await firstLoad("solver.entry.ts"),
-    coreKb: await whole("core.entry.ts"),
-    ammoAdapterKb: await whole("../../../physics/ammo/mod.ts"),
-    threeViewKb: await whole("../../../rope/view/mod.ts"),
-    everyFeatureKb: await whole("../../../mod.ts"),
+    solverKb: await kilobytes("solver.entry.ts"),
+    solverWithBothEnginesKb: await kilobytes("../../../rope/solver/mod.ts"),
+    coreKb: await kilobytes("core.entry.ts"),
+    corePackagedKb: await packaged("core.entry.ts"),
+    coreWithoutLibrariesKb: await kilobytes("core.entry.ts", "--external=npm:*"),
+    ammoAdapterKb: await kilobytes("../../../physics/ammo/mod.ts"),
+    threeViewKb: await kilobytes("../../../rope/view/mod.ts"),
+    everyFeatureKb: await kilobytes("../../../mod.ts"),
   };
 }
