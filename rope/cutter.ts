@@ -2,18 +2,19 @@
 
 import { clamp, type PawnId, readOptions, type RopeId, RopekitError, rule } from "../common/mod.ts";
 import { readShare } from "./arguments.ts";
-import type { Rigging, RiggingParts } from "./rigging.ts";
+import type { Rigging } from "./rigging.ts";
 import { SHORTEST_ROPE } from "./settings.ts";
 import { ENDS, SPARE_CUTS } from "./state.ts";
 import type { Strand } from "./strand.ts";
+import type { HostParts } from "./upkeep.ts";
 
 type Pieces = readonly [RopeId, RopeId];
 
 export class Cutter {
-  readonly #parts: RiggingParts;
+  readonly #parts: HostParts;
   readonly #rigging: Rigging;
 
-  constructor(parts: RiggingParts, rigging: Rigging) {
+  constructor(parts: HostParts, rigging: Rigging) {
     this.#parts = parts;
     this.#rigging = rigging;
   }
@@ -74,7 +75,7 @@ export class Cutter {
 
     ENDS.forEach((end, side) => {
       const piece = simulation.strands.get(pieces[side])!;
-      rows.set(piece.id, this.#rigging.withLifetime(piece.row));
+      rows.set(piece.id, state.withLifetime(piece.row));
       state.lengths.rest(piece.id, Math.max(SHORTEST_ROPE, length * (side ? 1 - at : at)));
       if (piece.row[end].kind === "moving") {
         state.movingEnds[end].rest(piece.id, state.movingEnds[end].sample(rope)!.value);

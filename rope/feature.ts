@@ -23,6 +23,7 @@ import { RopeState, THE_WIND } from "./state.ts";
 import { TautPaths } from "./taut_path.ts";
 import { Tearing } from "./tearing.ts";
 import { listTethers } from "./tethers.ts";
+import { Upkeep } from "./upkeep.ts";
 
 /** What `ropes()` returns. */
 export type RopesFeature = Feature<"ropes", Ropes, Namespaces<[TargetsFeature]>>;
@@ -62,7 +63,8 @@ function setUp(
   const loads = new Loads(state, simulation, paths, physics, bodies, pawns);
   const publisher = new Publisher(state, simulation, loads), tearing = new Tearing(world, loads);
   const parts = { state, simulation, anchors, publisher, tearing, bodies, pawns };
-  const rigging = new Rigging(parts), cutter = new Cutter(parts, rigging);
+  const upkeep = new Upkeep(parts), rigging = new Rigging(parts, upkeep);
+  const cutter = new Cutter(parts, rigging);
 
   // For this peer's player.
   const corrector = new Corrector(state, simulation, anchors);
@@ -73,12 +75,12 @@ function setUp(
   net.step("prepare", {
     host() {
       cutter.tear();
-      rigging.tidy();
+      upkeep.tidy((rope) => rigging.remove(rope));
     },
   });
   net.step("follow", {
     host() {
-      rigging.replant();
+      upkeep.replant();
       simulation.step();
       publisher.publish();
     },
@@ -156,7 +158,7 @@ function setUp(
         return point && vec.copy(point);
       },
       lengthAt: (rope, tick) => rows.has(rope) ? state.lengths.at(rope, tick) : undefined,
-      tiedTo: (thing) => rigging.tiedTo(thing),
+      tiedTo: (thing) => state.tiedTo(thing),
       trace: (rope, at) => state.trace(rope, at),
 
       candidates: (ray) => queries.candidates(ray),

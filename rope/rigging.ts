@@ -1,42 +1,28 @@
-// On the host: the game's calls, and every other change to the table of ropes but a cut.
+// On the host: the game's calls on ropes, but for a cut, and the hooks that tell features of them.
 
-import type { Pawns } from "../bridge/mod.ts";
 import { type BodyId, clamp, describe, invalid, type PawnId } from "../common/mod.ts";
 import { readOptions, type RopeId, RopekitError, rule, vec, type Vec3 } from "../common/mod.ts";
-import { type Stream, ticksIn } from "../net/mod.ts";
-import type { Bodies } from "../physics/mod.ts";
-import type { Anchors } from "./anchors.ts";
 import type { RopeEnd, RopeEvents } from "./api.ts";
 import { type GivenEnd, readEnd, readLength, readPoint } from "./arguments.ts";
 import { readShare, readWhichEnd } from "./arguments.ts";
-import type { Publisher } from "./publisher.ts";
 import { lengthOfRoute, MOST_VIAS } from "./route.ts";
 import type { RopeHooks } from "./seam.ts";
-import type { Simulation } from "./simulation.ts";
 import { MAX_SEGMENTS } from "./solver/mod.ts";
-import { ENDS, FREE, isLoose, MOST_IMPULSE, MOST_WIND, placeOf, THE_WIND } from "./state.ts";
-import { LONGEST_GLIDE, type RopeRow, type RopeState, thingOf } from "./state.ts";
+import {
+  ENDS,
+  FREE,
+  LONGEST_GLIDE,
+  MOST_IMPULSE,
+  MOST_WIND,
+  placeOf,
+  THE_WIND,
+  thingOf,
+} from "./state.ts";
 import type { Strand } from "./strand.ts";
-import type { Tearing } from "./tearing.ts";
+import type { HostParts, Upkeep } from "./upkeep.ts";
 
-/** Seconds that a rope outlasts its last anchor. */
-const LOOSE_LIFE = 2;
-/** In m: a rope that never had an anchor is loose once it has fallen below this. */
-const ABYSS = -10_000;
-/** Ticks without a change after which a length or a moving end is told as final. */
-const IDLE_TICKS = 12;
 /** The range of a rope's segments when a spawn does not give their count. */
 const FEWEST_SEGMENTS = 8, MOST_SEGMENTS = 64;
-
-export interface RiggingParts {
-  readonly state: RopeState;
-  readonly simulation: Simulation;
-  readonly anchors: Anchors;
-  readonly publisher: Publisher;
-  readonly tearing: Tearing;
-  readonly bodies: Bodies;
-  readonly pawns: Pawns;
-}
 
 export class Rigging {
   readonly hooks: { [Name in keyof RopeHooks]: RopeHooks[Name][] } = {
@@ -48,30 +34,21 @@ export class Rigging {
   /** The ropes whose `before-cut` hooks are running, and whether one has asked to remove each. */
   readonly beingCut = new Map<RopeId, boolean>();
 
-  readonly #parts: RiggingParts;
+  readonly #parts: HostParts;
+  readonly #upkeep: Upkeep;
   /** What hooks are being told of, so that a hook that asks for the same does not recur. */
   readonly #underWay = new Set<string>();
-  /** Ropes whose length or moving end has changed lately. */
-  readonly #changing = new Set<RopeId>();
-  /** Ropes with an anchor that was teleported since the last step. */
-  readonly #uprooted = new Set<RopeId>();
 
-  constructor(parts: RiggingParts) {
+  constructor(parts: HostParts, upkeep: Upkeep) {
     this.#parts = parts;
+    this.#upkeep = upkeep;
     const { state, bodies, pawns } = parts;
 
     bodies.seam.hook("before-remove", (body) => this.#untieAll(body, "body-removed"));
     pawns.seam.hook("before-remove", (pawn) => this.#untieAll(pawn, "pawn-removed"));
-    bodies.seam.hook("teleported", (body) => this.#uproot(body));
-    pawns.seam.hook("teleported", (pawn) => this.#uproot(pawn));
     state.net.hook("clear", () => {
       for (const rope of state.rows.ids()) this.remove(rope);
       if (state.wind.size > 0) this.setWind(vec.ZERO);
-    });
-    state.net.hook("resync", () => {
-      this.#uprooted.clear();
-      this.#changing.clear();
-      if (state.net.isHost) { for (const rope of state.rows.ids()) this.#changing.add(rope); }
     });
   }
 
@@ -127,7 +104,9 @@ export class Rigging {
     if (!this.#release(strand, end) || !rows.has(rope)) return;
     rows.update(rope, { [end]: given.anchor, expires: null });
     this.#startMoving(rope, end, given);
-    if (vec.distance(strand.pointAt(placeOf(end)), point) > LONGEST_GLIDE) this.#uprooted.add(rope);
+    if (vec.distance(strand.pointAt(placeOf(end)), point) > LONGEST_GLIDE) {
+      this.#upkeep.uproot(rope);
+    }
   }
 
   untie(rope: RopeId, which: RopeEnd, reason: RopeEvents["anchor-lost"]["reason"]): void {
@@ -137,7 +116,7 @@ export class Rigging {
 
     const row = state.rows.get(rope);
     if (!row) return;
-    state.rows.set(rope, this.withLifetime({ ...row, [end]: FREE }));
+    state.rows.set(rope, state.withLifetime({ ...row, [end]: FREE }));
     state.anchorLost.emit({ rope, end, reason });
   }
 
@@ -149,7 +128,7 @@ export class Rigging {
     }
 
     state.lengths.set(rope, length);
-    this.#changing.add(rope);
+    this.#upkeep.noteChange(rope);
   }
 
   moveAnchor(named: RopeId, which: RopeEnd, to: Vec3): void {
@@ -168,10 +147,10 @@ export class Rigging {
 
     const stream = state.movingEnds[end], travel = vec.distance(stream.sample(rope)!.value, point);
     if (travel < 0.001) return;
-    this.#changing.add(rope);
+    this.#upkeep.noteChange(rope);
     if (travel <= LONGEST_GLIDE) return stream.set(rope, point);
     stream.place(rope, point);
-    this.#uprooted.add(rope);
+    this.#upkeep.uproot(rope);
   }
 
   applyImpulse(rope: RopeId, given: Vec3, place: unknown): void {
@@ -189,20 +168,6 @@ export class Rigging {
     state.wind.set(THE_WIND, { velocity });
   }
 
-  tiedTo(thing: BodyId | PawnId): { rope: RopeId; end: RopeEnd }[] {
-    const found = [];
-    for (const [rope, row] of this.#parts.state.rows) {
-      for (const end of ENDS) if (thingOf(row[end]) === thing) found.push({ rope, end });
-    }
-    return found;
-  }
-
-  /** Starts the row's last seconds, if it has no anchor. */
-  withLifetime(row: RopeRow): RopeRow {
-    const expires = row.expires ?? this.#parts.state.net.tick + ticksIn(LOOSE_LIFE);
-    return { ...row, expires: isLoose(row) ? expires : null };
-  }
-
   /** Throws unless this is the host and the rope exists. */
   require(call: string, rope: RopeId, instead?: string): Strand {
     this.#parts.state.net.requireHost(`${call}()`, instead);
@@ -211,46 +176,6 @@ export class Rigging {
 
     const advice = cuts.has(rope) ? " It was cut: ropes.cutOf() gives its pieces." : "";
     throw new RopekitError("stale-id", `${call}: there is no rope ${describe(rope)}.${advice}`);
-  }
-
-  /** Removes the ropes whose time is up, and closes the streams that have stopped changing. */
-  tidy(): void {
-    const { state, simulation } = this.#parts, { rows, lengths, movingEnds, net: { tick } } = state;
-    for (const strand of simulation.busy) {
-      const { id, row } = strand;
-      if (row.expires !== null) {
-        if (tick >= row.expires) this.remove(id);
-      } else if (isLoose(row) && !strand.isAsleep && strand.pointAt(0).y < ABYSS) {
-        rows.set(id, this.withLifetime(row));
-      }
-    }
-
-    for (const rope of this.#changing) {
-      const areDone = [
-        this.#close(lengths, rope),
-        this.#close(movingEnds.from, rope),
-        this.#close(movingEnds.to, rope),
-      ];
-      if (areDone.every(Boolean)) this.#changing.delete(rope);
-    }
-  }
-
-  /** Lays the ropes of teleported anchors afresh. It runs once bodies and pawns have moved. */
-  replant(): void {
-    const { simulation: { strands, world }, anchors, publisher, tearing } = this.#parts;
-    for (const rope of this.#uprooted) {
-      const strand = strands.get(rope);
-      if (!strand) continue;
-
-      // A rope with one pin is carried along by the solver, in the shape that it has.
-      const [from, to] = ENDS.map((end) => anchors.simulated(rope, end, strand.row[end]));
-      strand.pin("from", from);
-      strand.pin("to", to);
-      if (from && to) world.lay(strand.handle, strand.pins.from!, strand.pins.to!);
-      tearing.spare(strand);
-      publisher.place(strand);
-    }
-    this.#uprooted.clear();
   }
 
   /** Where a described end is now. It throws if what it names does not exist. */
@@ -274,7 +199,7 @@ export class Rigging {
   #startMoving(rope: RopeId, end: RopeEnd, { anchor, start }: GivenEnd): void {
     if (anchor.kind !== "moving" || !start) return;
     this.#parts.state.movingEnds[end].place(rope, start);
-    this.#changing.add(rope);
+    this.#upkeep.noteChange(rope);
   }
 
   /** Tells features that an end is to be freed. False means that they are being told already. */
@@ -291,21 +216,8 @@ export class Rigging {
   }
 
   #untieAll(thing: BodyId | PawnId, reason: "body-removed" | "pawn-removed"): void {
-    for (const { rope, end } of this.tiedTo(thing)) {
+    for (const { rope, end } of this.#parts.state.tiedTo(thing)) {
       if (this.#parts.state.rows.has(rope)) this.untie(rope, end, reason);
     }
-  }
-
-  #uproot(thing: BodyId | PawnId): void {
-    for (const { rope } of this.tiedTo(thing)) this.#uprooted.add(rope);
-  }
-
-  /** Tells a stream's value as final once it is idle, and says whether it is final. */
-  #close<T>(stream: Stream<RopeId, T>, rope: RopeId): boolean {
-    const last = stream.sample(rope);
-    if (!last || last.resting) return true;
-    if (this.#parts.state.net.tick - last.tick < IDLE_TICKS) return false;
-    stream.rest(rope, last.value);
-    return true;
   }
 }

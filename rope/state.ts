@@ -2,7 +2,7 @@
 
 import { type BodyId, type Id, lerp, type PawnId, type RopeId, vec } from "../common/mod.ts";
 import type { Vec3 } from "../common/mod.ts";
-import { field, type Net, type NetEvent, type Stream, type Table } from "../net/mod.ts";
+import { field, type Net, type NetEvent, type Stream, type Table, ticksIn } from "../net/mod.ts";
 import type { Anchor, RopeEnd, RopeEvents } from "./api.ts";
 import { LONGEST_ROPE, type RopePreset, type RopesSettings, SHORTEST_ROPE } from "./settings.ts";
 import { distanceTo, type Shape } from "./shape.ts";
@@ -22,6 +22,9 @@ export const MOST_WIND = 100, MOST_IMPULSE = 10_000;
 
 /** In m: what goes further in a tick was put there. It has no speed, and sweeps nothing along. */
 export const LONGEST_GLIDE = 1.5;
+
+/** Seconds that a rope outlasts its last anchor. */
+const LOOSE_LIFE = 2;
 
 /** Cuts that are remembered although none of their pieces is left. */
 export const SPARE_CUTS = 256;
@@ -157,6 +160,20 @@ export class RopeState {
 
   isTooShortToCut(rope: RopeId): boolean {
     return this.lengthOf(rope) < 2 * this.presetOf(rope)!.minLength;
+  }
+
+  tiedTo(thing: BodyId | PawnId): { rope: RopeId; end: RopeEnd }[] {
+    const found = [];
+    for (const [rope, row] of this.rows) {
+      for (const end of ENDS) if (thingOf(row[end]) === thing) found.push({ rope, end });
+    }
+    return found;
+  }
+
+  /** Starts the row's last seconds, if it has no anchor. */
+  withLifetime(row: RopeRow): RopeRow {
+    const expires = row.expires ?? this.net.tick + ticksIn(LOOSE_LIFE);
+    return { ...row, expires: isLoose(row) ? expires : null };
   }
 
   /** Follows a place through any cuts to the piece that holds it now. */
