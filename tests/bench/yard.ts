@@ -177,9 +177,3 @@ function keepRiding({ ropes, pawns, ziplines }, { from, to }) {
     if (refusal) throw new Error(`A rider could not mount: ${refusal}.`);
   };
 }
-
-export function percentile(values, share) {
-  return values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
-}
-
-export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;

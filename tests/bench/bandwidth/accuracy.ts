@@ -1,4 +1,4 @@
-import { percentile } from "../yard.ts";
+import { percentile } from "../statistics.ts";
 
 /** Ticks between two comparisons. It shares no factor with the intervals at which things are sent. */
 const INTERVAL = 11;

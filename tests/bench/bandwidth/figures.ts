@@ -1,7 +1,8 @@
 // Each measurement takes its length in seconds, so that tests can repeat it over a shorter run.
 
 import { at } from "../../scene.ts";
-import { CRATE, emptyYard, furnish, layOut, LINK, mean, yard } from "../yard.ts";
+import { mean } from "../statistics.ts";
+import { CRATE, emptyYard, furnish, layOut, LINK, yard } from "../yard.ts";
 import { accuracy, bodyPositions, ropePoints } from "./accuracy.ts";
 import { colyseus } from "./colyseus.ts";
 import { clientsOf, meter } from "./meter.ts";

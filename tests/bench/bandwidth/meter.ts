@@ -1,4 +1,4 @@
-import { mean } from "../yard.ts";
+import { mean } from "../statistics.ts";
 
 /** What IP, UDP, DTLS and SCTP add to a packet. */
 const HEADER_BYTES = 90;

@@ -1,6 +1,7 @@
 import { seededRandom } from "../../../common/mod.ts";
 import { at } from "../../scene.ts";
-import { CRATE, emptyYard, percentile, yard } from "../yard.ts";
+import { median, ratio } from "../statistics.ts";
+import { CRATE, emptyYard, yard } from "../yard.ts";
 import { ammoYard } from "./ammo.ts";
 import { heapKilobytes } from "./heap.ts";
 
@@ -32,9 +33,6 @@ function race(contenders, rounds) {
   }
   return times;
 }
-
-const median = (values) => percentile(values, 0.5);
-const ratio = (over, under) => median(over.map((time, round) => time / under[round]));
 
 export async function tickCost(seed) {
   using one = await yard({ seed });

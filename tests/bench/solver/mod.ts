@@ -1,5 +1,6 @@
 // The rope solver's speed and accuracy, beside Jolt, ammo.js and Rapier.
 
+import { median, ratio } from "../statistics.ts";
 import { catenaryErrorMm, energyKeptPercent, stretchPercent } from "./accuracy.ts";
 import { ammo } from "./ammo.ts";
 import { jolt } from "./jolt.ts";
@@ -67,13 +68,4 @@ function race<Name extends string>(
     }
   }
   return times;
-}
-
-/** Compared round by round, so that both saw the same load on the machine. */
-function ratio(a: number[], b: number[]): number {
-  return median(a.map((time, round) => time / b[round]));
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
