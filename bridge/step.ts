@@ -1,4 +1,4 @@
-import { type BodyId, clamp, type PawnId, pose, rule, vec, type Vec3 } from "../common/mod.ts";
+import { type BodyId, type PawnId, pose, rule, vec, type Vec3 } from "../common/mod.ts";
 import { type Input, TICK_SECONDS, type Turn } from "../net/mod.ts";
 import type { Queries } from "../physics/mod.ts";
 import type { PawnInfo } from "./api.ts";
@@ -140,8 +140,8 @@ export class Step implements PawnStep {
   move(change: Partial<PawnMotion>): void {
     const motion = { ...this.motion, ...change };
     // A pawn that falls for ever stops at the edge of the world, rather than failing every step.
-    motion.position = within(motion.position, rule.WORLD_LIMIT);
-    motion.velocity = within(motion.velocity, MAX_SPEED);
+    motion.position = vec.within(motion.position, rule.WORLD_LIMIT);
+    motion.velocity = vec.within(motion.velocity, MAX_SPEED);
     this.set(this.#state.motion, motion);
   }
 
@@ -225,8 +225,4 @@ export class Step implements PawnStep {
       bodies.seam.poseAt(footing.body, this.viewTick);
     return ground ? { position: pose.toWorld(ground, footing.local) } : { footing: null };
   }
-}
-
-function within({ x, y, z }: Vec3, limit: number): Vec3 {
-  return vec.of(clamp(x, -limit, limit), clamp(y, -limit, limit), clamp(z, -limit, limit));
 }

@@ -51,7 +51,7 @@ export function bearWeights(
 
         const borne = Math.min(mass, ground.mass * MAX_BORNE_RATIO);
         const at = engine.pose(body, pose.identity()), weight = vec.scale(gravity, borne);
-        const torque = vec.cross(local, quat.rotate(quat.invert(at.rotation), weight));
+        const torque = vec.cross(local, quat.rotateBack(at.rotation, weight));
         const { x, y, z } = engine.inverseInertia(body, vec.of());
         const tipping = Math.hypot(torque.x * x, torque.y * y, torque.z * z);
 

@@ -39,7 +39,7 @@ export function nearestPoint(shape: Shape, at: Pose, point: Vec3): Vec3 {
 export function aimedPoint(shape: Shape, at: Pose, { origin, direction }: Ray): Vec3 {
   const entry = entryDistance(halfExtent(shape), {
     origin: pose.toLocal(at, origin),
-    direction: quat.rotate(quat.invert(at.rotation), direction),
+    direction: quat.rotateBack(at.rotation, direction),
   });
   if (entry !== undefined && shape.kind !== "sphere") {
     return vec.addScaled(origin, direction, entry);

@@ -42,11 +42,6 @@ export class Emitter<Events> implements Listenable<Events> {
     };
   };
 
-  /** Whether anyone listens for `name`. */
-  isHeard(name: keyof Events): boolean {
-    return this.#listeners.get(name)!.length > 0;
-  }
-
   emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
     for (const listener of this.#listeners.get(name)!) {
       try {

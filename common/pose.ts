@@ -11,8 +11,6 @@ export interface Pose {
   rotation: Quat;
 }
 
-const inverse: Quat = { x: 0, y: 0, z: 0, w: 1 };
-
 export function identity(): Pose {
   return { position: vec.of(), rotation: quat.copy(quat.IDENTITY) };
 }
@@ -30,15 +28,10 @@ export function toWorld(pose: Pose, local: Vec3): Vec3 {
 
 /** Takes a point in the world to the pose's own frame. */
 export function toLocal({ position, rotation }: Pose, world: Vec3, out: Vec3 = vec.of()): Vec3 {
-  inverse.x = -rotation.x;
-  inverse.y = -rotation.y;
-  inverse.z = -rotation.z;
-  inverse.w = rotation.w;
-
   out.x = world.x - position.x;
   out.y = world.y - position.y;
   out.z = world.z - position.z;
-  return quat.rotate(inverse, out, out);
+  return quat.rotateBack(rotation, out, out);
 }
 
 export function lerp(a: Pose, b: Pose, t: number): Pose {

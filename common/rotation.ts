@@ -15,6 +15,8 @@ export interface Quat {
 
 export const IDENTITY: Readonly<Quat> = /* @__PURE__ */ Object.freeze({ x: 0, y: 0, z: 0, w: 1 });
 
+const inverse: Quat = { x: 0, y: 0, z: 0, w: 1 };
+
 export function copy(from: Quat, out: Quat = { x: 0, y: 0, z: 0, w: 1 }): Quat {
   out.x = from.x;
   out.y = from.y;
@@ -52,6 +54,15 @@ export function rotate(q: Quat, v: Vec3, out: Vec3 = vec.of()): Vec3 {
   out.y = v.y + ty * w + (z * tx - x * tz);
   out.z = v.z + tz * w + (x * ty - y * tx);
   return out;
+}
+
+/** Undoes `rotate`, with no quaternion made for it. `out` may be `v`. */
+export function rotateBack(q: Quat, v: Vec3, out: Vec3 = vec.of()): Vec3 {
+  inverse.x = -q.x;
+  inverse.y = -q.y;
+  inverse.z = -q.z;
+  inverse.w = q.w;
+  return rotate(inverse, v, out);
 }
 
 export function dot(a: Quat, b: Quat): number {

@@ -1,6 +1,8 @@
 // Each function returns a new vector unless it takes `out`. Lengths use `Math.sqrt`, which every
 // engine rounds alike; `Math.hypot` does not, and prediction compares results across engines.
 
+import { clamp } from "./scalar.ts";
+
 /** A point or a direction. Y is up, right-handed. three.js and Babylon vectors fit as they are. */
 export interface Vec3 {
   /** To the right. */
@@ -69,6 +71,11 @@ export function normalize(a: Vec3): Vec3 {
 export function limit(a: Vec3, max: number): Vec3 {
   const size = length(a);
   return size > max ? scale(a, max / size) : copy(a);
+}
+
+/** `a`, with each coordinate held within `±max`. */
+export function within(a: Vec3, max: number): Vec3 {
+  return { x: clamp(a.x, -max, max), y: clamp(a.y, -max, max), z: clamp(a.z, -max, max) };
 }
 
 export function lerp(a: Vec3, b: Vec3, t: number): Vec3 {

@@ -1,4 +1,4 @@
-import { clamp, lerp, type RopeId, rule, vec, type Vec3 } from "../common/mod.ts";
+import { lerp, type RopeId, rule, vec, type Vec3 } from "../common/mod.ts";
 import type { RopeEnd } from "./api.ts";
 import type { Grip } from "./seam.ts";
 import type { RopePreset } from "./settings.ts";
@@ -77,7 +77,7 @@ export class Strand {
     const last = this.pins[end];
     if (position ? last && vec.distance(last, position) < LEAST_MOVE : !last) return false;
 
-    const target = this.pins[end] = position ? inWorld(position) : null;
+    const target = this.pins[end] = position ? vec.within(position, rule.WORLD_LIMIT) : null;
     if (target) this.#world.pin(this.handle, end, target);
     else this.#world.unpin(this.handle, end);
     return true;
@@ -90,7 +90,8 @@ export class Strand {
     for (const { handle } of held.splice(count)) world.release(handle);
 
     for (let index = 0; index < count; index++) {
-      const at = grips[index].at * this.length, position = inWorld(grips[index].position);
+      const at = grips[index].at * this.length;
+      const position = vec.within(grips[index].position, rule.WORLD_LIMIT);
       const last = held.at(index);
       if (last?.at === at && vec.distance(last.position, position) < LEAST_MOVE) continue;
 
@@ -165,9 +166,4 @@ export class Strand {
       for (let index = 0; index < lag.length; index++) lag[index] += sign * scratch[index];
     });
   }
-}
-
-function inWorld({ x, y, z }: Vec3): Vec3 {
-  const most = rule.WORLD_LIMIT;
-  return vec.of(clamp(x, -most, most), clamp(y, -most, most), clamp(z, -most, most));
 }

@@ -1,4 +1,5 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
+import { motionBetween } from "../motion.ts";
 import type { BodyDefinition, BodyMode, Hit, Motion } from "../world.ts";
 import type { Heap } from "./heap.ts";
 import { inertiaPerKilogram } from "./inertia.ts";
@@ -205,13 +206,4 @@ export class Body extends Member {
     this.setVelocity(STILL);
     this.raw.forceActivationState(Activation.asleep);
   }
-}
-
-function motionBetween(from: Pose, to: Pose, seconds: number): Motion {
-  const turn = quat.multiply(to.rotation, quat.invert(from.rotation));
-  const angle = 2 * Math.atan2(vec.length(turn), Math.abs(turn.w));
-  return {
-    linear: vec.scale(vec.subtract(to.position, from.position), 1 / seconds),
-    angular: vec.scale(vec.normalize(turn), (turn.w < 0 ? -angle : angle) / seconds),
-  };
 }

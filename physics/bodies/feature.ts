@@ -1,11 +1,12 @@
 import { type BodyId, Emitter, type Pose, pose, readOptions } from "../../common/mod.ts";
-import { defineFeature, type Feature, type Namespaces } from "../../net/mod.ts";
+import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
 import { type PhysicsFeature, physicsFeature } from "../feature.ts";
+import { motionBetween, stillness } from "../motion.ts";
 import type { Bodies, BodiesOptions, BodyEvents, Tether } from "./api.ts";
 import { BodyMirror } from "./mirror.ts";
 import { bodiesRules } from "./settings.ts";
 import { BodySimulation } from "./simulation.ts";
-import { declareBodies, motionBetween, stillness } from "./state.ts";
+import { declareBodies } from "./state.ts";
 
 /** What `bodies()` returns. */
 export type BodiesFeature = Feature<"bodies", Bodies, Namespaces<[PhysicsFeature]>>;
@@ -66,7 +67,9 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
           const isUnbroken =
             poses.sample(body, then)?.generation === poses.sample(body, now)?.generation;
           const from = poses.at(body, then), to = poses.at(body, now);
-          return from && to && isUnbroken ? motionBetween(from, to, MOTION_WINDOW) : stillness();
+          return from && to && isUnbroken
+            ? motionBetween(from, to, MOTION_WINDOW * TICK_SECONDS)
+            : stillness();
         },
 
         spawn: (options) => simulation.spawn(options),

@@ -1,8 +1,9 @@
 import { type BodyId, type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
-import type { Net } from "../../net/mod.ts";
+import { type Net, TICK_SECONDS } from "../../net/mod.ts";
+import { motionBetween, stillness } from "../motion.ts";
 import type { BodyMode, Motion, PhysicsWorld, Queries, QueryFilter } from "../world.ts";
 import type { BodyInfo } from "./api.ts";
-import { type BodyState, motionBetween, stillness } from "./state.ts";
+import type { BodyState } from "./state.ts";
 
 /** Metres around a pawn within which bodies are put back to where its player saw them. */
 const REWIND_RANGE = 5;
@@ -160,7 +161,7 @@ export class BodyMirror {
     if (latest && before && latest.tick > (told?.tick ?? -1)) {
       const gap = latest.tick - before.tick;
       if (gap <= MAX_POSE_GAP && before.generation === latest.generation) {
-        return motionBetween(before.value, latest.value, gap);
+        return motionBetween(before.value, latest.value, gap * TICK_SECONDS);
       }
     }
     return told?.value ?? stillness();

@@ -11,10 +11,11 @@ import {
   type Vec3,
 } from "../../common/mod.ts";
 import { type Net, TICK_SECONDS } from "../../net/mod.ts";
+import { stillness } from "../motion.ts";
 import type { Engine, Motion } from "../world.ts";
 import type { BodyHooks, BodyInfo, BodyOptions, Substepper } from "./api.ts";
 import { bodyRules, MAX_SPEED } from "./settings.ts";
-import { type BodyState, stillness } from "./state.ts";
+import type { BodyState } from "./state.ts";
 
 const speed = rule.optional(rule.vector({ limit: MAX_SPEED }));
 

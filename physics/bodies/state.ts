@@ -1,4 +1,4 @@
-import { type BodyId, type Pose, pose, quat, vec } from "../../common/mod.ts";
+import { type BodyId, type Pose, pose, vec } from "../../common/mod.ts";
 import {
   checkedField,
   field,
@@ -6,7 +6,6 @@ import {
   type NetEvent,
   type Stream,
   type Table,
-  TICK_SECONDS,
 } from "../../net/mod.ts";
 import type { Shape } from "../shape.ts";
 import { shapeRule } from "../shape_rules.ts";
@@ -63,21 +62,6 @@ export function declareBodies(net: Net): BodyState {
   });
 
   return { rows, poses, motions, fellOut: net.event("fell-out", { body: field.id<BodyId>() }) };
-}
-
-export function stillness(): Motion {
-  return { linear: vec.of(), angular: vec.of() };
-}
-
-/** The steady motion that leads from one pose to another in so many ticks. */
-export function motionBetween(from: Pose, to: Pose, ticks: number): Motion {
-  const perSecond = 1 / (ticks * TICK_SECONDS);
-  const turn = quat.multiply(to.rotation, quat.invert(from.rotation));
-  const angle = 2 * Math.atan2(vec.length(turn), Math.abs(turn.w)) * Math.sign(turn.w);
-  return {
-    linear: vec.scale(vec.subtract(to.position, from.position), perSecond),
-    angular: vec.scale(vec.normalize(turn), angle * perSecond),
-  };
 }
 
 /** How far a shape reaches from its origin, at most. */

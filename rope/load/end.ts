@@ -1,5 +1,5 @@
-import { vec, type Vec3 } from "../../common/mod.ts";
-import { addScaled, cross, rotate, scale } from "./in_place.ts";
+import { quat, vec, type Vec3 } from "../../common/mod.ts";
+import { addScaled, cross, scale } from "./in_place.ts";
 import type { CheckedEnd } from "./options.ts";
 import type { TiedBody } from "./tied_body.ts";
 
@@ -65,7 +65,7 @@ export class End {
     const { body, options, position } = this;
     if (!body) return void vec.copy(options.point, position);
 
-    rotate(body.pose.rotation, 1, options.point, this.#arm);
+    quat.rotate(body.pose.rotation, options.point, this.#arm);
     addScaled(vec.copy(body.pose.position, position), this.#arm, 1);
     addScaled(position, this.#velocity, this.#timeInTick);
   }

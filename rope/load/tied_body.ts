@@ -1,6 +1,6 @@
-import { type BodyId, pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { BodyMode, Engine, Motion } from "../../physics/mod.ts";
-import { addScaled, rotate, scale } from "./in_place.ts";
+import { addScaled, scale } from "./in_place.ts";
 
 /** How a body takes part now, and its mass in kg. */
 export interface BodyFacts {
@@ -131,20 +131,20 @@ export class TiedBody {
     used.z = Math.min(own.z, most);
     if (vec.equal(own, used)) return;
 
-    rotate(this.pose.rotation, -1, angular, angular);
+    quat.rotateBack(this.pose.rotation, angular, angular);
     if (own.x > most) angular.x *= most / own.x;
     if (own.y > most) angular.y *= most / own.y;
     if (own.z > most) angular.z *= most / own.z;
-    rotate(this.pose.rotation, 1, angular, angular);
+    quat.rotate(this.pose.rotation, angular, angular);
   }
 
   /** The spin that an angular impulse gives it. */
   spinFrom(impulse: Vec3, out: Vec3): void {
-    rotate(this.pose.rotation, -1, impulse, out);
+    quat.rotateBack(this.pose.rotation, impulse, out);
     out.x *= this.#inverseInertia.x;
     out.y *= this.#inverseInertia.y;
     out.z *= this.#inverseInertia.z;
-    rotate(this.pose.rotation, 1, out, out);
+    quat.rotate(this.pose.rotation, out, out);
   }
 
   /**
