@@ -10,6 +10,7 @@ import { defaultBridge } from "./default_bridge.ts";
 import { Drawing } from "./drawing.ts";
 import { shapeOf, socketOf } from "./geometry.ts";
 import { PawnHost } from "./host.ts";
+import { HostCalls } from "./host_calls.ts";
 import { Prediction } from "./prediction.ts";
 import { pawnQueries } from "./queries.ts";
 import { declareRide } from "./ride.ts";
@@ -35,7 +36,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
     setup(net, { bodies, physics }): Pawns {
       const state = new PawnState(net, bodies, physics.gravity, settings), { rows } = state;
       const events = announceChanges(state);
-      const host = new PawnHost(state, physics.engine);
+      const host = new PawnHost(state, physics.engine), calls = new HostCalls(state, host);
       const prediction = new Prediction(
         state,
         (pawn, distance) => events.emit("corrected", { pawn, distance }),
@@ -104,10 +105,10 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
           ]);
           state.bridges.set(kind, check(bridge, `bridge("${kind}")`));
         },
-        hook: (name, hook) => void host.hooks[name].push(hook),
+        hook: (name, hook) => void calls.hooks[name].push(hook),
 
         stepFor: (turn) => (turn.role === "host" ? host : prediction).stepFor(turn),
-        edit: (pawn, change) => host.edit(pawn, change),
+        edit: (pawn, change) => calls.edit(pawn, change),
         read,
         positionAt(pawn, tick, socket = "") {
           const info = rows.get(pawn), seen = poseAt(pawn, tick);
@@ -135,13 +136,13 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         input: (input) => setControls(readInput("pawns.input", input)),
         poseSocket: (pawn, name, position) => drawing.poseSocket(pawn, name, position),
 
-        spawn: (options) => host.spawn(options),
-        remove: (pawn) => host.remove(pawn),
-        give: (pawn, player) => host.give(pawn, player),
-        drive: (pawn, input) => host.drive(pawn, input),
-        teleport: (pawn, position, options) => host.teleport(pawn, position, options),
-        push: (pawn, velocity) => host.push(pawn, velocity),
-        setBridge: (pawn, bridge) => host.setBridge(pawn, bridge),
+        spawn: (options) => calls.spawn(options),
+        remove: (pawn) => calls.remove(pawn),
+        give: (pawn, player) => calls.give(pawn, player),
+        drive: (pawn, input) => calls.drive(pawn, input),
+        teleport: (pawn, position, options) => calls.teleport(pawn, position, options),
+        push: (pawn, velocity) => calls.push(pawn, velocity),
+        setBridge: (pawn, bridge) => calls.setBridge(pawn, bridge),
         seam,
       };
     },
