@@ -1,8 +1,9 @@
 import { readOptions, RopekitError, rule, seededRandom } from "../../common/mod.ts";
 import { type LinkConditions, PERFECT, readConditions } from "./conditions.ts";
 import type { Ether } from "./machine.ts";
-import { type Surroundings, type TestPeer, type TestPeerOptions, VirtualPeer } from "./peer.ts";
+import type { TestPeer, TestPeerOptions } from "./peer.ts";
 import { VirtualLinkers } from "./virtual_linker.ts";
+import { type Surroundings, VirtualPeer } from "./virtual_peer.ts";
 import { type TestServer, VirtualServer } from "./virtual_server.ts";
 
 const STEPS_PER_SECOND = 60;
