@@ -118,17 +118,22 @@ const CALL_SHAPES: Shapes<CallMessage> = {
   "hang-up": fields({ peer, link: counter }),
 };
 
-const CLIENT_SHAPES: Shapes<ClientMessage> = {
-  ...CALL_SHAPES,
-  host: fields({ version: counter }),
-  join: fields({ version: counter, code }),
-  resume: fields({ version: counter, code, secret: token, ticket }),
-  members: fields({ epoch: counter, members }),
-  report: fields({ epoch: counter, lost: rule.boolean() }),
-  resign: fields({ epoch: counter }),
-  leave: fields({}),
-  ping: fields({}),
-};
+// Behind a pure call, so that a game's bundle, which reads no session's messages, leaves them out.
+function clientShapes(): Shapes<ClientMessage> {
+  return {
+    ...CALL_SHAPES,
+    host: fields({ version: counter }),
+    join: fields({ version: counter, code }),
+    resume: fields({ version: counter, code, secret: token, ticket }),
+    members: fields({ epoch: counter, members }),
+    report: fields({ epoch: counter, lost: rule.boolean() }),
+    resign: fields({ epoch: counter }),
+    leave: fields({}),
+    ping: fields({}),
+  };
+}
+
+const CLIENT_SHAPES = /* @__PURE__ */ clientShapes();
 
 const SERVER_SHAPES: Shapes<ServerMessage> = {
   ...CALL_SHAPES,
