@@ -1,5 +1,5 @@
 import type { BodyId, Id, Pose, Quat, Vec3 } from "../common/mod.ts";
-import type { ConvexShape, Shape, StaticShape } from "./shape.ts";
+import type { ConvexShape, StaticShape } from "./shape.ts";
 
 /** Names a piece of level geometry, on this peer only. */
 export type StaticId = Id<"static">;
@@ -76,8 +76,8 @@ export interface Queries {
 }
 
 /**
- * A rigid body world: the level, and this peer's copy of each body. A game builds its level here and
- * hands it to one room at a time.
+ * A rigid body world, from `ammoPhysics()`: the level, and this peer's copy of each body. A game
+ * builds its level here and hands it to one room at a time.
  */
 export interface PhysicsWorld extends Queries {
   /** In m/s². */
@@ -86,7 +86,7 @@ export interface PhysicsWorld extends Queries {
   addStatic(options: StaticOptions): StaticId;
   /** Removes a piece of level geometry and frees its memory. */
   removeStatic(id: StaticId): void;
-  /** What the room drives. A game uses `room.bodies` instead. */
+  /** For features that take part in the simulation. A game uses `room.bodies` instead. */
   readonly engine: Engine;
   /** Frees all of the world's memory. Calling it twice is harmless. */
   dispose(): void;
@@ -97,22 +97,6 @@ export interface PhysicsWorld extends Queries {
  * carries dynamic ones. `absent` is left out of the simulation and of every query.
  */
 export type BodyMode = "dynamic" | "kinematic" | "absent";
-
-/** All that makes up a body. Values are already checked. */
-export interface BodyDefinition {
-  /** What it collides as. */
-  shape: Shape;
-  /** In kg. It is kept while the body is not dynamic. */
-  mass: number;
-  /** Two things' frictions are multiplied. */
-  friction: number;
-  /** Of two things' restitutions, the larger counts. */
-  restitution: number;
-  /** Its own bits. */
-  layer: number;
-  /** The layers that it collides with. */
-  mask: number;
-}
 
 /** Linear velocity in m/s, and angular velocity in rad/s, in the world's frame. */
 export interface Motion {
@@ -144,47 +128,26 @@ export interface Impact extends Touch {
   impulse: number;
 }
 
-/** The part of a physics world that only the kit calls. Ids are live, and values are checked. */
+/** What features need of a physics world. It checks nothing: ids must be live, and values finite. */
 export interface Engine {
-  /** Adds a body under the id that the room gave it. */
-  addBody(id: BodyId, definition: BodyDefinition, pose: Pose, mode: BodyMode): void;
-  /** Removes a body and frees its memory. */
-  removeBody(id: BodyId): void;
-  /** A body that becomes dynamic is awake and still. */
-  setMode(id: BodyId, mode: BodyMode): void;
-  /** In kg. Its inertia follows. */
-  setMass(id: BodyId, mass: number): void;
-
   /** Fills and returns `out`. */
   pose(id: BodyId, out: Pose): Pose;
-  /** Puts a body somewhere at once. Queries see it there; its velocity is kept. */
-  place(id: BodyId, pose: Pose): void;
-  /** Has a kinematic body arrive at `pose` by the end of the next step, carrying what is on it. */
-  moveTo(id: BodyId, pose: Pose): void;
   /** Fills and returns `out`. */
   motion(id: BodyId, out: Motion): Motion;
   /** Also wakes it. */
   setMotion(id: BodyId, motion: Motion): void;
-  /** Applies N·s at a point in the world, or at the centre of mass. Also wakes it. */
-  applyImpulse(id: BodyId, impulse: Vec3, point?: Vec3): void;
   /** Applies a steady load's share of N·s. It neither wakes a body nor keeps one from sleeping. */
   lean(id: BodyId, impulse: Vec3, point: Vec3): void;
   /** The diagonal of the inverse inertia tensor in the body's own frame, in 1/(kg·m²). */
   inverseInertia(id: BodyId, out: Vec3): Vec3;
   /** Whether a dynamic body is being simulated. */
   isAwake(id: BodyId): boolean;
-  /** The dynamic bodies that are being simulated. */
-  awakeBodies(): BodyId[];
   /** Wakes a dynamic body, or stops it and puts it to sleep. */
   setAwake(id: BodyId, awake: boolean): void;
 
-  /** Advances the simulation by exactly `seconds`, in one step. */
-  step(seconds: number): void;
   /** The impacts of the last step that were at least `minImpulse` strong, one for each pair. */
   impacts(minImpulse: number): Impact[];
 
-  /** Runs `query` while some bodies seem to be elsewhere. The simulation is not disturbed. */
-  withPoses<T>(poses: ReadonlyMap<BodyId, Pose>, query: () => T): T;
   /** Queries that find these alone. They are no part of the world, so `body` may be any label. */
   among(colliders: readonly Collider[]): Queries;
   /** Whatever has bounds that overlap the box. A shape stays the same object while it lives. */
@@ -193,6 +156,4 @@ export interface Engine {
   readonly staticsVersion: number;
   /** A hash of the level geometry, whatever order it was added in. */
   staticsHash(): number;
-  /** The bytes of wasm memory in use. */
-  memoryInUse(): number;
 }

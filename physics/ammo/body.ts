@@ -1,6 +1,7 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
+import type { BodyDefinition } from "../driver.ts";
 import { motionBetween } from "../motion.ts";
-import type { BodyDefinition, BodyMode, Hit, Motion } from "../world.ts";
+import type { BodyMode, Hit, Motion } from "../world.ts";
 import type { Heap } from "./heap.ts";
 import { inertiaPerKilogram } from "./inertia.ts";
 import { Activation, Flag, Member } from "./member.ts";

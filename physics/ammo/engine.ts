@@ -1,9 +1,8 @@
 import { type BodyId, type Pose, pose, RopekitError, vec, type Vec3 } from "../../common/mod.ts";
+import type { BodyDefinition, Driver } from "../driver.ts";
 import type {
-  BodyDefinition,
   BodyMode,
   Collider,
-  Engine,
   Impact,
   Motion,
   Queries,
@@ -30,7 +29,7 @@ const DYNAMIC_BIT = 0x8000;
 const WAKE_REACH = 0.05;
 
 /** Keeps Bullet's world, which moves bodies, in step with the scene, which answers queries. */
-export class AmmoEngine implements Engine {
+export class AmmoEngine implements Driver {
   readonly scene: Scene = new Scene();
 
   readonly #heap: Heap;
@@ -270,6 +269,7 @@ export class AmmoEngine implements Engine {
       .map(({ collider }) => ({ ...collider, ...pose.copy(collider) }));
   }
 
+  /** The bytes of wasm memory in use. The tests for leaks read it. */
   memoryInUse(): number {
     return this.#heap.bytesInUse();
   }

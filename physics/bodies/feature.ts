@@ -1,5 +1,6 @@
 import { type BodyId, Emitter, type Pose, pose, readOptions } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
+import { driverOf } from "../driver.ts";
 import { type PhysicsFeature, physicsFeature } from "../feature.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { Bodies, BodiesOptions, BodyEvents, Tether } from "./api.ts";
@@ -26,8 +27,8 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
 
     setup(net, { physics }): Bodies {
       const state = declareBodies(net), { rows, poses } = state;
-      const mirror = new BodyMirror(net, physics, state);
-      const simulation = new BodySimulation(net, physics.engine, state, settings.fallLimit);
+      const engine = driverOf(physics), mirror = new BodyMirror(net, physics, engine, state);
+      const simulation = new BodySimulation(net, engine, state, settings.fallLimit);
       const painters: ((body: BodyId, usual: Pose) => Pose | undefined)[] = [];
       const locators: ((body: BodyId) => Pose | undefined)[] = [];
       const tetherLists: ((body: BodyId) => readonly Tether[])[] = [];
@@ -58,7 +59,7 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
           const row = rows.get(body);
           if (!row) return undefined;
           if (row.suspended) return stillness();
-          if (net.isHost && !row.kinematic) return physics.engine.motion(body, stillness());
+          if (net.isHost && !row.kinematic) return engine.motion(body, stillness());
 
           // Early in the host's tick, that tick's pose is not written yet.
           const isWritten = !net.isHost || poses.sample(body)!.tick >= net.tick;
@@ -90,7 +91,7 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
               if (located) return located;
             }
             return net.isHost
-              ? poses.sample(body) && physics.engine.pose(body, pose.identity())
+              ? poses.sample(body) && engine.pose(body, pose.identity())
               : poses.at(body, net.tick);
           },
           seenAt: (...view) => mirror.seenAt(...view),

@@ -1,5 +1,6 @@
 import { type BodyId, type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
 import { type Net, TICK_SECONDS } from "../../net/mod.ts";
+import type { Driver } from "../driver.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { BodyMode, Motion, PhysicsWorld, Queries, QueryFilter } from "../world.ts";
 import type { BodyInfo } from "./api.ts";
@@ -18,22 +19,24 @@ const MAX_POSE_GAP = 12;
 export class BodyMirror {
   readonly #net: Net;
   readonly #physics: PhysicsWorld;
+  readonly #engine: Driver;
   readonly #state: BodyState;
   /** The tick on which each body last came into the world, by spawning or by being resumed. */
   readonly #solidSince = new Map<BodyId, number>();
   /** On a client, the pose that the engine was last given. */
   readonly #placed = new Map<BodyId, Pose>();
 
-  constructor(net: Net, physics: PhysicsWorld, state: BodyState) {
+  constructor(net: Net, physics: PhysicsWorld, engine: Driver, state: BodyState) {
     this.#net = net;
     this.#physics = physics;
+    this.#engine = engine;
     this.#state = state;
 
     state.rows.mirror((body, row, previous) => this.#follow(body, row, previous));
     net.step("prepare", { client: () => this.#placeAll() });
     net.hook("resync", () => this.#rebuild());
     net.hook("close", () => {
-      for (const body of this.#solidSince.keys()) physics.engine.removeBody(body);
+      for (const body of this.#solidSince.keys()) engine.removeBody(body);
     });
   }
 
@@ -48,7 +51,7 @@ export class BodyMirror {
 
     const rewound = <T>(query: () => T): T => {
       poses ??= this.#posesNear(tick, around, range);
-      return poses.size > 0 ? physics.engine.withPoses(poses, query) : query();
+      return poses.size > 0 ? this.#engine.withPoses(poses, query) : query();
     };
     const narrow = <Filter extends QueryFilter>(filter: Filter | undefined) => {
       const allows = filter?.bodies ?? true;
@@ -72,7 +75,7 @@ export class BodyMirror {
     if (this.#solidSince.size === 0) return poses;
 
     const reach = vec.of(range, range, range);
-    const near = this.#physics.engine.collidersIn(
+    const near = this.#engine.collidersIn(
       vec.subtract(around, reach),
       vec.add(around, reach),
       { statics: false },
@@ -89,7 +92,7 @@ export class BodyMirror {
   }
 
   #follow(body: BodyId, row: BodyInfo | undefined, previous: BodyInfo | undefined): void {
-    const { engine } = this.#physics, net = this.#net;
+    const engine = this.#engine, net = this.#net;
     // After a change of host, an id that this peer had may name a different body.
     const isRebuilt = row && previous &&
       JSON.stringify(row.shape) !== JSON.stringify(previous.shape);
@@ -126,13 +129,13 @@ export class BodyMirror {
       const now = poses.at(body, this.#net.tick);
       if (!now || now === this.#placed.get(body)) continue;
       this.#placed.set(body, now);
-      this.#physics.engine.place(body, now);
+      this.#engine.place(body, now);
     }
   }
 
   /** Starts the engine's bodies afresh from the streams, in the role that this peer now has. */
   #rebuild(): void {
-    const { engine } = this.#physics, { rows, poses } = this.#state;
+    const engine = this.#engine, { rows, poses } = this.#state;
     this.#placed.clear();
 
     for (const [body, row] of rows) {

@@ -11,8 +11,9 @@ import {
   type Vec3,
 } from "../../common/mod.ts";
 import { type Net, TICK_SECONDS } from "../../net/mod.ts";
+import type { Driver } from "../driver.ts";
 import { stillness } from "../motion.ts";
-import type { Engine, Motion } from "../world.ts";
+import type { Motion } from "../world.ts";
 import type { BodyHooks, BodyInfo, BodyOptions, Substepper } from "./api.ts";
 import { bodyRules, MAX_SPEED } from "./settings.ts";
 import type { BodyState } from "./state.ts";
@@ -29,7 +30,7 @@ export class BodySimulation {
   readonly substeppers: Substepper[] = [];
 
   readonly #net: Net;
-  readonly #engine: Engine;
+  readonly #engine: Driver;
   readonly #state: BodyState;
   readonly #fallLimit: number;
   /** Where each kinematic body is to be by the end of the next tick. */
@@ -38,7 +39,7 @@ export class BodySimulation {
   readonly #unsettled = new Set<BodyId>();
   readonly #motion = stillness();
 
-  constructor(net: Net, engine: Engine, state: BodyState, fallLimit: number) {
+  constructor(net: Net, engine: Driver, state: BodyState, fallLimit: number) {
     this.#net = net;
     this.#engine = engine;
     this.#state = state;
