@@ -91,7 +91,6 @@ export class Loads {
     },
     remove: (key) => this.#solver.remove(key),
     tension: (key) => this.#solver.has(key) ? this.#solver.tension(key) : 0,
-    overreach: (key) => this.#solver.has(key) ? this.#solver.overreach(key) : 0,
   };
 
   /** Whether a link or a feature bears a strand's load. */

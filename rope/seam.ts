@@ -4,7 +4,7 @@
 import type { PawnStep } from "../bridge/mod.ts";
 import type { BodyId, PawnId, RopeId, Unsubscribe, Vec3 } from "../common/mod.ts";
 import type { Ray } from "../request/mod.ts";
-import type { CutReason, NearestRope, RopeEnd, RopePlace } from "./api.ts";
+import type { CutReason, NearestRope, RopeEnd } from "./api.ts";
 import type { LinkOptions } from "./load/mod.ts";
 import type { RopePreset } from "./settings.ts";
 
@@ -49,16 +49,6 @@ export interface TautPath {
   readonly length: number;
 }
 
-/** A blade's move during one tick. */
-export interface BladeSweep {
-  /** Its hilt and its tip as the move starts. */
-  readonly from: readonly [Vec3, Vec3];
-  /** Its hilt and its tip as the move ends. */
-  readonly to: readonly [Vec3, Vec3];
-  /** How near to a rope's surface counts as crossing it, in m. Default 0.05. */
-  readonly margin?: number;
-}
-
 /** A feature's own limits on distance, solved with the ropes'. A new host starts with none. */
 export interface LoadLinks {
   /** Adds or replaces a link. Setting what it already is wakes nothing, so set it on each tick. */
@@ -67,8 +57,6 @@ export interface LoadLinks {
   remove(key: string): void;
   /** Its pull over the last tick, in N, or 0 if there is no such link. */
   tension(key: string): number;
-  /** The metres by which it has slipped or been outrun, or 0 if there is no such link. */
-  overreach(key: string): number;
 }
 
 /** Hears of a correction: for each key particle, where this peer had it and where the host did. */
@@ -105,8 +93,6 @@ export interface RopeSeam {
     at: number,
     reach?: number,
   ): "invalid-target" | "out-of-reach" | "no-line-of-sight" | undefined;
-  /** Where a blade crosses this peer's ropes, once for each, in the order met. */
-  crossings(sweep: BladeSweep): RopePlace[];
   /**
    * Cuts for a pawn, wherever it stands, or says why not. On the host it cuts. On the owner's
    * machine it draws the cut, which is undone unless the host's step makes it too.
