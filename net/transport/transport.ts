@@ -1,17 +1,20 @@
 import type { JoinFailure } from "../../common/mod.ts";
 
+// A transport moves bytes and finds the host; it knows nothing of what the bytes mean. It never calls
+// into the room when data arrives: it queues, and the room polls.
+
 /**
- * How a room reaches other peers. A transport moves bytes and finds the host; it knows nothing of
- * what the bytes mean. It never calls into the room when data arrives: it queues, and the room polls.
+ * How a room reaches other peers. A game takes one from `webrtc()` or the test network and passes it
+ * on: its members are the kit's own, and may change.
  */
 export interface Transport {
-  /** Keeps the room running while it joins, and while the game's own frames have stopped. */
+  /** @internal Keeps the room running while it joins, and while the game's own frames have stopped. */
   readonly clock: Clock;
-  /** Keeps the secret that lets a player return after a page reload. */
+  /** @internal Keeps the secret that lets a player return after a page reload. */
   readonly memory: Memory;
-  /** Opens a new room, with this peer as its host. */
+  /** @internal Opens a new room, with this peer as its host. */
   host(): Session;
-  /** Enters the room with this code, given as a person typed or pasted it. */
+  /** @internal Enters the room with this code, given as a person typed or pasted it. */
   join(code: string): Session;
 }
 
