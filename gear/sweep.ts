@@ -5,7 +5,6 @@ import type { TargetSeam } from "../request/mod.ts";
 import type { Ropes } from "../rope/mod.ts";
 import type { Struck } from "./api.ts";
 import { type Blade, bladePath, weaponOf } from "./blade.ts";
-import { crossings, type Edge } from "./crossings.ts";
 import type { Move } from "./graph.ts";
 import { type GearState, MAX_STRUCK, type Viewpoint } from "./state.ts";
 
@@ -56,7 +55,7 @@ export class Sweeper {
     // Ropes are not rewound, so a replay has none to sweep.
     for (let pose = 1; step.role !== "replay" && pose < path.length; pose++) {
       const [from, to] = [path[pose - 1], path[pose]].map(endsOf);
-      for (const { rope, at, point } of crossings(this.#ropes, from, to)) {
+      for (const { rope, at, point } of this.#ropes.seam.crossings({ from, to })) {
         if (!mayStrike(rope, point) || this.#ropes.seam.cutFor(step, rope, at)) continue;
         strike({ kind: "rope", id: rope }, point);
         // The blade is still between the fresh ends, and must not shave them.
@@ -93,6 +92,6 @@ function isBehindWall({ world, eye }: PawnStep, point: Vec3): boolean {
   return wall !== null && vec.distance(wall.point, point) > BLADE_RADIUS;
 }
 
-function endsOf({ position, tip }: Blade): Edge {
+function endsOf({ position, tip }: Blade): [Vec3, Vec3] {
   return [position, tip];
 }

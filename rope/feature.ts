@@ -163,6 +163,7 @@ function setUp(
 
       candidates: (ray) => queries.candidates(ray),
       reaches: (step, rope, at, reach) => queries.reaches(step, rope, at, reach),
+      crossings: (sweep) => queries.crossings(sweep),
       cutFor: (step, rope, at) => cuts.cutFor(step, rope, at),
 
       bear: (bearer) => void loads.bearers.push(bearer),

@@ -3,9 +3,9 @@
 import type { PawnStep } from "../bridge/mod.ts";
 import { clamp, invalid, readOptions, type RopeId, rule, vec, type Vec3 } from "../common/mod.ts";
 import type { Ray, Targets } from "../request/mod.ts";
-import type { NearestRope } from "./api.ts";
+import type { NearestRope, RopePlace } from "./api.ts";
 import { periodOf } from "./schedule.ts";
-import type { RopeSeam } from "./seam.ts";
+import type { BladeSweep, RopeSeam } from "./seam.ts";
 import { pointOf } from "./shape.ts";
 import type { Simulation } from "./simulation.ts";
 import type { NearestPoint } from "./solver/mod.ts";
@@ -14,6 +14,8 @@ import type { Strand } from "./strand.ts";
 
 /** In m: reach is measured from the pawn's whole height, so a ray from its eyes goes this further. */
 const STATURE = 2;
+/** The most places that a blade is looked at in one sweep. */
+const MOST_BLADE_STEPS = 256;
 
 function filterRules() {
   return {
@@ -92,6 +94,39 @@ export class Queries {
     const refusal = check(strand.pointAt(place.at));
     if (!refusal || step.role !== "host") return refusal;
     return check(this.#pointThen(strand, place.at, seam.seenTick(step))) && refusal;
+  }
+
+  crossings({ from, to, margin = 0.05 }: BladeSweep): RopePlace[] {
+    const point = rule.vector({ unit: "m" });
+    for (const corner of [...from, ...to]) point(corner, "A corner of ropes.seam.crossings(sweep)");
+    rule.number({ min: 0, max: 10, unit: "m" })(margin, "ropes.seam.crossings(sweep).margin");
+
+    const { strands, world } = this.#simulation;
+    const travel = Math.max(vec.distance(from[0], to[0]), vec.distance(from[1], to[1]));
+    const extent = travel + vec.distance(from[0], from[1]) + margin;
+    const found: { place: RopePlace; when: number }[] = [];
+
+    for (const strand of strands.values()) {
+      if (this.#distanceToBounds(strand, from[0]) > extent) continue;
+
+      // No point of the blade moves further than the rope is from it, so it cannot skip the rope.
+      const near = margin + strand.preset.radius;
+      for (let when = 0;;) {
+        const hilt = vec.lerp(from[0], to[0], when);
+        const edge = vec.subtract(vec.lerp(from[1], to[1], when), hilt), length = vec.length(edge);
+        const nearest = length > 1e-9
+          ? world.nearestToRay(strand.handle, hilt, edge, length)
+          : world.nearestToPoint(strand.handle, hilt);
+
+        if (nearest.distance <= near) {
+          const { rope, at, point } = placeOn(strand, nearest);
+          found.push({ place: { rope, at, point }, when });
+        }
+        if (nearest.distance <= near || when === 1) break;
+        when = Math.min(1, when + Math.max(nearest.distance / travel, 1 / MOST_BLADE_STEPS));
+      }
+    }
+    return found.sort((a, b) => a.when - b.when).map(({ place }) => place);
   }
 
   /** On the host: where a place was on a recent tick, between the shapes that it has told. */

@@ -4,7 +4,7 @@
 import type { PawnStep } from "../bridge/mod.ts";
 import type { BodyId, PawnId, RopeId, Unsubscribe, Vec3 } from "../common/mod.ts";
 import type { Ray } from "../request/mod.ts";
-import type { CutReason, NearestRope, RopeEnd } from "./api.ts";
+import type { CutReason, NearestRope, RopeEnd, RopePlace } from "./api.ts";
 import type { LinkOptions } from "./load/mod.ts";
 import type { RopePreset } from "./settings.ts";
 
@@ -47,6 +47,16 @@ export interface TautPath {
   readonly wrapped: number;
   /** Metres of it in all. */
   readonly length: number;
+}
+
+/** A blade's move during one tick. */
+export interface BladeSweep {
+  /** Its hilt and its tip as the move starts. */
+  readonly from: readonly [Vec3, Vec3];
+  /** Its hilt and its tip as the move ends. */
+  readonly to: readonly [Vec3, Vec3];
+  /** How near to a rope's surface counts as crossing it, in m. Default 0.05. */
+  readonly margin?: number;
 }
 
 /** A feature's own limits on distance, solved with the ropes'. A new host starts with none. */
@@ -93,6 +103,8 @@ export interface RopeSeam {
     at: number,
     reach?: number,
   ): "invalid-target" | "out-of-reach" | "no-line-of-sight" | undefined;
+  /** Where a blade crosses this peer's ropes, once for each, in the order met. */
+  crossings(sweep: BladeSweep): RopePlace[];
   /**
    * Cuts for a pawn, wherever it stands, or says why not. On the host it cuts. On the owner's
    * machine it draws the cut, which is undone unless the host's step makes it too.

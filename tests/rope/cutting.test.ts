@@ -181,11 +181,27 @@ Deno.test("hooks run round a cut, and one that removes the rope removes its piec
   assert.equal(game.clients[0].ropes.stats().ropes, 0);
 });
 
-Deno.test("a feature cuts for a pawn, wherever it stands", async () => {
+Deno.test("a blade that is held still crosses only what it touches", async () => {
+  using game = await ropeScene();
+  const { ropes } = game.host;
+  const [touched] = [6.06, 6.09].map((x) => ropes.spawn({ from: at(x, 5, 0), to: at(x, 1, 0) }));
+  game.run(1);
+
+  const blade = [at(6, 2, -1), at(6, 2, 1)];
+  const crossings = ropes.seam.crossings({ from: blade, to: blade });
+  assert.deepEqual(crossings.map(({ rope }) => rope), [touched]);
+});
+
+Deno.test("a fast blade finds the ropes that it crosses, in order, and cuts for a pawn", async () => {
   using game = await ropeScene();
   const { ropes, pawns } = game.host;
-  const far = ropes.spawn({ from: at(7, 5, 0), to: at(7, 1, 0) });
+  const [near, far] = [6, 7, 12].map((x) => ropes.spawn({ from: at(x, 5, 0), to: at(x, 1, 0) }));
   game.run(1);
+
+  const sweep = { from: [at(8, 2, -1), at(8, 2, 1)], to: [at(5, 2, -1), at(5, 2, 1)] };
+  const crossings = game.clients[0].ropes.seam.crossings(sweep);
+  assert.deepEqual(crossings.map(({ rope }) => rope), [far, near]);
+  assertNear(crossings[0].at, 0.75, 0.01);
 
   assert.equal(pawns.seam.edit(pawns.own, (step) => ropes.seam.cutFor(step, far, 0.75)), undefined);
   assert.equal(ropes.cutOf(far).at, 0.75);
