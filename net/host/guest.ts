@@ -49,6 +49,7 @@ export class Guest {
 
   /** Its secret, until the welcome has been sent. */
   #unwelcomed: string | undefined;
+  #snapshotTick = 0;
   /** How it was seen at the last transaction. */
   #viewer: Viewer;
   #unacknowledged: Transaction[] = [];
@@ -113,6 +114,7 @@ export class Guest {
         snapshot: encodeSnapshot(replica, viewer),
       });
       this.#unwelcomed = undefined;
+      this.#snapshotTick = replica.tick;
       return;
     }
 
@@ -137,6 +139,8 @@ export class Guest {
   send(bytesPerSecond: number): void {
     const core = this.#core, { tick } = core.replica, { connection } = this;
     if ((tick + this.player) % SEND_INTERVAL !== 0) return;
+    // The client acknowledges this tick for the snapshot, which would pass off the packet as read.
+    if (tick === this.#snapshotTick) return;
 
     const buffered = connection.link.buffered("unreliable");
     if (buffered > 8 * CONGESTED_BYTES) return;

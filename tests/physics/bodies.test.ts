@@ -140,3 +140,19 @@ Deno.test("bad calls name their cause, and change nothing", async () => {
   assert.deepEqual([...bodies.ids()], []);
   assert.throws(() => bodies.move(bodies.spawn(good), { position: at() }), /kinematic: true/);
 });
+
+Deno.test("a joiner can read every packet, whichever tick welcomes it", async () => {
+  const link = { roundTrip: 0.15, loss: 0.3 };
+  using game = await scene({ features: [bodies()], clients: 0, link });
+  const shape = { kind: "sphere", radius: 0.5 };
+  game.host.bodies.spawn({ shape, position: at(0, 20_000, 0) });
+
+  const dropped = [];
+  for (let wait = 0; wait < 12; wait++) {
+    game.run(wait / 60);
+    const room = await game.join();
+    game.run(1);
+    dropped.push(room.stats().link.malformed);
+  }
+  assert.deepEqual(dropped, Array(12).fill(0));
+});
