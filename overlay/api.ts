@@ -5,7 +5,10 @@ import type { ConditionedTransport, Player } from "../net/mod.ts";
 export interface OverlayOptions<Profile = Readonly<Record<string, unknown>>> {
   /** The level to start at. Default 1. */
   level?: number;
-  /** A positioned element to cover. Default: the whole window. With `null`, or no DOM, nothing is drawn. */
+  /**
+   * A positioned element to cover, which the game's picture fills. Default: the whole window. With
+   * `null`, or no DOM, nothing is drawn.
+   */
   parent?: Element | null;
   /** The room's transport, wrapped in `withConditions`. It brings the bad-network controls. */
   transport?: ConditionedTransport;

@@ -37,7 +37,7 @@ export interface LinkStats {
   readonly roundTrip: number;
   /** The mean deviation of the round trip, in seconds. */
   readonly jitter: number;
-  /** The recent share of the host's packets that were lost, from 0 to 1. */
+  /** The recent share of the host's packets that were lost or overtaken, from 0 to 1. */
   readonly loss: number;
   /** Handed to the transport, on both channels. */
   readonly bytesSent: number;

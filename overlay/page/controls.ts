@@ -22,7 +22,8 @@ const PRESETS = {
   "Awful": { roundTrip: 0.3, jitter: 0.06, loss: 0.1 },
 };
 
-const KEPT_FROM_GAME = ["pointerdown", "mousedown", "touchstart", "click"];
+const PRESSES = ["pointerdown", "mousedown", "touchstart", "click"];
+const MOVES = ["pointermove", "mousemove", "touchmove"];
 
 export function networkControls(transport: ConditionedTransport): Controls {
   function change(figures: Partial<ConditionedTransport["conditions"]>): void {
@@ -71,12 +72,21 @@ function button(name: string, press: () => void): HTMLButtonElement {
   return made;
 }
 
-/** A press on a control is not the game's, but every key is: Tab must not bring the focus here. */
+/**
+ * A press on a control is not the game's, nor is a drag that began there. Every key is: Tab must not
+ * bring the focus here.
+ */
 function control<Made extends HTMLElement>(made: Made): Made {
-  made.tabIndex = -1;
-  for (const name of KEPT_FROM_GAME) {
-    made.addEventListener(name, (event) => event.stopPropagation());
+  function on(names: readonly string[], listener: (event: Event) => void): void {
+    for (const name of names) made.addEventListener(name, listener);
   }
-  for (const name of ["pointerup", "pointercancel"]) made.addEventListener(name, () => made.blur());
+  let isPressed = false;
+
+  made.tabIndex = -1;
+  on(PRESSES, (event) => event.stopPropagation());
+  on(MOVES, (event) => isPressed && event.stopPropagation());
+  on(["pointerdown"], () => isPressed = true);
+  on(["pointerup", "pointercancel", "pointerleave"], () => isPressed = false);
+  on(["pointerup", "pointercancel"], () => made.blur());
   return made;
 }

@@ -50,6 +50,7 @@ rooms.guest = await joinRoom({ ...setups.guest, code: host.code });
 document.documentElement.style.cssText =
   "height: 100%; background: linear-gradient(#6f9fd0, #35502e)";
 addEventListener("pointerdown", ({ target }) => presses.push(target.localName));
+addEventListener("pointermove", ({ buttons }) => buttons && presses.push("drag"));
 addEventListener("keydown", ({ code }) => presses.push(code));
 
 globalThis.game = {

@@ -50,11 +50,37 @@ browserTest("the overlay in a real page, under the strict policy", async (test) 
   });
 
   await test.step("all input but that on its controls goes to the game", async () => {
+    async function dragAlong({ x, y }, startX) {
+      await page.mouse.move(startX, y + 7);
+      await page.mouse.down();
+      for (const past of [40, 0]) await page.mouse.move(x + 1 + past, y + 7);
+      await page.mouse.up();
+    }
+    const slider = await page.getByRole("slider", { name: "loss" }).boundingBox();
+    await dragAlong(slider, slider.x + 1);
     await page.keyboard.press("Space");
     await page.mouse.click(60, 40);
     await page.keyboard.press("Tab");
     assert.deepEqual(await page.evaluate(() => game.presses), ["Space", "html", "Tab"]);
     assert.equal(await page.evaluate(() => document.activeElement.localName), "body");
+
+    await dragAlong(slider, slider.x - 200);
+    assert.deepEqual(await page.evaluate(() => game.presses.slice(3)), ["html", "drag", "drag"]);
+  });
+
+  await test.step("a parent that could not show it is refused", async () => {
+    const refusals = await page.evaluate(() =>
+      [document, document.createElement("canvas")].map((parent) => {
+        try {
+          game.show("guest", { parent });
+        } catch ({ code, message }) {
+          return `${code}: ${message}`;
+        }
+      })
+    );
+    assert.match(refusals[0], /^invalid-value: createOverlay\.parent must be an element/);
+    assert.match(refusals[1], /^invalid-value: createOverlay\.parent .* around the canvas/);
+    await page.evaluate(() => void game.show("guest", { level: 2 }));
   });
 
   await test.step("colliders, corrections and refusals are drawn", async () => {

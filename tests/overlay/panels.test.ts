@@ -183,6 +183,17 @@ Deno.test("a wrong setting is refused by its name", async () => {
   assert.throws(() => createOverlay(Promise.resolve(game.host)), /promise awaited/);
 });
 
+Deno.test("a nameOf that fails says so in the name's place, and the game goes on", async () => {
+  using game = await scene({ features: [] });
+  const shownBy = (nameOf) => createOverlay(game.host, { level: 2, nameOf }).dump();
+
+  assert.match(
+    shownBy(({ profile }) => profile.team.name),
+    /player \d+ \(nameOf threw TypeError\)/,
+  );
+  assert.match(shownBy((player) => player.name), /player \d+ \(nameOf gave undefined\)/);
+});
+
 Deno.test("an overlay outlives its room and the room's world", async () => {
   using game = await scene({ features: [ropes(), carry(), gear(standardGear)] });
   const [room] = game.clients, overlay = createOverlay(room, { level: 2 });
