@@ -6,7 +6,8 @@ const physics = await ammoPhysics();
 physics.addStatic({ shape: { kind: "box", size: at(200, 1, 10) }, position: at(0, -0.5) });
 const transport = webrtc({ server: location.origin }), code = location.hash.slice(1);
 const setup = { game: "first@1", physics, transport, features: [ziplines()] };
-const room = code ? await joinRoom({ ...setup, code }) : await hostRoom(setup);
+const room = !code ? await hostRoom(setup) : await joinRoom({ ...setup, code })
+  .catch((error) => error.code === "no-such-room" ? hostRoom(setup) : Promise.reject(error));
 location.hash = room.code!;
 
 if (room.isHost) room.ropes.spawn({ preset: "zipline", from: at(1, 4), to: at(19, 2.5) });

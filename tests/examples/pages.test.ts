@@ -42,6 +42,19 @@ browserTest("in the first game, one tab rides the line and the other cuts it", a
   assert.deepEqual(tabs.flatMap((tab) => tab.problems), []);
 });
 
+browserTest("the first game starts a new room when its own has ended", async () => {
+  await using site = await serveExamples({ port: 0 });
+  await using browser = await launchChromium();
+  const tab = await browser.open(`${site.url}first_game/`);
+  await until("a room", () => tab.page.url().includes("#"));
+  const ended = tab.page.url();
+
+  await tab.page.reload();
+  await until("a new room", () => tab.page.url() !== ended);
+  await until("the pawn", async () => await inkIn(tab, 100, 330, 40, 70) > 1500);
+  assert.deepEqual(tab.problems, []);
+});
+
 browserTest("on the 2D canvas, a drag cuts ropes and they fall", async () => {
   await using site = await serveExamples({ port: 0 });
   await using browser = await launchChromium();

@@ -8,6 +8,13 @@ import { startServer, startVite } from "./servers.ts";
 const GUIDE = Deno.readTextFileSync(new URL("../../docs/guide.md", import.meta.url));
 const blockOf = (language) => GUIDE.match(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``))[1];
 
+/** Each frame is 16 ms after the last, so none runs two ticks, however slowly the page draws. */
+function steadyDisplay() {
+  const request = requestAnimationFrame;
+  let now = 0;
+  globalThis.requestAnimationFrame = (frame) => request(() => frame(now += 16));
+}
+
 browserTest("the guide's game is played by two windows, and outlives its host", async () => {
   const port = await freePort(), withPort = (text) => text.replaceAll("8787", port);
   writeFileSync(join(FROM_TARBALL, "index.html"), blockOf("html"));
@@ -25,6 +32,14 @@ browserTest("the guide's game is played by two windows, and outlives its host", 
     );
   const host = await browser.open(vite.url);
   await prompted(host, "cut");
+
+  // Vite reloads on every edit, which ends the room.
+  const ended = host.page.url();
+  await host.page.addInitScript(steadyDisplay);
+  await host.page.reload();
+  await until("a new room", () => host.page.url() !== ended);
+  await prompted(host, "cut");
+
   const guest = await browser.open(host.page.url());
   await prompted(guest, "cut");
 
@@ -40,5 +55,6 @@ browserTest("the guide's game is played by two windows, and outlives its host", 
     if (verb === "grab" || verb === "cut") await guest.page.keyboard.press("e");
     return verb === "throw";
   });
-  assert.deepEqual(guest.problems.filter((problem) => problem.startsWith("uncaught")), []);
+  const problems = [...host.problems, ...guest.problems];
+  assert.deepEqual(problems.filter((problem) => problem.startsWith("uncaught")), []);
 });
