@@ -1,4 +1,3 @@
-import { clamp } from "../../common/mod.ts";
 import type { Settings } from "../room/settings.ts";
 import { SEND_INTERVAL, TICK_RATE, ticksIn } from "../time.ts";
 import type { Guest } from "./guest.ts";
@@ -12,6 +11,9 @@ const LEAST_BYTES_PER_SECOND = 1000;
 /** Seconds by which most round trips must have risen for the uplink to count as full. */
 const QUEUE_DELAY = 0.05;
 
+/** A queue that shrinks to less than this share between two reviews needs no further cut. */
+const DRAINING = 0.8;
+
 const REVIEW_INTERVAL = ticksIn(0.5);
 
 /** What each review multiplies the budget by, when the uplink is full and when it is not. */
@@ -24,6 +26,8 @@ const BACK_OFF = 0.75, RECOVERY = 1.04;
 export class Uplink {
   readonly #settings: Settings;
   #share = 1;
+  /** Seconds spent in the uplink's queue, at the last review. */
+  #delay = 0;
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -31,13 +35,7 @@ export class Uplink {
 
   /** What each guest may be sent now, in bytes a second. */
   budgetFor(guests: readonly Guest[], tick: number): number {
-    if (tick % REVIEW_INTERVAL === 0) {
-      const delayed = guests.filter((guest) =>
-        guest.connection.roundTrip - guest.bestRoundTrip > QUEUE_DELAY
-      );
-      const isFull = delayed.length > guests.length / 2;
-      this.#share = clamp(this.#share * (isFull ? BACK_OFF : RECOVERY), 0.05, 1);
-    }
+    if (tick % REVIEW_INTERVAL === 0) this.#review(guests);
 
     const { hostBytesPerSecond, clientBytesPerSecond } = this.#settings;
     const total = Math.min(
@@ -48,5 +46,16 @@ export class Uplink {
       LEAST_BYTES_PER_SECOND,
       total * this.#share / guests.length - HEADER_BYTES_PER_SECOND,
     );
+  }
+
+  #review(guests: readonly Guest[]): void {
+    const delays = guests.map((guest) => guest.connection.roundTrip - guest.bestRoundTrip);
+    // Most guests wait at least this long.
+    const delay = delays.sort((a, b) => a - b)[(delays.length - 1) >> 1] ?? 0;
+    const isDraining = delay < this.#delay * DRAINING;
+    this.#delay = delay;
+
+    if (delay <= QUEUE_DELAY) this.#share = Math.min(1, this.#share * RECOVERY);
+    else if (!isDraining) this.#share = Math.max(0.05, this.#share * BACK_OFF);
   }
 }

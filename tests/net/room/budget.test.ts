@@ -85,3 +85,16 @@ Deno.test("a host on a thin uplink skips motion and backs off, so requests stay 
   assert.ok(slowest < 0.35, `a round trip of ${slowest} s`);
   assert.ok(game.clients.every(({ status }) => status === "playing"));
 });
+
+Deno.test("a burst that fills the uplink for a second slows motion for only a few more", async () => {
+  using game = await lobby({ clients: 6, link: { roundTrip: 0.1 }, hostPeer: { uplink: 130_000 } });
+  const { stir } = swarm(game.host.board, 150);
+  game.run(5, stir);
+  const before = rateOf(game, 1, stir).payload;
+
+  for (let n = 0; n < 20; n++) game.host.board.scores.add({ name: "x".repeat(1000), points: n });
+  game.run(4, stir);
+
+  const after = rateOf(game, 1, stir).payload;
+  assert.ok(after > 0.95 * before, `${after} B/s, from ${before}`);
+});
