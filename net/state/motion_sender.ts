@@ -14,7 +14,13 @@ const RANGE_HYSTERESIS = 1.1;
 /** At this distance in metres, a thing is half as urgent as one at the viewpoint. */
 const HALF_URGENCY_DISTANCE = 15;
 
-/** How many times as urgent a stream without distances is. It is finite, so that the rest get a turn. */
+/** In metres. A sprinting player can be touching what is this near by the time that it is shown. */
+const TOUCHING_DISTANCE = 4;
+
+/**
+ * How many times as urgent all that prediction depends on is: what the player may touch, and
+ * streams without distances. It is finite, so that the rest get a turn.
+ */
 const PRECEDENCE = 30;
 
 /** In bits. A packet has no room for more, after its header. */
@@ -113,9 +119,15 @@ export class MotionSender {
 
   /** The client's own copy of a track, if it blended two recent samples to show `tick`. */
   shownAt(track: Track, tick: number): Track | undefined {
-    const shown = this.#knowledge.get(track)?.shown, from = shown?.notAfter(tick);
-    if (!from || from.tick <= track.keyedAt || tick - from.tick > MAX_SHOWN_AGE) return undefined;
-    return shown!.newest!.tick >= tick ? shown : undefined;
+    const shown = this.#knowledge.get(track)?.shown;
+    if (!shown || shown.newest!.tick < tick || tick < track.keyedAt) return undefined;
+
+    // It has the keyframe too, from a transaction, and a thing that sets off is blended from that.
+    const keyframe = track.notAfter(track.keyedAt);
+    if (keyframe) shown.insert(keyframe, tick);
+
+    const from = shown.notAfter(tick), stalest = tick - MAX_SHOWN_AGE;
+    return from && (from.tick >= stalest || from === track.notAfter(stalest)) ? shown : undefined;
   }
 
   #candidates(budget: MotionBudget): Candidate[] {
@@ -199,7 +211,10 @@ export class MotionSender {
     const metres = viewpoint ? distance(id, viewpoint) : 0;
     const reach = range?.(id) ?? budget.relevance;
     knowledge.inRange = metres <= reach * (knowledge.inRange ? RANGE_HYSTERESIS : 1);
-    return knowledge.inRange ? wait / (1 + metres / HALF_URGENCY_DISTANCE) : 0;
+    if (!knowledge.inRange) return 0;
+
+    const isAtHand = viewpoint !== undefined && metres <= TOUCHING_DISTANCE;
+    return wait * (isAtHand ? PRECEDENCE : 1) / (1 + metres / HALF_URGENCY_DISTANCE);
   }
 
   /** A standby gets all the rest too, once a second. */

@@ -42,3 +42,29 @@ Deno.test("a push by the host is counted as a correction, and the owner converge
   assert.ok(positionOf(pushed, pawn).x > 4);
   assertNear(positionOf(pushed, pawn), positionOf(game.host, pawn), 0.001);
 });
+
+Deno.test("pushing a crate needs no correction while other motion overfills the budget", async () => {
+  using game = await scene({
+    features: [pawns()],
+    link: FAR,
+    room: { clientBytesPerSecond: 3000 },
+  });
+  const [walker] = game.clients, { bodies } = game.host;
+  const crate = bodies.spawn({ shape: box(0.8), mass: 10, position: at(2, 0.4, -2) });
+  const others = Array.from(
+    { length: 100 },
+    (_, n) => bodies.spawn({ shape: box(0.5), kinematic: true, position: at(12, 3, -n / 3) }),
+  );
+  const stir = (now) =>
+    others.forEach((body, n) => {
+      const position = at(12 + Math.sin(now / 200 + n), 3 + Math.cos(now / 170 + n), -n / 3);
+      bodies.move(body, { position });
+    });
+
+  game.run(3, stir);
+  walker.pawns.input({ move: { forward: 0.6 } });
+  game.run(6, stir);
+
+  assert.ok(bodies.pose(crate).position.z < -10);
+  assert.equal(walker.pawns.stats().corrections, 0);
+});
