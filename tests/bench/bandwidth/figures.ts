@@ -66,7 +66,13 @@ export async function whileIdle(seed, seconds) {
   const holding = await rateAfter(({ carry }, pawn) => {
     carry.host.grab(pawn, carry.spawn({ ...CRATE, position: at(0, 0.4, 30) }));
   });
-  const asleep = await rateAfter((host) => furnish(host, layOut()));
+  // Well within range, but where no straying player can wake them.
+  const aside = (things) =>
+    things.map(({ position }) => ({ position: { ...position, z: position.z + 60 } }));
+  const { crates, ropes } = layOut();
+  const asleep = await rateAfter((host) =>
+    furnish(host, { crates: aside(crates), ropes: aside(ropes) })
+  );
   return { heldBytesPerSecond: holding - bare, asleepBytesPerSecond: asleep - bare };
 }
 
