@@ -101,7 +101,8 @@ async function ladenRide(pick) {
   const line = host.ropes.spawn({ preset: "zipline", from: at(0, 2.8, 0), to: at(0, 2.8, -40) });
   const parcel = host.carry.spawn({ shape: box(0.3), mass: 2, position: at(1, 0.15, 0) });
   game.run(1);
-  host.pawns.push(pawn, at(0, 1, 0));
+  // A hop that outlasts the round trip, so that a remote player is corrected once.
+  host.pawns.push(pawn, at(0, 4, 0));
   game.run(1);
   owner.carry.grab(parcel);
   owner.ziplines.mount(line);
