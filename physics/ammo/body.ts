@@ -1,6 +1,6 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { BodyDefinition } from "../driver.ts";
-import { motionBetween } from "../motion.ts";
+import { motionBetween, stillness } from "../motion.ts";
 import type { BodyMode, Hit, Motion } from "../world.ts";
 import type { Heap } from "./heap.ts";
 import { inertiaPerKilogram } from "./inertia.ts";
@@ -135,7 +135,7 @@ export class Body extends Member {
 
     // It began the step against the obstacle, and Bullet did not hold it. Left with its speed, it
     // would hang there, falling ever faster.
-    const { linear, angular } = this.readMotion({ linear: vec.of(), angular: vec.of() });
+    const { linear, angular } = this.readMotion(stillness());
     this.setVelocity({
       linear: vec.addScaled(linear, normal, -Math.min(0, vec.dot(linear, normal))),
       angular,
@@ -145,7 +145,7 @@ export class Body extends Member {
   /** Slows a round body's spin, by as much as its contacts bore it during the last step. */
   resistRolling(seconds: number): void {
     if (this.#rollingRadius === 0) return;
-    const { linear, angular } = this.readMotion({ linear: vec.of(), angular: vec.of() });
+    const { linear, angular } = this.readMotion(stillness());
     const gravity = this.heap.readVector(this.#gravityAddress, vec.of());
     const borne = vec.distance(linear, vec.addScaled(this.approach.linear, gravity, seconds));
 

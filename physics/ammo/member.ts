@@ -1,4 +1,5 @@
 import { vec } from "../../common/mod.ts";
+import { stillness } from "../motion.ts";
 import type { Motion } from "../world.ts";
 import { BulletShape } from "./bullet_shape.ts";
 import type { Heap } from "./heap.ts";
@@ -22,7 +23,7 @@ export class Member {
   /** Whether it is level geometry that Bullet's own contacts would make bodies hop on. */
   readonly hasRoughContacts: boolean;
   /** Its velocity as the last step began. */
-  readonly approach: Motion = { linear: vec.of(), angular: vec.of() };
+  readonly approach: Motion = stillness();
 
   protected readonly heap: Heap;
 

@@ -1,5 +1,5 @@
-import { type BodyId, vec } from "../../common/mod.ts";
-import type { Engine, Motion } from "../../physics/mod.ts";
+import type { BodyId } from "../../common/mod.ts";
+import { type Engine, type Motion, stillness } from "../../physics/mod.ts";
 import type { Island } from "./island.ts";
 import { findNeighbours } from "./neighbours.ts";
 import { type BodyLookup, isStill } from "./tied_body.ts";
@@ -14,7 +14,7 @@ const CHECK_INTERVAL = 0.25;
  * on an island must sleep with it, or would wake it again at once.
  */
 export class Settling {
-  readonly #motion: Motion = { linear: vec.of(), angular: vec.of() };
+  readonly #motion: Motion = stillness();
   #sinceCheck = 0;
   /** Untied bodies seen still at the last check. One look would freeze a toss at its top. */
   #wereStill = new Set<BodyId>();

@@ -1,5 +1,5 @@
 import { type BodyId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
-import type { BodyMode, Engine, Motion } from "../../physics/mod.ts";
+import { type BodyMode, type Engine, type Motion, stillness } from "../../physics/mod.ts";
 import { addScaled, scale } from "./in_place.ts";
 
 /** How a body takes part now, and its mass in kg. */
@@ -37,7 +37,7 @@ export function isStill({ linear, angular }: Motion): boolean {
 export class TiedBody {
   readonly pose = pose.identity();
   /** After `predict`, the motion that it will have once the engine has added gravity. */
-  readonly motion: Motion = { linear: vec.of(), angular: vec.of() };
+  readonly motion: Motion = stillness();
   mode: BodyMode = "absent";
   mass = 0;
   /** In kg: those who stand on it, whose inertia it shares while it hangs. */
