@@ -7,6 +7,7 @@ import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { watchChannels } from "./native_channels.ts";
 
 const { extensions } = createRequire(import.meta.url);
 const loadAddon = extensions[".node"];
@@ -17,7 +18,8 @@ extensions[".node"] = (module, path) => {
   copyFileSync(path, copy);
 
   try {
-    return loadAddon(module, copy);
+    loadAddon(module, copy);
+    if (basename(path) === "node_datachannel.node") watchChannels(module.exports);
   } finally {
     // Windows does not let go of a loaded library.
     if (Deno.build.os !== "windows") rmSync(folder, { recursive: true });

@@ -5,10 +5,13 @@ import { fileURLToPath } from "node:url";
 import { serveExamples } from "../../../examples/serve.ts";
 import { TEST_ADDRESS } from "../../e2e/harness/network.ts";
 
+/** Has glibc overwrite freed memory, so that a use of it crashes every time and not just some. */
+const env = { MALLOC_PERTURB_: "165", GLIBC_TUNABLES: "glibc.malloc.tcache_count=0" };
+
 async function deno(...args: string[]) {
   // The limit ends a process that hangs, which then has no exit code of 0.
   const signal = AbortSignal.timeout(40_000);
-  const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args, signal })
+  const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args, env, signal })
     .output();
 
   const decoder = new TextDecoder();
@@ -24,6 +27,18 @@ Deno.test("a process exits by itself, and silently, once its sessions are closed
 
   assert.deepEqual(run, { code: 0, out: "direct\n", errors: "" });
 });
+
+for (const guard of ["the manual's pause", "the harness"]) {
+  Deno.test(`a test file that used native WebRTC ends without a crash, with ${guard}`, async () => {
+    await using site = await serveExamples({ port: 0 });
+    const file = beside("ending.process.ts");
+
+    const run = await deno("test", "-A", "--no-check", file, "--", site.url, TEST_ADDRESS, guard);
+
+    assert.equal(run.code, 0, run.out + run.errors);
+    assert.match(run.out, /1 passed/);
+  });
+}
 
 Deno.test("a process that may not load native code is told why, and uses the relay", async () => {
   await using site = await serveExamples({ port: 0 });
