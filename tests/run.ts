@@ -16,9 +16,13 @@ import { delimiter, dirname, join } from "node:path";
 
 const ADDRESS = "10.77.0.1";
 
+/** A second address, for a TURN server. On `lo`, where browsers do not take it for their own. */
+const TURN_ADDRESS = "10.77.1.1";
+
 /** The default route leads to the pair's other end, where nobody listens. */
 const NETWORK_SETUP = [
   "ip link set lo up",
+  `ip address add ${TURN_ADDRESS}/32 dev lo`,
   "ip link add near type veth peer name far",
   `ip address add ${ADDRESS}/24 dev near`,
   "ip link set far addrgenmode none up",
@@ -103,8 +107,12 @@ async function runTests(args: string[], scratch: string): Promise<number> {
   }
 
   const prefix = await namespacePrefix();
-  if (prefix) env.ROPEKIT_TEST_ADDRESS = ADDRESS;
-  else console.warn("The tests have no network namespace, and run on loopback.");
+  if (prefix) {
+    env.ROPEKIT_TEST_ADDRESS = ADDRESS;
+    env.ROPEKIT_TEST_TURN_ADDRESS = TURN_ADDRESS;
+  } else {
+    console.warn("The tests have no network namespace, and run on loopback.");
+  }
 
   const test = [Deno.execPath(), "test", "-A", "--no-check", PRELOAD, ...everything, ...args];
   return await run([...prefix ?? [], ...test], { env });

@@ -1,4 +1,4 @@
-import { freePort, TEST_ADDRESS } from "./network.ts";
+import { freePort, TEST_ADDRESS, TURN_ADDRESS } from "./network.ts";
 import { startProgram } from "./programs.ts";
 
 /** Starts a TURN server that takes short-lived credentials made from `secret`. */
@@ -14,7 +14,7 @@ export async function startCoturn(): Promise<AsyncDisposable & { url: string; se
     ...["-n", "--no-cli", "--no-tls", "--no-dtls", "--allow-loopback-peers", "--log-file=stdout"],
     `--listening-ip=${TEST_ADDRESS}`,
     `--listening-port=${port}`,
-    `--relay-ip=${TEST_ADDRESS}`,
+    `--relay-ip=${TURN_ADDRESS}`,
     `--pidfile=${folder}/pid`,
     `--userdb=${folder}/users`,
     ...["--realm=ropekit.test", "--use-auth-secret", `--static-auth-secret=${secret}`],

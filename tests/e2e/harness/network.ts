@@ -4,8 +4,16 @@ const namespaceAddress = Deno.env.get("ROPEKIT_TEST_ADDRESS");
 /** Whether the tests have a network of their own, in which browsers need no special flags. */
 export const HAS_OWN_NETWORK: boolean = namespaceAddress !== undefined;
 
-/** Where WebRTC and TURN should bind: the namespace's own interface, or else loopback. */
+/** Where WebRTC and servers should bind: the namespace's own interface, or else loopback. */
 export const TEST_ADDRESS: string = namespaceAddress ?? "127.0.0.1";
+
+/**
+ * Where a TURN server relays from. It admits packets by their IP address alone, so at the peers' own
+ * address it would pass on their direct probes, and they would find each other. Only Linux has a
+ * second loopback address.
+ */
+export const TURN_ADDRESS: string = Deno.env.get("ROPEKIT_TEST_TURN_ADDRESS") ??
+  (Deno.build.os === "linux" ? "127.0.0.2" : TEST_ADDRESS);
 
 /** A TCP port that was free a moment ago, for a program that cannot choose its own. */
 export function freePort(): number {
