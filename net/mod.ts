@@ -31,7 +31,7 @@ export type {
   RoomStatus,
   Stopwatch,
 } from "./room/room.ts";
-export type { Player, Players, PlayerStatus } from "./room/roster.ts";
+export type { Player, Players, PlayerStatus } from "./room/players.ts";
 export type { JoinStage, RoomOptions, Timeouts } from "./room/settings.ts";
 export type { Button } from "./schema/button.ts";
 export { checked as checkedField, type Data, plainData } from "./schema/data.ts";
@@ -39,8 +39,6 @@ export type { Field, Fields, FieldsOf, Value, Values } from "./schema/field.ts";
 export * as field from "./schema/fields.ts";
 export type {
   Hooks,
-  Input,
-  InputChange,
   Net,
   NetEvent,
   Phase,
@@ -50,8 +48,8 @@ export type {
   Table,
   TableEvents,
   TableOptions,
-  Turn,
 } from "./seam.ts";
+export type { Input, InputChange, Turn } from "./input/turn.ts";
 export type { LinkConditions } from "./testing/conditions.ts";
 export { type ConditionedTransport, withConditions } from "./testing/with_conditions.ts";
 export { TICK_RATE, TICK_SECONDS, ticksIn } from "./time.ts";

@@ -2,7 +2,7 @@ import type { PlayerId } from "../../common/mod.ts";
 import { type Asking, type Frame, turnOf } from "../input/frame.ts";
 import { checkRequest } from "../input/outbox.ts";
 import type { Core } from "../room/core.ts";
-import type { Turn } from "../seam.ts";
+import type { Turn } from "../input/turn.ts";
 import { MAX_FRAMES } from "../wire/packets.ts";
 
 /** On a client: runs this player's input ahead of the host, and keeps it to send and to replay. */

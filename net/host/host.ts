@@ -4,9 +4,9 @@ import type { Core, Side } from "../room/core.ts";
 import type { Farewell } from "../room/messages.ts";
 import type { RoomStats } from "../room/room.ts";
 import type { Link, PeerId, Session } from "../transport/transport.ts";
-import { Door } from "./door.ts";
-import type { Guest } from "./guest.ts";
-import { Seat } from "./seat.ts";
+import { Admission } from "./admission.ts";
+import type { ClientConnection } from "./client_connection.ts";
+import { PlayerSlot } from "./player_slot.ts";
 import { Uplink } from "./uplink.ts";
 
 /** With two, the room survives its successor dying together with its host. */
@@ -17,9 +17,9 @@ export class Host implements Side {
   readonly #core: Core;
   readonly #session: Session | undefined;
   readonly #epoch: number;
-  readonly #door: Door;
+  readonly #admission: Admission;
   readonly #uplink: Uplink;
-  readonly #seats = new Map<PlayerId, Seat>();
+  readonly #slots = new Map<PlayerId, PlayerSlot>();
   /** The order of succession as the server last heard it. */
   #succession: string | undefined;
   /** Whether a player has come, gone or changed its handicap since the successors were named. */
@@ -30,7 +30,7 @@ export class Host implements Side {
     this.#core = core;
     this.#session = session;
     this.#epoch = epoch;
-    this.#door = new Door(core);
+    this.#admission = new Admission(core);
     this.#uplink = new Uplink(core.settings);
     for (const player of core.roster.rows.ids()) {
       if (player !== core.replica.player) this.#seatOf(player);
@@ -38,7 +38,7 @@ export class Host implements Side {
   }
 
   accept(peer: PeerId, link: Link): void {
-    this.#door.knock(peer, link);
+    this.#admission.knock(peer, link);
   }
 
   /** `elapsed` is in ticks. `settle` calls the listeners, and says whether to go on. */
@@ -53,7 +53,7 @@ export class Host implements Side {
   }
 
   lastFrame(player: PlayerId): number {
-    return this.#seats.get(player)?.frames.lastRun ?? this.#core.frame;
+    return this.#slots.get(player)?.frames.lastRun ?? this.#core.frame;
   }
 
   /** Whether anyone could take over, if only a player that has not yet followed to this host. */
@@ -64,8 +64,8 @@ export class Host implements Side {
   /** Whether one of them is being heard, so that the room is sure to go on. */
   get hasReadySuccessor(): boolean {
     const { rows } = this.#core.roster;
-    return this.#successors().some(({ player, guest }) =>
-      guest && rows.get(player)!.status === "connected"
+    return this.#successors().some(({ player, client }) =>
+      client && rows.get(player)!.status === "connected"
     );
   }
 
@@ -85,31 +85,31 @@ export class Host implements Side {
   }
 
   close(reason: Farewell): void {
-    this.#door.close();
-    for (const seat of this.#seats.values()) seat.dismiss(reason);
+    this.#admission.close();
+    for (const slot of this.#slots.values()) slot.dismiss(reason);
   }
 
   stats(): RoomStats {
-    return { link: null, delay: 0, clients: this.#guests().map((guest) => guest.stats()) };
+    return { link: null, delay: 0, clients: this.#clients().map((client) => client.stats()) };
   }
 
   #tick(): void {
     const core = this.#core, { replica } = core;
     replica.tick = replica.drawTick = replica.openTick;
 
-    this.#door.attend((arrival) => {
+    this.#admission.attend((arrival) => {
       this.#seatOf(arrival.player).connect(this.#epoch, arrival);
       this.#haveSeatsChanged = true;
     });
-    for (const seat of this.#seats.values()) seat.receive();
+    for (const slot of this.#slots.values()) slot.receive();
 
     this.#playOwnFrame();
-    for (const seat of this.#seats.values()) core.log.guard("A player's turn", () => seat.play());
+    for (const slot of this.#slots.values()) core.log.guard("A player's turn", () => slot.play());
     core.runSteps("host");
 
-    const guests = this.#commit();
-    const budget = this.#uplink.budgetFor(guests, replica.tick);
-    for (const guest of guests) guest.send(budget);
+    const clients = this.#commit();
+    const budget = this.#uplink.budgetFor(clients, replica.tick);
+    for (const client of clients) client.send(budget);
   }
 
   /** The host's own player goes the way that a remote one does, less the bytes. */
@@ -126,31 +126,31 @@ export class Host implements Side {
     const turn = turnOf(player, frame, "host", true);
     core.outbox.fill(
       turnOf(player, frame, "host", false),
-      (request) => core.judge.decide(turn, request),
+      (request) => core.results.decide(turn, request),
     );
     core.runHooks("frame", (hook) => hook(turn));
   }
 
-  #commit(): Guest[] {
+  #commit(): ClientConnection[] {
     const { replica, roster } = this.#core;
-    for (const [player, seat] of this.#seats) {
-      if (seat.reviewHandicap()) this.#haveSeatsChanged = true;
+    for (const [player, slot] of this.#slots) {
+      if (slot.reviewHandicap()) this.#haveSeatsChanged = true;
       if (roster.rows.has(player)) continue;
-      seat.dismiss("removed");
-      this.#seats.delete(player);
+      slot.dismiss("removed");
+      this.#slots.delete(player);
       this.#haveSeatsChanged = true;
     }
     if (this.#haveSeatsChanged) this.#nameSuccessors();
 
-    const entries = replica.commit(), guests = this.#guests();
-    for (const guest of guests) guest.record(entries);
-    return guests;
+    const entries = replica.commit(), clients = this.#clients();
+    for (const client of clients) client.record(entries);
+    return clients;
   }
 
   /** By their handicaps, and then the earliest first. */
-  #successors(): Seat[] {
+  #successors(): PlayerSlot[] {
     if (!this.#core.roster.houseRules.migration) return [];
-    return [...this.#seats.values()]
+    return [...this.#slots.values()]
       .filter(({ handicap }) => handicap < Infinity)
       .sort((a, b) => a.handicap - b.handicap || a.player - b.player);
   }
@@ -158,7 +158,7 @@ export class Host implements Side {
   #nameSuccessors(): void {
     const { rows } = this.#core.roster, order = this.#successors();
     this.#haveSeatsChanged = false;
-    order.forEach(({ guest }, place) => guest && (guest.standby = place < STANDBYS));
+    order.forEach(({ client }, place) => client && (client.standby = place < STANDBYS));
 
     const peers = order.map(({ player }) => rows.get(player)!.peer);
     if (peers.join() === this.#succession) return;
@@ -166,14 +166,14 @@ export class Host implements Side {
     this.#session?.setMembers(peers);
   }
 
-  #guests(): Guest[] {
-    const guests: Guest[] = [];
-    for (const { guest } of this.#seats.values()) if (guest) guests.push(guest);
-    return guests;
+  #clients(): ClientConnection[] {
+    const clients: ClientConnection[] = [];
+    for (const { client } of this.#slots.values()) if (client) clients.push(client);
+    return clients;
   }
 
-  #seatOf(player: PlayerId): Seat {
-    if (!this.#seats.has(player)) this.#seats.set(player, new Seat(this.#core, player));
-    return this.#seats.get(player)!;
+  #seatOf(player: PlayerId): PlayerSlot {
+    if (!this.#slots.has(player)) this.#slots.set(player, new PlayerSlot(this.#core, player));
+    return this.#slots.get(player)!;
   }
 }

@@ -41,7 +41,7 @@ export function takeOver(core: Core): void {
   for (const [id, { isHost }] of [...roster.rows]) {
     if (id === replica.player) {
       roster.rows.update(id, { isHost: true, status: "connected" });
-      core.outbox.resume(core.judge.verdictsFor(id));
+      core.outbox.resume(core.results.verdictsFor(id));
     } else if (isHost) {
       roster.rows.update(id, { isHost: false });
       roster.setStatus(id, "lost");

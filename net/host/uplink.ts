@@ -1,6 +1,6 @@
 import type { Settings } from "../room/settings.ts";
 import { SEND_INTERVAL, TICK_RATE, ticksIn } from "../time.ts";
-import type { Guest } from "./guest.ts";
+import type { ClientConnection } from "./client_connection.ts";
 
 /** What IP, UDP, DTLS and SCTP add to each client's packets, in bytes a second. */
 const HEADER_BYTES_PER_SECOND = 90 * TICK_RATE / SEND_INTERVAL;
@@ -33,24 +33,24 @@ export class Uplink {
     this.#settings = settings;
   }
 
-  /** What each guest may be sent now, in bytes a second. */
-  budgetFor(guests: readonly Guest[], tick: number): number {
-    if (tick % REVIEW_INTERVAL === 0) this.#review(guests);
+  /** What each client may be sent now, in bytes a second. */
+  budgetFor(clients: readonly ClientConnection[], tick: number): number {
+    if (tick % REVIEW_INTERVAL === 0) this.#review(clients);
 
     const { hostBytesPerSecond, clientBytesPerSecond } = this.#settings;
     const total = Math.min(
       hostBytesPerSecond,
-      guests.length * (clientBytesPerSecond + HEADER_BYTES_PER_SECOND),
+      clients.length * (clientBytesPerSecond + HEADER_BYTES_PER_SECOND),
     );
     return Math.max(
       LEAST_BYTES_PER_SECOND,
-      total * this.#share / guests.length - HEADER_BYTES_PER_SECOND,
+      total * this.#share / clients.length - HEADER_BYTES_PER_SECOND,
     );
   }
 
-  #review(guests: readonly Guest[]): void {
-    const delays = guests.map((guest) => guest.connection.roundTrip - guest.bestRoundTrip);
-    // Most guests wait at least this long.
+  #review(clients: readonly ClientConnection[]): void {
+    const delays = clients.map((client) => client.connection.roundTrip - client.bestRoundTrip);
+    // Most clients wait at least this long.
     const delay = delays.sort((a, b) => a - b)[(delays.length - 1) >> 1] ?? 0;
     const isDraining = delay < this.#delay * DRAINING;
     this.#delay = delay;

@@ -2,7 +2,7 @@ import { describe, invalid, RopekitError, rule } from "../../common/mod.ts";
 import { isButton } from "../schema/button.ts";
 import { object } from "../schema/composites.ts";
 import type { Field, Fields } from "../schema/field.ts";
-import type { Input, InputChange } from "../seam.ts";
+import type { Input, InputChange } from "./turn.ts";
 
 type Bag = Readonly<Record<string, unknown>>;
 

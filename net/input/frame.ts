@@ -1,7 +1,7 @@
 import type { PlayerId } from "../../common/mod.ts";
 import { readChange, writeChange } from "../schema/composites.ts";
 import type { Field, Fields } from "../schema/field.ts";
-import type { Input, Turn } from "../seam.ts";
+import type { Input, Turn } from "./turn.ts";
 import { type BitReader, type BitWriter, widthOf } from "../wire/bits.ts";
 import { Malformed } from "../wire/malformed.ts";
 import { type FrameInput, InputGroup } from "./controls.ts";

@@ -1,8 +1,8 @@
 import { Emitter, type PlayerId, RopekitError, rule, type Unsubscribe } from "../../common/mod.ts";
-import type { Turn } from "../seam.ts";
+import type { Turn } from "./turn.ts";
 import type { Replica } from "../state/replica.ts";
 import { BitWriter } from "../wire/bits.ts";
-import { Bucket } from "./bucket.ts";
+import { TokenBucket } from "./token_bucket.ts";
 import {
   type Args,
   type Asking,
@@ -47,7 +47,7 @@ export class Outbox implements Requests {
   readonly #replica: Replica;
   readonly #emitter: Emitter<RequestEvents>;
   readonly #now: () => number;
-  readonly #throttle: Bucket;
+  readonly #throttle: TokenBucket;
   readonly #pending = new Map<number, Pending>();
   readonly #timedOut = new Map<number, Verb>();
   readonly #counts: Record<string, Record<string, number>> = {};
@@ -57,7 +57,7 @@ export class Outbox implements Requests {
   constructor(replica: Replica, perSecond: number, now: () => number) {
     this.#replica = replica;
     this.#now = now;
-    this.#throttle = new Bucket(perSecond, perSecond);
+    this.#throttle = new TokenBucket(perSecond, perSecond);
     this.#emitter = new Emitter(replica.log, ["started", "ended", "result", "accepted-late"]);
     this.on = this.#emitter.on;
   }

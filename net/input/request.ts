@@ -1,6 +1,6 @@
 import type { Listenable, PlayerId, Unsubscribe } from "../../common/mod.ts";
 import type { Fields, Values } from "../schema/field.ts";
-import type { Turn } from "../seam.ts";
+import type { Turn } from "./turn.ts";
 
 /** The reasons for which any request may be refused. */
 export type CommonReason = "throttled" | "malformed" | "owner-lost" | "timeout" | "denied";

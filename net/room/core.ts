@@ -11,7 +11,7 @@ import {
 import { orderFeatures } from "../feature.ts";
 import { Controls } from "../input/controls.ts";
 import type { FrameSchema, Verb } from "../input/frame.ts";
-import { Judge } from "../input/judge.ts";
+import { RequestResults } from "../input/request_results.ts";
 import { Outbox } from "../input/outbox.ts";
 import type { Fields, Values } from "../schema/field.ts";
 import type { Hooks, Phase } from "../seam.ts";
@@ -51,7 +51,7 @@ export class Core {
   readonly metronome = new Metronome();
   readonly outbox: Outbox;
   readonly roster: Roster;
-  readonly judge: Judge;
+  readonly results: RequestResults;
 
   readonly verbs: Verb[] = [];
   readonly steps = new Map<Phase, Owned<{ host?(): void; client?(): void }>[]>(
@@ -109,7 +109,7 @@ export class Core {
       (name, player) => this.emitter.emit(name, player),
       (player, gone) => this.runHooks("player-lost", (hook) => hook(player, gone)),
     );
-    this.judge = new Judge(own, this.replica, this.outbox, settings.requestsPerSecond);
+    this.results = new RequestResults(own, this.replica, this.outbox, settings.requestsPerSecond);
     this.profile = settings.play
       ? this.roster.profileField.accept(settings.profile, "profile")
       : {};

@@ -21,7 +21,6 @@ import { object } from "../schema/composites.ts";
 import type { Field, Fields, Values } from "../schema/field.ts";
 import type {
   Hooks,
-  Input,
   Net,
   NetEvent,
   Phase,
@@ -30,12 +29,13 @@ import type {
   Table,
   TableOptions,
 } from "../seam.ts";
+import type { Input } from "../input/turn.ts";
 import { EventChannel } from "../state/event.ts";
 import { StreamStore } from "../state/stream.ts";
 import { TableStore } from "../state/table.ts";
 import type { Core } from "./core.ts";
 import { fingerprint } from "./manifest.ts";
-import type { Players } from "./roster.ts";
+import type { Players } from "./players.ts";
 
 const unchecked = (value: unknown) => value;
 const optionalCode = rule.optional(rule.callback());

@@ -9,7 +9,7 @@ import {
   type Rules,
 } from "../../common/mod.ts";
 import { MAX_SERIAL } from "../input/frame.ts";
-import { REMEMBERED_VERDICTS } from "../input/judge.ts";
+import { REMEMBERED_VERDICTS } from "../input/request_results.ts";
 import type { Verdict } from "../input/outbox.ts";
 import { MAX_ID } from "../state/replica.ts";
 import { decodeCbor } from "../wire/cbor.ts";

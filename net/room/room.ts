@@ -3,7 +3,8 @@ import type { Feature, Namespaces } from "../feature.ts";
 import type { Requests } from "../input/request.ts";
 import type { Fields, Values } from "../schema/field.ts";
 import type { Phase } from "../seam.ts";
-import type { Player, Players, RosterEvents } from "./roster.ts";
+import type { RosterEvents } from "./roster.ts";
+import type { Player, Players } from "./players.ts";
 
 /** `reconnecting` lasts from the loss of a host, or of the link to it, until play goes on. */
 export type RoomStatus = "playing" | "reconnecting" | "closed";

@@ -10,35 +10,7 @@ import type { Field, Fields, Values } from "../schema/field.ts";
 import * as field from "../schema/fields.ts";
 import type { Net, Table } from "../seam.ts";
 import type { PeerId } from "../transport/transport.ts";
-
-/** `stalled` has been silent for a moment. `lost` is away, and keeps its place for a while. */
-export type PlayerStatus = "connected" | "stalled" | "lost";
-
-/** One player, as they were when this was read. */
-export interface Player<Profile = Readonly<Record<string, unknown>>> {
-  /** It stays the same across reconnection and a change of host. */
-  readonly id: PlayerId;
-  /** What they joined with. It has passed its fields' checks, but text in it is never markup. */
-  readonly profile: Profile;
-  /** Whether the host hears them. */
-  readonly status: PlayerStatus;
-  /** Whether their machine is the host. */
-  readonly isHost: boolean;
-}
-
-/** Everyone in the room, the same on every peer. */
-export interface Players<Profile = Readonly<Record<string, unknown>>> {
-  /** A player, or `undefined` once they have left. */
-  get(id: PlayerId): Player<Profile> | undefined;
-  /** All of them, in the order that they joined. */
-  list(): Player<Profile>[];
-  /** Whether newcomers are refused. */
-  readonly locked: boolean;
-  /** On the host: refuses newcomers, or lets them in again. Lost players may still return. */
-  lock(locked?: boolean): void;
-  /** On the host: puts a player out of the room. */
-  remove(id: PlayerId): void;
-}
+import type { Player, Players, PlayerStatus } from "./players.ts";
 
 /** What the roster announces. */
 export interface RosterEvents<Profile> {
@@ -61,7 +33,7 @@ export interface RosterRow {
   readonly returns: number;
 }
 
-/** What the first host chose, and whether the door is locked. */
+/** What the first host chose, and whether newcomers are refused. */
 export interface HouseRules {
   readonly maxPlayers: number;
   readonly migration: boolean;

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { readOptions, RopekitError, rule } from "../../common/mod.ts";
-import { LIMIT_RULES, type ServerLimits } from "../signalling/limits.ts";
+import { LIMIT_RULES, type ServerLimits } from "../signalling/server/limits.ts";
 import { readSettings, type SignallingServerOptions } from "./options.ts";
 
 const LIMIT_MEANINGS: Readonly<Record<keyof ServerLimits, string>> = {

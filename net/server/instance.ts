@@ -1,6 +1,6 @@
-import { Notary } from "../signalling/notary.ts";
-import { MemoryStore } from "../signalling/room_store.ts";
-import { Switchboard } from "../signalling/switchboard.ts";
+import { Tokens } from "../signalling/server/tokens.ts";
+import { MemoryStore } from "../signalling/server/room_store.ts";
+import { SignalRouter } from "../signalling/server/router.ts";
 import { callerAddress, type ConnectionInfo } from "./address.ts";
 import { iceServersFor } from "./ice.ts";
 import { journal } from "./journal.ts";
@@ -9,7 +9,7 @@ import { RedisStore } from "./redis_store.ts";
 import { createRoutes, ROUTES } from "./routes.ts";
 import { Sockets, type Upgrade } from "./sockets.ts";
 
-/** Milliseconds between the switchboard's ticks. */
+/** Milliseconds between the signal router's ticks. */
 const TICK_INTERVAL = 200;
 
 /** One running server, whichever listener brings it its requests. */
@@ -29,26 +29,26 @@ export async function startInstance(settings: Settings): Promise<Instance> {
     ? new MemoryStore(limits.rooms, Date.now)
     : await RedisStore.connect(settings.redis, limits.rooms, log);
 
-  const switchboard = new Switchboard({
+  const signalRouter = new SignalRouter({
     store,
-    notary: new Notary(settings.secret ?? "", (n) => crypto.getRandomValues(new Uint8Array(n))),
+    tokens: new Tokens(settings.secret ?? "", (n) => crypto.getRandomValues(new Uint8Array(n))),
     limits,
     now: Date.now,
     iceServers: (peer) => iceServersFor(peer, settings, Date.now()),
     log,
   });
 
-  const sockets = new Sockets(switchboard, log);
+  const sockets = new Sockets(signalRouter, log);
   let closing: Promise<void> | undefined;
   const answer = await createRoutes({
     settings,
-    switchboard,
+    signalRouter,
     log,
     isAvailable: () => !closing && store.available,
     sockets,
   });
 
-  const timer = setInterval(() => switchboard.tick(), TICK_INTERVAL);
+  const timer = setInterval(() => signalRouter.tick(), TICK_INTERVAL);
 
   function close(): Promise<void> {
     clearInterval(timer);

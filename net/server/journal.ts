@@ -1,6 +1,6 @@
 import { Log } from "../../common/mod.ts";
-import { Allowance } from "../signalling/allowance.ts";
-import type { Office } from "../signalling/office.ts";
+import { Allowance } from "../signalling/server/allowance.ts";
+import type { ServerContext } from "../signalling/server/context.ts";
 
 /** Lines a second for each kind of event, so that a flood of requests is not a flood of log. */
 const LINES_PER_SECOND = 100;
@@ -9,7 +9,7 @@ const BURST_SECONDS = 10;
 const MAX_DETAIL_LENGTH = 200;
 
 /** Turns events into lines of JSON. No text from outside can break a line or steer a terminal. */
-export function journal(write: (line: string) => void): Office["log"] {
+export function journal(write: (line: string) => void): ServerContext["log"] {
   const kinds = new Map<string, { allowance: Allowance; skipped: number }>();
   const faults = new Log();
 

@@ -6,7 +6,7 @@
  * @module
  */
 
-export type { ServerLimits } from "../signalling/limits.ts";
+export type { ServerLimits } from "../signalling/server/limits.ts";
 export type { ConnectionInfo } from "./address.ts";
 export type { SignallingServerOptions, TurnOptions } from "./options.ts";
 export { createSignallingServer, type SignallingServer } from "./server.ts";

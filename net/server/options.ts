@@ -1,6 +1,6 @@
 import { invalid, readOptions, type Rule, rule } from "../../common/mod.ts";
-import { LIMIT_RULES, type ServerLimits } from "../signalling/limits.ts";
-import { DEFAULT_PATH } from "../signalling/web_socket.ts";
+import { LIMIT_RULES, type ServerLimits } from "../signalling/server/limits.ts";
+import { DEFAULT_PATH } from "../signalling/client/web_socket.ts";
 
 /** A TURN server that checks credentials against a shared secret, as coturn does. */
 export interface TurnOptions {

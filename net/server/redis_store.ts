@@ -1,10 +1,10 @@
 // Each room is one JSON value, changed by compare-and-set, and one channel. The channel carries the
 // room's states and its peers' frames in a single order, so every instance sees the same story.
 
-import type { Office } from "../signalling/office.ts";
-import { isRoom, lifetime, type Room, type Verdict } from "../signalling/room_rules.ts";
-import type { Change, RoomStore, RoomWatcher } from "../signalling/room_store.ts";
-import type { Frame } from "../signalling/socket.ts";
+import type { ServerContext } from "../signalling/server/context.ts";
+import { isRoom, lifetime, type Room, type Verdict } from "../signalling/server/room_rules.ts";
+import type { Change, RoomStore, RoomWatcher } from "../signalling/server/room_store.ts";
+import type { Frame } from "../signalling/protocol/socket.ts";
 import type { PeerId } from "../transport/transport.ts";
 import { waitAtMost } from "./deadline.ts";
 import { connectRedis, type RedisClient } from "./redis_client.ts";
@@ -55,11 +55,15 @@ interface Lane {
 export class RedisStore implements RoomStore {
   readonly #redis: RedisClient;
   readonly #roomLimit: number;
-  readonly #log: Office["log"];
+  readonly #log: ServerContext["log"];
   readonly #lanes: Map<string, Lane>;
 
   /** Connects, or throws. */
-  static async connect(url: string, roomLimit: number, log: Office["log"]): Promise<RedisStore> {
+  static async connect(
+    url: string,
+    roomLimit: number,
+    log: ServerContext["log"],
+  ): Promise<RedisStore> {
     const lanes = new Map<string, Lane>();
     const redis = await connectRedis(url, (error) => {
       log("redis lost", { error });
@@ -73,7 +77,7 @@ export class RedisStore implements RoomStore {
     redis: RedisClient,
     lanes: Map<string, Lane>,
     roomLimit: number,
-    log: Office["log"],
+    log: ServerContext["log"],
   ) {
     this.#redis = redis;
     this.#lanes = lanes;

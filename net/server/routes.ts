@@ -1,5 +1,5 @@
-import type { Office } from "../signalling/office.ts";
-import type { Switchboard } from "../signalling/switchboard.ts";
+import type { ServerContext } from "../signalling/server/context.ts";
+import type { SignalRouter } from "../signalling/server/router.ts";
 import { loadOak } from "./oak.ts";
 import type { Settings } from "./options.ts";
 import type { Sockets, Upgrade } from "./sockets.ts";
@@ -10,8 +10,8 @@ export const ROUTES: readonly string[] = ["/health", "/socket"];
 /** What the routes work with. */
 export interface Desk {
   settings: Settings;
-  switchboard: Switchboard;
-  log: Office["log"];
+  signalRouter: SignalRouter;
+  log: ServerContext["log"];
   /** Whether rooms can be entered now. */
   isAvailable(): boolean;
   sockets: Sockets;
@@ -36,7 +36,7 @@ export async function createRoutes(
     const isAvailable = desk.isAvailable();
     response.status = isAvailable ? 200 : 503;
     response.headers.set("cache-control", "no-store");
-    response.body = { status: isAvailable ? "ok" : "unavailable", ...desk.switchboard.load };
+    response.body = { status: isAvailable ? "ok" : "unavailable", ...desk.signalRouter.load };
   });
 
   router.get("/socket", ({ request: { source }, response }) => {
@@ -74,7 +74,7 @@ export async function createRoutes(
 function obstacleTo(
   request: Request,
   address: string,
-  { settings, switchboard, log, isAvailable }: Desk,
+  { settings, signalRouter, log, isAvailable }: Desk,
 ): { status: number; body: string } | undefined {
   if (request.method !== "GET" || request.headers.get("upgrade")?.toLowerCase() !== "websocket") {
     return { status: 426, body: "This route takes a WebSocket." };
@@ -89,7 +89,7 @@ function obstacleTo(
 
   if (!isAvailable()) return { status: 503, body: "The server is not available." };
 
-  const limit = switchboard.limitReached(address);
+  const limit = signalRouter.limitReached(address);
   if (!limit) return undefined;
   log("limit", { limit, address });
   return { status: limit === "connections" ? 503 : 429, body: "There are too many connections." };

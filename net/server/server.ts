@@ -34,7 +34,7 @@ export async function createSignallingServer(
   return {
     handle: (request, info) =>
       answer(request, info, (adopt) => {
-        // Liveness is the switchboard's. Deno's idle timer would outlive its socket by 15 s.
+        // Liveness is the signal router's. Deno's idle timer would outlive its socket by 15 s.
         const { socket, response } = Deno.upgradeWebSocket(request, { idleTimeout: 0 });
         adopt(socket);
         return response;

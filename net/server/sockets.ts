@@ -1,5 +1,5 @@
-import type { Office } from "../signalling/office.ts";
-import type { Switchboard } from "../signalling/switchboard.ts";
+import type { ServerContext } from "../signalling/server/context.ts";
+import type { SignalRouter } from "../signalling/server/router.ts";
 import { waitAtMost } from "./deadline.ts";
 
 /** Milliseconds that peers get to answer the closing of their sockets at shutdown. */
@@ -21,14 +21,14 @@ export interface ServerSocket {
 /** Answers a WebSocket handshake, and passes the socket to `adopt` at once. */
 export type Upgrade = (adopt: (socket: ServerSocket) => void) => Response;
 
-/** The server's real WebSockets, each wired to the switchboard. */
+/** The server's real WebSockets, each wired to the signal router. */
 export class Sockets {
-  readonly #switchboard: Switchboard;
-  readonly #log: Office["log"];
+  readonly #signalRouter: SignalRouter;
+  readonly #log: ServerContext["log"];
   readonly #closings = new Set<Promise<void>>();
 
-  constructor(switchboard: Switchboard, log: Office["log"]) {
-    this.#switchboard = switchboard;
+  constructor(signalRouter: SignalRouter, log: ServerContext["log"]) {
+    this.#signalRouter = signalRouter;
     this.#log = log;
   }
 
@@ -37,7 +37,7 @@ export class Sockets {
     socket.binaryType = "arraybuffer";
 
     let isWanted = true;
-    const line = this.#switchboard.accept(address, {
+    const line = this.#signalRouter.accept(address, {
       send(frame) {
         // Frames are built by this package, never on shared memory.
         if (socket.readyState === WebSocket.OPEN) socket.send(frame as SocketData);
@@ -75,7 +75,7 @@ export class Sockets {
 
   /** Closes them all. */
   async close(): Promise<void> {
-    this.#switchboard.close();
+    this.#signalRouter.close();
     await waitAtMost(CLOSING_LIMIT, Promise.all(this.#closings));
   }
 }

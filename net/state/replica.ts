@@ -7,13 +7,6 @@ import type { Track } from "./track.ts";
 /** One part of a transaction. */
 export type Entry = RowChange | Keyframe | Occurrence;
 
-/** Whom a transaction, a snapshot or a packet is written for. */
-export interface Viewer {
-  readonly player: PlayerId;
-  /** A standby is sent everything, whatever its audience, so that it could take over. */
-  readonly standby: boolean;
-}
-
 /** The largest id that a host may send. It leaves a successor room to count on. */
 export const MAX_ID = 2 ** 43;
 

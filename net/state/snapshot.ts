@@ -3,7 +3,8 @@
 
 import type { Id, PlayerId } from "../../common/mod.ts";
 import { BitReader, BitWriter } from "../wire/bits.ts";
-import { MAX_ID, type Replica, type Viewer } from "./replica.ts";
+import { MAX_ID, type Replica } from "./replica.ts";
+import type { Viewer } from "./viewer.ts";
 import type { Row } from "./table.ts";
 import { readSample, settle, writeSample } from "./transaction.ts";
 

@@ -2,7 +2,8 @@ import type { Id } from "../../common/mod.ts";
 import type { Field } from "../schema/field.ts";
 import type { Sample, Stream, StreamOptions } from "../seam.ts";
 import { SEND_INTERVAL } from "../time.ts";
-import type { Replica, Viewer } from "./replica.ts";
+import type { Replica } from "./replica.ts";
+import type { Viewer } from "./viewer.ts";
 import type { TableStore } from "./table.ts";
 import { GENERATIONS, Track } from "./track.ts";
 

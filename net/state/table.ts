@@ -1,7 +1,8 @@
 import { describe, Emitter, type Id, type PlayerId, RopekitError, rule } from "../../common/mod.ts";
 import type { Field } from "../schema/field.ts";
 import type { Table, TableEvents } from "../seam.ts";
-import type { Replica, Viewer } from "./replica.ts";
+import type { Replica } from "./replica.ts";
+import type { Viewer } from "./viewer.ts";
 
 /** A row's fields. The feature that declared the table knows their types; the store need not. */
 export type Row = Readonly<Record<string, unknown>>;

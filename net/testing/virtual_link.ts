@@ -1,4 +1,4 @@
-import { checkMessageSize } from "../signalling/message_size.ts";
+import { checkMessageSize } from "../signalling/protocol/message_size.ts";
 import type { Channel, Link } from "../transport/transport.ts";
 import type { Carrier, Ether, Machine } from "./machine.ts";
 import { type Path, Wire } from "./wire.ts";

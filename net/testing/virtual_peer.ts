@@ -1,6 +1,6 @@
 import { rule } from "../../common/mod.ts";
-import { type Intent, openSession } from "../signalling/session.ts";
-import type { Socket } from "../signalling/socket.ts";
+import { type Intent, openSession } from "../signalling/client/session.ts";
+import type { Socket } from "../signalling/protocol/socket.ts";
 import type { Channel, Clock, Link, Memory, Session } from "../transport/transport.ts";
 import { type LinkConditions, readConditions } from "./conditions.ts";
 import { type Ether, Machine } from "./machine.ts";

@@ -1,9 +1,9 @@
 import { readOptions } from "../../common/mod.ts";
-import { LIMIT_RULES } from "../signalling/limits.ts";
-import { Notary } from "../signalling/notary.ts";
-import { MemoryStore } from "../signalling/room_store.ts";
-import { type Frame, frameSize, type Socket } from "../signalling/socket.ts";
-import { type Inlet, Switchboard } from "../signalling/switchboard.ts";
+import { LIMIT_RULES } from "../signalling/server/limits.ts";
+import { Tokens } from "../signalling/server/tokens.ts";
+import { MemoryStore } from "../signalling/server/room_store.ts";
+import { type Frame, frameSize, type Socket } from "../signalling/protocol/socket.ts";
+import { type Inlet, SignalRouter } from "../signalling/server/router.ts";
 import type { Carrier, Ether, Machine } from "./machine.ts";
 import { Wire } from "./wire.ts";
 
@@ -23,26 +23,26 @@ type Segment = Frame | typeof OPEN | typeof CLOSE;
 /** Milliseconds for which a closed socket goes on trying to deliver what it holds. */
 const LINGER = 30_000;
 
-/** The real switchboard, behind sockets that cross the test network. */
+/** The real signal router, behind sockets that cross the test network. */
 export class VirtualServer implements TestServer {
   readonly #ether: Ether;
-  readonly #notary: Notary;
-  #switchboard: Switchboard | undefined;
+  readonly #tokens: Tokens;
+  #signalRouter: SignalRouter | undefined;
 
   constructor(ether: Ether) {
     const random = ether.newRandom();
     const randomBytes = (length: number) => Uint8Array.from({ length }, () => 256 * random());
     this.#ether = ether;
-    this.#notary = new Notary("test network", randomBytes);
+    this.#tokens = new Tokens("test network", randomBytes);
     this.start();
   }
 
   start(): void {
     const now = () => this.#ether.now;
     const limits = readOptions("limits", LIMIT_RULES);
-    this.#switchboard ??= new Switchboard({
+    this.#signalRouter ??= new SignalRouter({
       store: new MemoryStore(limits.rooms, now),
-      notary: this.#notary,
+      tokens: this.#tokens,
       limits,
       now,
       iceServers: () => [],
@@ -51,17 +51,17 @@ export class VirtualServer implements TestServer {
   }
 
   stop(): void {
-    this.#switchboard?.close();
-    this.#switchboard = undefined;
+    this.#signalRouter?.close();
+    this.#signalRouter = undefined;
   }
 
   tick(): void {
-    this.#switchboard?.tick();
+    this.#signalRouter?.tick();
   }
 
   /** Opens a socket from a machine. */
   connect(machine: Machine, address: string): Socket {
-    const socket = new VirtualSocket(this.#ether, machine, address, () => this.#switchboard);
+    const socket = new VirtualSocket(this.#ether, machine, address, () => this.#signalRouter);
     this.#ether.carriers.add(socket);
     return socket;
   }
@@ -72,7 +72,7 @@ class VirtualSocket implements Socket, Carrier {
 
   readonly #ether: Ether;
   readonly #address: string;
-  readonly #switchboard: () => Switchboard | undefined;
+  readonly #signalRouter: () => SignalRouter | undefined;
   readonly #up: Wire<Segment>;
   readonly #down: Wire<Segment>;
   readonly #arrived: Frame[] = [];
@@ -83,11 +83,11 @@ class VirtualSocket implements Socket, Carrier {
     ether: Ether,
     machine: Machine,
     address: string,
-    switchboard: () => Switchboard | undefined,
+    signalRouter: () => SignalRouter | undefined,
   ) {
     this.#ether = ether;
     this.#address = address;
-    this.#switchboard = switchboard;
+    this.#signalRouter = signalRouter;
     this.#up = new Wire(machine.serverPath("up"));
     this.#down = new Wire(machine.serverPath("down"));
     this.#up.send("reliable", OPEN, 0);
@@ -134,13 +134,13 @@ class VirtualSocket implements Socket, Carrier {
 
   #accept(): void {
     const down = this.#down;
-    const switchboard = this.#switchboard();
-    if (!switchboard || switchboard.limitReached(this.#address)) {
+    const signalRouter = this.#signalRouter();
+    if (!signalRouter || signalRouter.limitReached(this.#address)) {
       return down.send("reliable", CLOSE, 0);
     }
 
     down.send("reliable", OPEN, 0);
-    this.#connection = switchboard.accept(this.#address, {
+    this.#connection = signalRouter.accept(this.#address, {
       send: (frame) => down.send("reliable", frame, frameSize(frame)),
       close: () => down.send("reliable", CLOSE, 0),
       get buffered() {

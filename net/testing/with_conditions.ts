@@ -1,7 +1,7 @@
 // The debug overlay imports this file in a browser, so it must not lead to the server's code.
 
 import { rule, seededRandom } from "../../common/mod.ts";
-import { checkMessageSize } from "../signalling/message_size.ts";
+import { checkMessageSize } from "../signalling/protocol/message_size.ts";
 import type { Channel, Link, Session, Transport } from "../transport/transport.ts";
 import { type LinkConditions, PERFECT, readConditions } from "./conditions.ts";
 import { type Path, Wire } from "./wire.ts";

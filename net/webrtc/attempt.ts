@@ -1,6 +1,7 @@
 import type { LinkAttempt } from "../transport/linker.ts";
 import type { Channel, Link } from "../transport/transport.ts";
-import type { Engine, Peer, PeerConfig, Signal } from "./engine.ts";
+import type { PeerConfig, PeerFactory } from "./peer_factory.ts";
+import type { Peer, Signal } from "./simple_peer.ts";
 import { DataChannelLink } from "./link.ts";
 import { SignalReader, writeSignal } from "./signals.ts";
 
@@ -21,15 +22,15 @@ export class WebrtcAttempt implements LinkAttempt {
   readonly #link = new DataChannelLink(() => this.#peer?.destroy());
   readonly #reader: SignalReader;
   readonly #outgoing: string[] = [];
-  /** Signals that came while the engine was loading. The reader bounds their number. */
+  /** Signals that came while the factory was loading. The reader bounds their number. */
   readonly #early: Signal[] = [];
   #peer: Peer | undefined;
   #ready = false;
 
-  constructor(engine: Promise<Engine>, side: "caller" | "answerer", config: PeerConfig) {
+  constructor(factory: Promise<PeerFactory>, side: "caller" | "answerer", config: PeerConfig) {
     this.#reader = new SignalReader(side);
 
-    engine
+    factory
       .then((makePeer) => this.#link.closed || this.#start(makePeer(side, config)))
       .catch(() => this.#link.drop());
   }

@@ -1,4 +1,4 @@
-import { checkMessageSize } from "../signalling/message_size.ts";
+import { checkMessageSize } from "../signalling/protocol/message_size.ts";
 import { type Channel, type Link, MAX_MESSAGE_BYTES } from "../transport/transport.ts";
 import { type Route, RouteGauge } from "./route.ts";
 

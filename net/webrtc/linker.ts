@@ -1,6 +1,6 @@
 import type { IceServer, Linker } from "../transport/linker.ts";
 import { WebrtcAttempt } from "./attempt.ts";
-import { type Engine, loadEngine } from "./engine.ts";
+import { loadPeerFactory, type PeerFactory } from "./peer_factory.ts";
 
 /** How direct links are made. */
 export interface LinkerSettings {
@@ -19,12 +19,12 @@ export function webrtcLinker(
   onUnavailable: (error: unknown) => void,
 ): Linker {
   const { iceServers, iceTransportPolicy, bindAddress } = settings;
-  const engine: Promise<Engine> = loadEngine();
-  engine.catch(onUnavailable);
+  const factory: Promise<PeerFactory> = loadPeerFactory();
+  factory.catch(onUnavailable);
 
   return {
     begin: (side, handedOut) =>
-      new WebrtcAttempt(engine, side, {
+      new WebrtcAttempt(factory, side, {
         // Always given, even when empty: simple-peer's default is public STUN servers.
         iceServers: [...iceServers, ...handedOut],
         iceTransportPolicy,

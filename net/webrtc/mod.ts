@@ -7,8 +7,8 @@
  */
 
 import { Log } from "../../common/mod.ts";
-import { type Intent, openSession } from "../signalling/session.ts";
-import { connectWebSocket } from "../signalling/web_socket.ts";
+import { type Intent, openSession } from "../signalling/client/session.ts";
+import { connectWebSocket } from "../signalling/client/web_socket.ts";
 import type { Session, Transport } from "../transport/transport.ts";
 import { systemClock } from "./clock.ts";
 import { webrtcLinker } from "./linker.ts";

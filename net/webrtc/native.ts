@@ -3,13 +3,13 @@
 // Only a type, so it costs a bundle nothing; yet it puts the package in the cache and the lock file.
 import type {} from "npm:node-datachannel@0.33.4/polyfill";
 import { RopekitError } from "../../common/mod.ts";
-import type { EngineParts, WebrtcClasses } from "./engine.ts";
+import type { PeerLibrary, WebrtcClasses } from "./simple_peer.ts";
 
 /** Milliseconds that a closing connection is given to close its channels. */
 const CHANNEL_CLOSING_MS = 200;
 
 /** Loads the native library. Rejects with `unavailable`, saying what would let it load. */
-export async function loadNativeParts(): Promise<EngineParts> {
+export async function loadNativeParts(): Promise<PeerLibrary> {
   // Inside an npm package even Deno takes only bare names.
   const inDeno = "Deno" in globalThis;
   const byUrl = inDeno && !import.meta.url.includes("/node_modules/");

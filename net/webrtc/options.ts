@@ -1,5 +1,5 @@
 import { invalid, type Logger, readOptions, type Rule, rule } from "../../common/mod.ts";
-import { socketAddress } from "../signalling/web_socket.ts";
+import { socketAddress } from "../signalling/client/web_socket.ts";
 import type { IceServer } from "../transport/linker.ts";
 
 /** The settings of {@link webrtc}. */

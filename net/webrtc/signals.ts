@@ -1,6 +1,6 @@
 // The text that two sides exchange to make a link: JSON in simple-peer's form.
 
-import type { Signal } from "./engine.ts";
+import type { Signal } from "./simple_peer.ts";
 
 /** A description of one data section is under 1 KB; the rest is room for candidates within it. */
 const MAX_SIGNAL_CHARACTERS = 8192;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createSignallingServer, type SignallingServerOptions } from "../../../net/server/mod.ts";
-import { openSession, type SessionParts } from "../../../net/signalling/session.ts";
-import { connectWebSocket, socketAddress } from "../../../net/signalling/web_socket.ts";
+import { openSession, type SessionParts } from "../../../net/signalling/client/session.ts";
+import { connectWebSocket, socketAddress } from "../../../net/signalling/client/web_socket.ts";
 import { Player } from "../signalling/party.ts";
 
 export const SECRET = "a secret for the tests alone";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createSignallingServer } from "../../../net/server/mod.ts";
-import { connectWebSocket, socketAddress } from "../../../net/signalling/web_socket.ts";
+import { connectWebSocket, socketAddress } from "../../../net/signalling/client/web_socket.ts";
 import { Crowd, eventually, exchange, SECRET, serve } from "./loopback.ts";
 
 const PROGRAM = ["redis-server", "valkey-server"].find((name) => {

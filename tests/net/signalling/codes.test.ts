@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "npm:fast-check@4";
-import { parseRoomCode } from "../../../net/signalling/codes.ts";
+import { parseRoomCode } from "../../../net/signalling/protocol/codes.ts";
 import { party } from "./party.ts";
 
 Deno.test("a code is understood however it was typed or pasted", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "npm:fast-check@4";
-import { openSession } from "../../../net/signalling/session.ts";
+import { openSession } from "../../../net/signalling/client/session.ts";
 import { nonsense } from "./nonsense.ts";
 import { drain, Player } from "./party.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { act, enter, renew } from "../../../net/signalling/room_rules.ts";
+import { act, enter, renew } from "../../../net/signalling/server/room_rules.ts";
 
 Deno.test("the seats of an instance that died lapse after 15 s, and are passed over", () => {
   const at = { now: 0, hasSpace: true, seatLimit: 64 };

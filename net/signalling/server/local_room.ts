@@ -1,6 +1,6 @@
-import type { PeerId } from "../transport/transport.ts";
-import type { Refusal, ServerMessage, Ticket } from "./messages.ts";
-import type { Office } from "./office.ts";
+import type { PeerId } from "../../transport/transport.ts";
+import type { Refusal, ServerMessage, Ticket } from "../protocol/messages.ts";
+import type { ServerContext } from "./context.ts";
 import {
   type Act,
   act,
@@ -14,7 +14,7 @@ import {
   ROOM_ENDED,
 } from "./room_rules.ts";
 import type { RoomWatcher } from "./room_store.ts";
-import type { Frame } from "./socket.ts";
+import type { Frame } from "../protocol/socket.ts";
 
 // Milliseconds between renewals of this instance's seats.
 const RENEW_INTERVAL = 4000;
@@ -38,7 +38,7 @@ export interface Occupant {
 export class LocalRoom implements RoomWatcher {
   readonly code: string;
 
-  readonly #office: Office;
+  readonly #context: ServerContext;
   readonly #vacated: () => void;
   readonly #unwatch: () => void;
   readonly #occupants = new Set<Occupant>();
@@ -48,12 +48,12 @@ export class LocalRoom implements RoomWatcher {
   #renewedAt: number;
 
   /** `vacated` is called when the last socket has gone, and this object is of no more use. */
-  constructor(office: Office, code: string, vacated: () => void) {
+  constructor(context: ServerContext, code: string, vacated: () => void) {
     this.code = code;
-    this.#office = office;
+    this.#context = context;
     this.#vacated = vacated;
-    this.#renewedAt = office.now();
-    this.#unwatch = office.store.watch(code, this);
+    this.#renewedAt = context.now();
+    this.#unwatch = context.store.watch(code, this);
   }
 
   get host(): PeerId | undefined {
@@ -62,7 +62,7 @@ export class LocalRoom implements RoomWatcher {
 
   /** Asks for a seat. The occupant is then either shown the room or dismissed. */
   enter(occupant: Occupant, entry: Entry): void {
-    const { store, limits, now } = this.#office;
+    const { store, limits, now } = this.#context;
     const sitter = { peer: occupant.peer, connection: occupant.connection };
 
     this.#occupants.add(occupant);
@@ -78,9 +78,9 @@ export class LocalRoom implements RoomWatcher {
 
   /** Applies what an occupant did. */
   act(occupant: Occupant, what: Act): void {
-    this.#office.store.change(
+    this.#context.store.change(
       this.code,
-      (room) => act(room, occupant.connection, what, this.#office.now()),
+      (room) => act(room, occupant.connection, what, this.#context.now()),
       (verdict) => {
         if (verdict === "later") occupant.dismiss();
       },
@@ -104,7 +104,7 @@ export class LocalRoom implements RoomWatcher {
     const occupant = this.#seated.get(to);
     if (occupant) occupant.deliver(frame);
     else if (!this.#room?.seats.some((seat) => seat.peer === to)) return false;
-    else this.#office.store.carry(this.code, to, frame);
+    else this.#context.store.carry(this.code, to, frame);
     return true;
   }
 
@@ -117,7 +117,7 @@ export class LocalRoom implements RoomWatcher {
     this.#renewedAt = now;
 
     const connections = new Set(Array.from(this.#occupants, ({ connection }) => connection));
-    this.#office.store.change(this.code, (room) => renew(room, connections, now), (verdict) => {
+    this.#context.store.change(this.code, (room) => renew(room, connections, now), (verdict) => {
       if (verdict === "later") this.interrupted();
     });
   }
@@ -128,12 +128,12 @@ export class LocalRoom implements RoomWatcher {
 
     const connections = new Set(room.seats.map((seat) => seat.connection));
     const departed = before?.seats.filter((seat) => !connections.has(seat.connection)) ?? [];
-    const now = this.#office.now();
+    const now = this.#context.now();
     const isNews = !this.#ticket || summary(this.#ticket) !== summary(room) ||
       now - this.#ticket.issuedAt > TICKET_INTERVAL;
-    if (isNews) this.#ticket = this.#office.notary.ticket(room, now);
+    if (isNews) this.#ticket = this.#context.tokens.ticket(room, now);
     if (before && room.epoch > before.epoch) {
-      this.#office.log("host changed", { room: this.code, epoch: room.epoch, host: room.host });
+      this.#context.log("host changed", { room: this.code, epoch: room.epoch, host: room.host });
     }
 
     // Dismissing an occupant may change the room again at once, so that is left until last.

@@ -1,9 +1,10 @@
 import type { PlayerId } from "../../common/mod.ts";
 import * as field from "../schema/fields.ts";
-import type { Net, NetEvent, Table, Turn } from "../seam.ts";
+import type { Net, NetEvent, Table } from "../seam.ts";
+import type { Turn } from "./turn.ts";
 import type { Replica } from "../state/replica.ts";
 import { TICK_SECONDS } from "../time.ts";
-import { Bucket } from "./bucket.ts";
+import { TokenBucket } from "./token_bucket.ts";
 import { type Asking, MAX_SERIAL } from "./frame.ts";
 import { checkRequest, type Outbox, type Verdict } from "./outbox.ts";
 
@@ -14,11 +15,11 @@ export const REMEMBERED_VERDICTS = 16;
 const BURST_SECONDS = 3;
 
 /** Decides requests on the host, and carries each verdict to its player. */
-export class Judge {
+export class RequestResults {
   readonly #replica: Replica;
   readonly #outbox: Outbox;
   readonly #perSecond: number;
-  readonly #throttles = new Map<PlayerId, Bucket>();
+  readonly #throttles = new Map<PlayerId, TokenBucket>();
   readonly #verdict: NetEvent<Verdict>;
   readonly #record: Table<PlayerId, { verdicts: readonly Verdict[] }>;
 
@@ -96,7 +97,7 @@ export class Judge {
   #isWithinRate(player: PlayerId): boolean {
     const rate = this.#perSecond;
     if (!this.#throttles.has(player)) {
-      this.#throttles.set(player, new Bucket(rate, rate * BURST_SECONDS));
+      this.#throttles.set(player, new TokenBucket(rate, rate * BURST_SECONDS));
     }
     return this.#throttles.get(player)!.take(this.#replica.tick * TICK_SECONDS);
   }

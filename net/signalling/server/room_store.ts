@@ -1,6 +1,6 @@
-import type { PeerId } from "../transport/transport.ts";
+import type { PeerId } from "../../transport/transport.ts";
 import { isRoom, lifetime, type Room, type Verdict } from "./room_rules.ts";
-import type { Frame } from "./socket.ts";
+import type { Frame } from "../protocol/socket.ts";
 
 /** Decides a room's next state. It may be run more than once, so it must have no effects. */
 export type Change = (room: Room | undefined, hasSpace: boolean) => Verdict;

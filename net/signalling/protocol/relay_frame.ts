@@ -1,6 +1,6 @@
 // A relayed message: channel (1 byte), link number (4, big-endian), peer id (16, ASCII), payload.
 
-import { type Channel, MAX_MESSAGE_BYTES, type PeerId } from "../transport/transport.ts";
+import { type Channel, MAX_MESSAGE_BYTES, type PeerId } from "../../transport/transport.ts";
 import { PEER_PATTERN } from "./messages.ts";
 
 const LINK_OFFSET = 1;

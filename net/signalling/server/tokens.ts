@@ -1,7 +1,7 @@
-import { hmac, sha256 } from "../hash.ts";
-import type { PeerId } from "../transport/transport.ts";
-import { codeFromDigest } from "./codes.ts";
-import type { Ticket } from "./messages.ts";
+import { hmac, sha256 } from "../../hash.ts";
+import type { PeerId } from "../../transport/transport.ts";
+import { codeFromDigest } from "../protocol/codes.ts";
+import type { Ticket } from "../protocol/messages.ts";
 
 /** Milliseconds. It keeps anyone from hoarding tickets for codes that other rooms will get later. */
 const TICKET_LIFETIME = 3_600_000;
@@ -13,7 +13,7 @@ const PEER_BYTES = 12;
  * Makes and checks secrets. Every public name is derived from a secret, so a server that has lost
  * its memory can still tell an owner from a stranger.
  */
-export class Notary {
+export class Tokens {
   readonly #secret: Uint8Array;
   readonly #randomBytes: (count: number) => Uint8Array;
 

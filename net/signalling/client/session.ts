@@ -1,9 +1,9 @@
-import { describe, type JoinFailure, RopekitError } from "../../common/mod.ts";
-import type { IceServer, Linker } from "../transport/linker.ts";
-import type { Clock, PeerId, Session, SessionEvent } from "../transport/transport.ts";
+import { describe, type JoinFailure, RopekitError } from "../../../common/mod.ts";
+import type { IceServer, Linker } from "../../transport/linker.ts";
+import type { Clock, PeerId, Session, SessionEvent } from "../../transport/transport.ts";
 import { Answers } from "./answers.ts";
 import { Calls, type Exchange, needsServer, RelayCall, type RelayPolicy } from "./calls.ts";
-import { parseRoomCode } from "./codes.ts";
+import { parseRoomCode } from "../protocol/codes.ts";
 import { Dial, type Route } from "./dial.ts";
 import {
   type Greeting,
@@ -11,9 +11,9 @@ import {
   type ServerMessage,
   SIGNALLING_VERSION,
   type Ticket,
-} from "./messages.ts";
+} from "../protocol/messages.ts";
 import { ServerLine } from "./server_line.ts";
-import type { Socket } from "./socket.ts";
+import type { Socket } from "../protocol/socket.ts";
 
 export type { RelayPolicy };
 
@@ -43,7 +43,7 @@ export function openSession(parts: SessionParts, intent: Intent): Session {
 }
 
 /** What this peer has said in the present epoch. It is said again on each new socket. */
-interface Stance {
+interface Standing {
   members?: PeerId[];
   lost?: boolean;
   resigned?: boolean;
@@ -63,7 +63,7 @@ class SignallingSession implements Session {
   #room: { epoch: number; host: PeerId } | undefined;
   #ticket: Ticket | undefined;
   #iceServers: readonly IceServer[] = [];
-  #stance: Stance = {};
+  #stance: Standing = {};
   #dial: Dial | undefined;
   #dialled = 0;
   /** The route that this peer's last dial came to. */
@@ -237,7 +237,7 @@ class SignallingSession implements Session {
   }
 
   /** Sends at once, not at the next poll: a page that resigns as it unloads gets no next poll. */
-  #say(change: Stance): void {
+  #say(change: Standing): void {
     if (!this.#room) return;
     const { epoch } = this.#room;
     const { members, lost, resigned } = change;

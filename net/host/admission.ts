@@ -33,7 +33,7 @@ interface Caller {
 }
 
 /** On the host: takes each new link from its hello to a place on the roster, or to a refusal. */
-export class Door {
+export class Admission {
   readonly #core: Core;
   readonly #callers = new Set<Caller>();
 

@@ -1,6 +1,6 @@
-import type { Channel, Link, PeerId } from "../transport/transport.ts";
-import { checkMessageSize } from "./message_size.ts";
-import { BACKED_UP_BYTES, writeRelayFrame } from "./relay_frame.ts";
+import type { Channel, Link, PeerId } from "../../transport/transport.ts";
+import { checkMessageSize } from "../protocol/message_size.ts";
+import { BACKED_UP_BYTES, writeRelayFrame } from "../protocol/relay_frame.ts";
 import type { ServerLine } from "./server_line.ts";
 
 /** Messages that may wait for the room, on each channel. It bounds a link's memory at 17 MiB. */

@@ -1,6 +1,6 @@
-import type { PeerId } from "../transport/transport.ts";
+import type { PeerId } from "../../transport/transport.ts";
 import { type Call, DirectCall, type Exchange, RelayCall } from "./calls.ts";
-import type { CallMessage } from "./messages.ts";
+import type { CallMessage } from "../protocol/messages.ts";
 
 /** Milliseconds that a caller has to finish. It is longer than any caller's own limit. */
 const ANSWER_LIMIT = 12_000;

@@ -1,5 +1,5 @@
-import { RopekitError } from "../../common/mod.ts";
-import { type Channel, MAX_MESSAGE_BYTES } from "../transport/transport.ts";
+import { RopekitError } from "../../../common/mod.ts";
+import { type Channel, MAX_MESSAGE_BYTES } from "../../transport/transport.ts";
 
 /** Throws if `bytes` is too large for one message on `channel`. */
 export function checkMessageSize(channel: Channel, bytes: Uint8Array): void {

@@ -1,8 +1,8 @@
 import { Allowance } from "./allowance.ts";
 import { Connection, type Outlet } from "./connection.ts";
 import { LocalRoom } from "./local_room.ts";
-import type { Office } from "./office.ts";
-import type { Frame } from "./socket.ts";
+import type { ServerContext } from "./context.ts";
+import type { Frame } from "../protocol/socket.ts";
 
 /** Addresses remembered at once. Past this the oldest idle ones get a fresh allowance. */
 const MAX_IDLE_ADDRESSES = 100_000;
@@ -22,14 +22,14 @@ interface Caller {
  * A signalling server without its I/O: the real one and the test network both feed it sockets and
  * call `tick`.
  */
-export class Switchboard {
-  readonly #office: Office;
+export class SignalRouter {
+  readonly #context: ServerContext;
   readonly #connections = new Set<Connection>();
   readonly #rooms = new Map<string, LocalRoom>();
   readonly #callers = new Map<string, Caller>();
 
-  constructor(office: Office) {
-    this.#office = office;
+  constructor(context: ServerContext) {
+    this.#context = context;
   }
 
   /** How many sockets this instance has, and how many rooms they are in. */
@@ -39,7 +39,7 @@ export class Switchboard {
 
   /** The limit that one more socket from this address would break, if any. */
   limitReached(address: string): "connections" | "connectionsPerAddress" | undefined {
-    const { limits } = this.#office;
+    const { limits } = this.#context;
     if (this.#connections.size >= limits.connections) return "connections";
 
     const open = this.#callers.get(address)?.connections ?? 0;
@@ -48,13 +48,13 @@ export class Switchboard {
 
   /** Takes on a socket. It counts against the limits until it is reported closed. */
   accept(address: string, outlet: Outlet): Inlet {
-    const { limits, now } = this.#office;
+    const { limits, now } = this.#context;
     const caller = this.#callers.get(address) ??
       { connections: 0, tries: new Allowance(limits.joinsPerMinute / 60, 60) };
     this.#callers.set(address, caller);
     caller.connections++;
 
-    const connection = new Connection(this.#office, outlet, {
+    const connection = new Connection(this.#context, outlet, {
       mayTry: () => caller.tries.spend(1, now()),
       room: (code) => this.#room(code),
     });
@@ -71,7 +71,7 @@ export class Switchboard {
 
   /** Does what is due. Call it at least four times a second. */
   tick(): void {
-    const now = this.#office.now();
+    const now = this.#context.now();
     for (const connection of this.#connections) connection.tick(now);
     for (const room of this.#rooms.values()) room.tick(now);
 
@@ -88,7 +88,7 @@ export class Switchboard {
 
   #room(code: string): LocalRoom {
     const room = this.#rooms.get(code) ??
-      new LocalRoom(this.#office, code, () => this.#rooms.delete(code));
+      new LocalRoom(this.#context, code, () => this.#rooms.delete(code));
     this.#rooms.set(code, room);
     return room;
   }

@@ -1,4 +1,4 @@
-import type { PeerId } from "../transport/transport.ts";
+import type { PeerId } from "../../transport/transport.ts";
 import { type Call, DirectCall, type Exchange, RelayCall } from "./calls.ts";
 
 export type Route = "direct" | "relay";

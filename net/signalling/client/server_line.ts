@@ -1,12 +1,12 @@
-import type { PeerId } from "../transport/transport.ts";
+import type { PeerId } from "../../transport/transport.ts";
 import {
   type ClientMessage,
   type Greeting,
   readServerMessage,
   type ServerMessage,
-} from "./messages.ts";
-import { readRelayFrame, type RelayFrame } from "./relay_frame.ts";
-import type { Socket } from "./socket.ts";
+} from "../protocol/messages.ts";
+import { readRelayFrame, type RelayFrame } from "../protocol/relay_frame.ts";
+import type { Socket } from "../protocol/socket.ts";
 
 // All in milliseconds.
 const PING_INTERVAL = 750;

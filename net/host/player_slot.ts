@@ -1,12 +1,12 @@
 import { clamp, type PlayerId } from "../../common/mod.ts";
-import { Bucket } from "../input/bucket.ts";
+import { TokenBucket } from "../input/token_bucket.ts";
 import { type Frame, turnOf } from "../input/frame.ts";
 import { FrameQueue } from "../input/frame_queue.ts";
 import type { Core } from "../room/core.ts";
 import type { Farewell } from "../room/messages.ts";
 import { TICK_SECONDS, ticksIn } from "../time.ts";
-import type { Arrival } from "./door.ts";
-import { Guest } from "./guest.ts";
+import type { Arrival } from "./admission.ts";
+import { ClientConnection } from "./client_connection.ts";
 
 /** The oldest view that a frame is run against, in ticks. Streams keep no more history. */
 const MAX_VIEW_AGE = ticksIn(1.5);
@@ -15,13 +15,13 @@ const MAX_VIEW_AGE = ticksIn(1.5);
 const LINK_OFFENCES = 25;
 
 /** On the host: one remote player, whether or not it has a link just now. */
-export class Seat {
-  guest: Guest | undefined;
+export class PlayerSlot {
+  client: ClientConnection | undefined;
   frames: FrameQueue;
 
   readonly #core: Core;
   /** Malformed messages and floods that are forgiven. A player that goes past them is removed. */
-  readonly #forgiveness = new Bucket(10, 200);
+  readonly #forgiveness = new TokenBucket(10, 200);
   #offencesCounted = 0;
   /** Ticks are counted, not seconds, so that a host that was itself paused blames nobody. */
   #silentTicks = 0;
@@ -38,10 +38,10 @@ export class Seat {
    * link. One who is lost or gone is out of the running.
    */
   get handicap(): number {
-    const { guest } = this, status = this.#core.roster.rows.get(this.player)?.status ?? "lost";
+    const { client } = this, status = this.#core.roster.rows.get(this.player)?.status ?? "lost";
     if (status === "lost") return Infinity;
-    return (guest ? 0 : 4) + (status === "connected" ? 0 : 2) +
-      (guest?.connection.link.route === "relay" ? 1 : 0);
+    return (client ? 0 : 4) + (status === "connected" ? 0 : 2) +
+      (client?.connection.link.route === "relay" ? 1 : 0);
   }
 
   /** Says whether the handicap has changed since the last call. */
@@ -55,33 +55,40 @@ export class Seat {
   connect(epoch: number, { connection, secret, firstFrame }: Arrival): void {
     this.dismiss("replaced");
     this.frames = new FrameQueue(this.#core.controls, firstFrame, this.frames);
-    this.guest = new Guest(this.#core, epoch, connection, this.player, this.frames, secret);
+    this.client = new ClientConnection(
+      this.#core,
+      epoch,
+      connection,
+      this.player,
+      this.frames,
+      secret,
+    );
     this.#offencesCounted = this.#silentTicks = this.#lostTicks = 0;
     this.#offend(LINK_OFFENCES);
   }
 
   dismiss(reason: Farewell): void {
-    this.guest?.dismiss(reason);
-    this.guest = undefined;
+    this.client?.dismiss(reason);
+    this.client = undefined;
   }
 
   /** Reads the link, and keeps the player's status. */
   receive(): void {
-    const { roster, settings: { timeouts } } = this.#core, { player, guest } = this;
+    const { roster, settings: { timeouts } } = this.#core, { player, client } = this;
 
-    const outcome = guest?.receive() ?? "nothing";
+    const outcome = client?.receive() ?? "nothing";
     this.#silentTicks = outcome === "heard" ? 0 : this.#silentTicks + 1;
-    if (guest) this.#offend(guest.connection.malformed - this.#offencesCounted);
-    this.#offencesCounted = guest?.connection.malformed ?? 0;
+    if (client) this.#offend(client.connection.malformed - this.#offencesCounted);
+    this.#offencesCounted = client?.connection.malformed ?? 0;
     if (!roster.rows.has(player)) return;
 
     const isOverdue = this.#silentTicks > ticksIn(timeouts.lost) &&
-      !(guest && this.#core.excuses(player, this.#silentTicks * TICK_SECONDS));
+      !(client && this.#core.excuses(player, this.#silentTicks * TICK_SECONDS));
     const isLost = outcome === "away" || isOverdue ||
       roster.rows.get(player)!.status === "lost";
-    if (guest && (isLost || outcome === "left" || guest.connection.link.closed)) {
-      guest.connection.link.close();
-      this.guest = undefined;
+    if (client && (isLost || outcome === "left" || client.connection.link.closed)) {
+      client.connection.link.close();
+      this.client = undefined;
     }
 
     if (outcome === "left" || (isLost && ++this.#lostTicks > ticksIn(timeouts.return))) {
@@ -103,10 +110,10 @@ export class Seat {
       return turnOf(player, { ...frame, viewTick }, "host", true);
     };
 
-    core.replica.witness = this.guest?.motion;
+    core.replica.witness = this.client?.motion;
     this.frames.run(tick, (frame, request) => {
       const isStale = tick - frame.viewTick > ticksIn(core.settings.timeouts.request);
-      if (isHere() && !core.judge.decide(turnFor(frame), request, isStale)) this.#offend(1);
+      if (isHere() && !core.results.decide(turnFor(frame), request, isStale)) this.#offend(1);
     }, (frame) => {
       const turn = turnFor(frame);
       if (isHere()) core.runHooks("frame", (hook) => hook(turn));

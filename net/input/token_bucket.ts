@@ -1,5 +1,5 @@
 /** A token bucket: a steady rate, with room for a burst. */
-export class Bucket {
+export class TokenBucket {
   #tokens: number;
   #filledAt: number | undefined;
 

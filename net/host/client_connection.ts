@@ -1,12 +1,13 @@
 import type { PlayerId } from "../../common/mod.ts";
-import { Bucket } from "../input/bucket.ts";
+import { TokenBucket } from "../input/token_bucket.ts";
 import type { FrameQueue } from "../input/frame_queue.ts";
 import type { Connection } from "../room/connection.ts";
 import type { Core } from "../room/core.ts";
 import { decodeClientMessage, type Farewell, MAX_FROM_HOST } from "../room/messages.ts";
 import type { ClientStats } from "../room/room.ts";
 import { MotionSender } from "../state/motion_sender.ts";
-import type { Entry, Viewer } from "../state/replica.ts";
+import type { Entry } from "../state/replica.ts";
+import type { Viewer } from "../state/viewer.ts";
 import { encodeSnapshot } from "../state/snapshot.ts";
 import { encodeTransaction } from "../state/transaction.ts";
 import { SEND_INTERVAL, TICK_RATE, TICK_SECONDS, ticksIn } from "../time.ts";
@@ -31,7 +32,7 @@ const TRANSACTION_OVERHEAD = 4;
 const CONGESTED_BYTES = 2 * MAX_MESSAGE_BYTES.unreliable;
 
 /** On the host: one client's link, and what has and has not reached it. */
-export class Guest {
+export class ClientConnection {
   /** Whether it should be a standby. It takes effect with the next transaction. */
   standby = false;
   /** The shortest round trip of late, in seconds. */
@@ -42,7 +43,7 @@ export class Guest {
   readonly #epoch: number;
   readonly #writer = new BitWriter();
   /** An honest client sends 30 a second. The burst covers ten seconds' worth arriving at once. */
-  readonly #packetRate = new Bucket(120, 600);
+  readonly #packetRate = new TokenBucket(120, 600);
   /** Packets allowed beyond that, for the host's last pause. */
   #pileUp = 0;
   #readAt: number | undefined;
@@ -77,7 +78,7 @@ export class Guest {
 
   /** Reads what has arrived, and says what came of it. */
   receive(): "nothing" | "heard" | "left" | "away" {
-    let outcome: ReturnType<Guest["receive"]> = "nothing";
+    let outcome: ReturnType<ClientConnection["receive"]> = "nothing";
 
     // What piled up while this host's own thread was blocked is no flood.
     const { time } = this.#core, pause = time - (this.#readAt ?? time);
@@ -99,9 +100,9 @@ export class Guest {
     return outcome;
   }
 
-  /** Passes on the tick just committed. A new guest gets a snapshot, which already holds it. */
+  /** Passes on the tick just committed. A new client gets a snapshot, which already holds it. */
   record(entries: readonly Entry[]): void {
-    const { replica, judge } = this.#core, { player } = this;
+    const { replica, results } = this.#core, { player } = this;
     const before = this.#viewer, viewer = this.#viewer = { player, standby: this.standby };
 
     if (this.#unwelcomed !== undefined) {
@@ -110,7 +111,7 @@ export class Guest {
         player,
         secret: this.#unwelcomed,
         epoch: this.#epoch,
-        verdicts: judge.verdictsFor(player),
+        verdicts: results.verdictsFor(player),
         snapshot: encodeSnapshot(replica, viewer),
       });
       this.#unwelcomed = undefined;
@@ -135,7 +136,7 @@ export class Guest {
     if (this.connection.bulk.backlog > MAX_FROM_HOST) this.connection.link.close();
   }
 
-  /** Sends a packet if this is one of this guest's ticks. Guests take turns, which evens the uplink. */
+  /** Sends a packet if this is one of this client's ticks. Clients take turns, which evens the uplink. */
   send(bytesPerSecond: number): void {
     const core = this.#core, { tick } = core.replica, { connection } = this;
     if ((tick + this.player) % SEND_INTERVAL !== 0) return;
@@ -172,7 +173,7 @@ export class Guest {
     connection.sendPacket(packet);
   }
 
-  /** Closes the link, after all that the guest is still owed. */
+  /** Closes the link, after all that the client is still owed. */
   dismiss(reason: Farewell): void {
     if (this.#unacknowledged.length > 0) this.#sendBacklog();
     this.connection.closeWith({ kind: "bye", reason });

@@ -1,5 +1,5 @@
-import { invalid } from "../../common/mod.ts";
-import { type Frame, frameSize, type Socket } from "./socket.ts";
+import { invalid } from "../../../common/mod.ts";
+import { type Frame, frameSize, type Socket } from "../protocol/socket.ts";
 
 /** Where a server's routes are, unless it is told otherwise. */
 export const DEFAULT_PATH = "/ropekit";

@@ -1,4 +1,4 @@
-import type { PeerId } from "../transport/transport.ts";
+import type { PeerId } from "../../transport/transport.ts";
 import { Allowance } from "./allowance.ts";
 import type { LocalRoom, Occupant } from "./local_room.ts";
 import {
@@ -10,11 +10,16 @@ import {
   refusal,
   type ServerMessage,
   SIGNALLING_VERSION,
-} from "./messages.ts";
-import type { Office } from "./office.ts";
-import { BACKED_UP_BYTES, isUnreliable, readRelayFrame, writeRelayFrame } from "./relay_frame.ts";
+} from "../protocol/messages.ts";
+import type { ServerContext } from "./context.ts";
+import {
+  BACKED_UP_BYTES,
+  isUnreliable,
+  readRelayFrame,
+  writeRelayFrame,
+} from "../protocol/relay_frame.ts";
 import type { Entry } from "./room_rules.ts";
-import { type Frame, frameSize, type Socket } from "./socket.ts";
+import { type Frame, frameSize, type Socket } from "../protocol/socket.ts";
 
 // All in milliseconds.
 
@@ -39,7 +44,7 @@ const DIALS_PER_SECOND = 2;
 /** The server's end of a socket. */
 export type Outlet = Pick<Socket, "send" | "close" | "buffered">;
 
-/** What a connection needs from its switchboard. */
+/** What a connection needs from its signal router. */
 export interface Reception {
   /** Counts one try at entering a room from this address, and says whether it is allowed. */
   mayTry(): boolean;
@@ -51,7 +56,7 @@ export class Connection implements Occupant {
   readonly connection: string;
   peer: PeerId = "";
 
-  readonly #office: Office;
+  readonly #context: ServerContext;
   readonly #outlet: Outlet;
   readonly #reception: Reception;
   readonly #allowances: Record<"messages" | "dials" | "hostBytes" | "clientBytes", Allowance>;
@@ -63,13 +68,13 @@ export class Connection implements Occupant {
   #iceSentAt = 0;
   #isQuiet = false;
 
-  constructor(office: Office, outlet: Outlet, reception: Reception) {
-    const { limits } = office;
-    this.connection = office.notary.token();
-    this.#office = office;
+  constructor(context: ServerContext, outlet: Outlet, reception: Reception) {
+    const { limits } = context;
+    this.connection = context.tokens.token();
+    this.#context = context;
     this.#outlet = outlet;
     this.#reception = reception;
-    this.#openedAt = this.#heardAt = office.now();
+    this.#openedAt = this.#heardAt = context.now();
     this.#allowances = {
       messages: new Allowance(limits.messagesPerSecond, BURST_SECONDS),
       dials: new Allowance(DIALS_PER_SECOND, BURST_SECONDS),
@@ -81,9 +86,9 @@ export class Connection implements Occupant {
   /** Takes in one untrusted frame. */
   receive(frame: Frame): void {
     if (this.#stage === "closed") return;
-    if (frameSize(frame) > this.#office.limits.messageBytes) return this.#cutOff("messageBytes");
+    if (frameSize(frame) > this.#context.limits.messageBytes) return this.#cutOff("messageBytes");
 
-    this.#heardAt = this.#office.now();
+    this.#heardAt = this.#context.now();
     this.#setQuiet(false);
     if (typeof frame === "string") this.#receiveText(frame);
     else this.#relay(frame);
@@ -93,7 +98,7 @@ export class Connection implements Occupant {
   tick(now: number): void {
     if (this.#stage === "closed") return;
 
-    if (this.#outlet.buffered > this.#office.limits.backlogBytes) this.#cutOff("backlogBytes");
+    if (this.#outlet.buffered > this.#context.limits.backlogBytes) this.#cutOff("backlogBytes");
     else if (now - this.#heardAt > SILENCE_LIMIT) this.dismiss();
     else if (this.#stage !== "seated" && now - this.#openedAt > GREETING_LIMIT) this.dismiss();
     if (this.#stage !== "seated") return;
@@ -105,7 +110,7 @@ export class Connection implements Occupant {
   show(view: ServerMessage & { type: "room" }): void {
     if (this.#stage === "entering" && this.#room) {
       this.#stage = "seated";
-      this.#office.log("entered", { room: this.#room.code, peer: this.peer, host: view.host });
+      this.#context.log("entered", { room: this.#room.code, peer: this.peer, host: view.host });
       this.#send({ type: "welcome", code: this.#room.code, self: this.peer, secret: this.#secret });
       this.#sendIceServers();
     }
@@ -120,7 +125,7 @@ export class Connection implements Occupant {
 
   dismiss(refusal?: Refusal): void {
     if (refusal && this.#stage === "entering") {
-      this.#office.log("refused", { cause: refusal.cause });
+      this.#context.log("refused", { cause: refusal.cause });
     }
     if (refusal) this.#send(refusal);
     this.#close("disconnect");
@@ -153,7 +158,7 @@ export class Connection implements Occupant {
   }
 
   #greet(greeting: Greeting): void {
-    const { notary, log } = this.#office;
+    const { tokens, log } = this.#context;
     if (!this.#reception.mayTry()) {
       log("limit", { limit: "joinsPerMinute" });
       // A game in progress must not end because its neighbours are guessing codes.
@@ -161,8 +166,8 @@ export class Connection implements Occupant {
       return this.dismiss(refusal("refused", "Too many tries from this address. Wait a minute."));
     }
 
-    this.#secret = greeting.type === "resume" ? greeting.secret : notary.token();
-    this.peer = notary.peerOf(this.#secret);
+    this.#secret = greeting.type === "resume" ? greeting.secret : tokens.token();
+    this.peer = tokens.peerOf(this.#secret);
 
     const { code, entry } = this.#entryFor(greeting);
     this.#stage = "entering";
@@ -171,17 +176,17 @@ export class Connection implements Occupant {
   }
 
   #entryFor(greeting: Greeting): { code: string; entry: Entry } {
-    const { notary } = this.#office;
+    const { tokens } = this.#context;
     if (greeting.type === "host") {
-      const key = notary.token();
-      return { code: notary.codeOf(key), entry: { type: "open", key } };
+      const key = tokens.token();
+      return { code: tokens.codeOf(key), entry: { type: "open", key } };
     }
 
     const { code } = greeting;
     if (greeting.type === "join") return { code, entry: { type: "join" } };
 
     const { ticket } = greeting;
-    const isValid = ticket && notary.honours(ticket, code, this.#heardAt);
+    const isValid = ticket && tokens.honours(ticket, code, this.#heardAt);
     return { code, entry: { type: "resume", ticket: isValid ? ticket : undefined } };
   }
 
@@ -226,8 +231,8 @@ export class Connection implements Occupant {
   }
 
   #sendIceServers(): void {
-    this.#iceSentAt = this.#office.now();
-    this.#send({ type: "ice", servers: this.#office.iceServers(this.peer) });
+    this.#iceSentAt = this.#context.now();
+    this.#send({ type: "ice", servers: this.#context.iceServers(this.peer) });
   }
 
   #send(message: ServerMessage): void {
@@ -235,7 +240,7 @@ export class Connection implements Occupant {
   }
 
   #cutOff(limit: string): void {
-    this.#office.log("limit", { limit, peer: this.peer });
+    this.#context.log("limit", { limit, peer: this.peer });
     this.dismiss();
   }
 
@@ -243,7 +248,7 @@ export class Connection implements Occupant {
     if (this.#stage === "closed") return;
     if (this.#stage === "seated" && this.#room) {
       const event = how === "leave" ? "left" : "disconnected";
-      this.#office.log(event, { room: this.#room.code, peer: this.peer });
+      this.#context.log(event, { room: this.#room.code, peer: this.peer });
     }
 
     this.#stage = "closed";

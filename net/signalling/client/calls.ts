@@ -1,7 +1,7 @@
-import type { LinkAttempt } from "../transport/linker.ts";
-import type { Link, PeerId } from "../transport/transport.ts";
-import { type CallMessage, MAX_SIGNAL_LENGTH } from "./messages.ts";
-import type { RelayFrame } from "./relay_frame.ts";
+import type { LinkAttempt } from "../../transport/linker.ts";
+import type { Link, PeerId } from "../../transport/transport.ts";
+import { type CallMessage, MAX_SIGNAL_LENGTH } from "../protocol/messages.ts";
+import type { RelayFrame } from "../protocol/relay_frame.ts";
 import { RelayLink } from "./relay_link.ts";
 import type { ServerLine } from "./server_line.ts";
 

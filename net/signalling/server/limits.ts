@@ -1,6 +1,6 @@
-import { rule, type Rules } from "../../common/mod.ts";
-import { MAX_TEXT_LENGTH } from "./messages.ts";
-import { MAX_RELAY_FRAME_BYTES } from "./relay_frame.ts";
+import { rule, type Rules } from "../../../common/mod.ts";
+import { MAX_TEXT_LENGTH } from "../protocol/messages.ts";
+import { MAX_RELAY_FRAME_BYTES } from "../protocol/relay_frame.ts";
 
 /** What a signalling server allows. Every default is above what a room of 32 players needs. */
 export interface ServerLimits {

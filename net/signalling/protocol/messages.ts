@@ -1,9 +1,9 @@
 // The JSON messages between a session and the server, and their checks. Unknown keys are dropped,
 // so that either side can gain a field without breaking the other.
 
-import { invalid, type Rule, rule, type Rules } from "../../common/mod.ts";
-import type { IceServer } from "../transport/linker.ts";
-import type { PeerId } from "../transport/transport.ts";
+import { invalid, type Rule, rule, type Rules } from "../../../common/mod.ts";
+import type { IceServer } from "../../transport/linker.ts";
+import type { PeerId } from "../../transport/transport.ts";
 import { CODE_PATTERN } from "./codes.ts";
 
 /** Raised when a session and a server of different versions could not work together. */

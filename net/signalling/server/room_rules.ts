@@ -1,7 +1,7 @@
 // Who is in a room and who hosts it. Pure: a room is plain data, and the caller passes the time.
 
-import type { PeerId } from "../transport/transport.ts";
-import { type Refusal, refusal, type Ticket } from "./messages.ts";
+import type { PeerId } from "../../transport/transport.ts";
+import { type Refusal, refusal, type Ticket } from "../protocol/messages.ts";
 
 // All in milliseconds.
 

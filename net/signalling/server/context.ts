@@ -1,13 +1,13 @@
-import type { IceServer } from "../transport/linker.ts";
-import type { PeerId } from "../transport/transport.ts";
+import type { IceServer } from "../../transport/linker.ts";
+import type { PeerId } from "../../transport/transport.ts";
 import type { ServerLimits } from "./limits.ts";
-import type { Notary } from "./notary.ts";
+import type { Tokens } from "./tokens.ts";
 import type { RoomStore } from "./room_store.ts";
 
 /** What every part of one server instance works with. Nothing in it does I/O but the store. */
-export interface Office {
+export interface ServerContext {
   readonly store: RoomStore;
-  readonly notary: Notary;
+  readonly tokens: Tokens;
   readonly limits: ServerLimits;
   /** Milliseconds, on a clock that all instances share. */
   now(): number;
