@@ -1,9 +1,10 @@
 // What a game sees of pawns. What other features see is in `seam.ts`.
 
-import type { Listenable, PawnId, PlayerId, Quat, Vec3 } from "../common/mod.ts";
+import type { Listenable, PawnId, PlayerId, Vec3 } from "../common/mod.ts";
 import type { Player } from "../net/mod.ts";
-import type { ConvexShape, Hit, Overlap } from "../physics/mod.ts";
-import type { CharacterSettings } from "./character/settings.ts";
+import type { ConvexShape } from "../physics/mod.ts";
+import type { CharacterSettings } from "./bridges/character/settings.ts";
+import type { Look, PawnInfo, PawnQueries } from "./pawn.ts";
 import type { PawnSeam } from "./seam.ts";
 
 /** The settings of `pawns()`. */
@@ -14,14 +15,6 @@ export interface PawnsOptions {
   selectBridges?: boolean;
   /** Seconds over which a correction is hidden. 0 to 1; default 0.1. */
   smoothing?: number;
-}
-
-/** A direction of view, in radians. At 0 and 0 it is along -Z, as for a three.js camera. */
-export interface Look {
-  /** Positive turns left. */
-  yaw: number;
-  /** Positive looks up. It is held within ±π/2. */
-  pitch: number;
 }
 
 /** What a player, or host code, asks of a pawn. Each key holds until it is given again. */
@@ -58,22 +51,6 @@ export interface PawnOptions {
   sockets?: Readonly<Record<string, Vec3>>;
 }
 
-/** The lasting facts of a pawn, the same on every peer. */
-export interface PawnInfo {
-  /** Who controls it. */
-  readonly player: PlayerId | null;
-  /** The game's name for this sort of pawn. */
-  readonly kind: string;
-  /** In kg. */
-  readonly mass: number;
-  /** `null` for the character's capsule. */
-  readonly shape: ConvexShape | null;
-  /** The kind of bridge that moves it. */
-  readonly bridge: string | null;
-  /** Its named points. */
-  readonly sockets: readonly { readonly name: string; readonly offset: Vec3 }[];
-}
-
 /** How a pawn is to be drawn. */
 export interface PawnView extends Look {
   /** Of its feet. */
@@ -96,24 +73,6 @@ export interface PawnStats {
   readonly correctionsSinceMount: number;
   /** The size of the latest, in metres. */
   readonly lastCorrection: number;
-}
-
-/** What a query found, with a pawn in place of a body. */
-export type OnPawn<Found> = Omit<Found, "body" | "static"> & { pawn: PawnId };
-
-/** The queries of `room.physics`, against pawns. Compare two hits' `fraction` to find the nearer. */
-export interface PawnQueries {
-  /** The first pawn on the line. One that the line starts in is passed over. */
-  raycast(from: Vec3, to: Vec3): OnPawn<Hit> | null;
-  /** The first pawn that `shape` meets as its centre moves from `from` to `to`. */
-  sweep(
-    shape: ConvexShape,
-    from: Vec3,
-    to: Vec3,
-    options?: { rotation?: Quat },
-  ): OnPawn<Hit> | null;
-  /** Every pawn that `shape` overlaps with its centre at `position`. */
-  overlaps(shape: ConvexShape, position: Vec3, options?: { rotation?: Quat }): OnPawn<Overlap>[];
 }
 
 /** What `room.pawns` announces. */

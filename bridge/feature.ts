@@ -1,23 +1,24 @@
 import { Emitter, type PawnId, readOptions, rule, type Vec3 } from "../common/mod.ts";
 import { defineFeature, type Feature, type InputChange, type Namespaces } from "../net/mod.ts";
 import { bodies, type BodiesFeature } from "../physics/mod.ts";
-import { declareActivity } from "./activity.ts";
-import type { PawnEvents, PawnQueries, Pawns, PawnsOptions, PawnStats } from "./api.ts";
-import { characterBridge } from "./character/adapter.ts";
-import { readInput } from "./controls.ts";
-import { declareCue } from "./cue.ts";
-import { defaultBridge } from "./default_bridge.ts";
-import { Drawing } from "./drawing.ts";
-import { shapeOf, socketOf } from "./geometry.ts";
-import { PawnHost } from "./host.ts";
-import { HostCalls } from "./host_calls.ts";
-import { Prediction } from "./prediction.ts";
+import { declareActivity } from "./parts/activity.ts";
+import type { PawnEvents, Pawns, PawnsOptions, PawnStats } from "./api.ts";
+import type { PawnQueries } from "./pawn.ts";
+import { characterBridge } from "./bridges/character/adapter.ts";
+import { readInput } from "./step/controls.ts";
+import { declareCue } from "./parts/cue.ts";
+import { defaultBridge } from "./bridges/default_bridge.ts";
+import { PawnDrawing } from "./client/drawing.ts";
+import { shapeOf, socketOf } from "./step/geometry.ts";
+import { PawnHost } from "./host/host.ts";
+import { PawnCommands } from "./host/commands.ts";
+import { Prediction } from "./client/prediction.ts";
 import { pawnQueries } from "./queries.ts";
-import { declareRide } from "./ride.ts";
+import { declareRide } from "./parts/ride.ts";
 import type { Bridge, PawnControls, PawnSeam } from "./seam.ts";
 import { pawnsRules } from "./settings.ts";
 import { PawnState } from "./state.ts";
-import { declareTrait } from "./trait.ts";
+import { declareTrait } from "./parts/trait.ts";
 
 /** What `pawns()` returns. */
 export type PawnsFeature = Feature<"pawns", Pawns, Namespaces<[BodiesFeature]>>;
@@ -36,7 +37,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
     setup(net, { bodies, physics }): Pawns {
       const state = new PawnState(net, bodies, physics.gravity, settings), { rows } = state;
       const events = announceChanges(state);
-      const host = new PawnHost(state, physics.engine), calls = new HostCalls(state, host);
+      const host = new PawnHost(state, physics.engine), calls = new PawnCommands(state, host);
       const prediction = new Prediction(
         state,
         (pawn, distance) => events.emit("corrected", { pawn, distance }),
@@ -44,7 +45,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
 
       const read = (pawn: PawnId) =>
         net.isHost ? host.read(pawn) : pawn === prediction.pawn ? prediction.stepFor() : undefined;
-      const drawing = new Drawing(state, prediction, read);
+      const drawing = new PawnDrawing(state, prediction, read);
 
       function setControls(change: InputChange<PawnControls>): void {
         const { yaw, pitch } = change;

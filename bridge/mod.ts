@@ -6,10 +6,11 @@
  */
 
 export type * from "./api.ts";
-export type { CharacterSettings } from "./character/settings.ts";
+export type { CharacterSettings } from "./bridges/character/settings.ts";
 export { pawns, type PawnsFeature } from "./feature.ts";
-export { directionOf, turned } from "./geometry.ts";
-export type * from "./own/api.ts";
-export { controller, type ControllerFeature } from "./own/controller.ts";
-export { ownerMovement, type OwnerMovementFeature } from "./own/owner_movement.ts";
+export { directionOf, turned } from "./step/geometry.ts";
+export type * from "./bridges/custom/api.ts";
+export { controller, type ControllerFeature } from "./bridges/custom/controller.ts";
+export { ownerMovement, type OwnerMovementFeature } from "./bridges/custom/owner_movement.ts";
+export type * from "./pawn.ts";
 export type * from "./seam.ts";

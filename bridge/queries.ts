@@ -1,7 +1,7 @@
 import { type BodyId, type PawnId, quat, vec, type Vec3 } from "../common/mod.ts";
 import type { Collider, Engine, Touch } from "../physics/mod.ts";
-import type { PawnQueries } from "./api.ts";
-import { shapeOf } from "./geometry.ts";
+import type { PawnQueries } from "./pawn.ts";
+import { shapeOf } from "./step/geometry.ts";
 import type { PawnState } from "./state.ts";
 
 /** Queries against these pawns, which are no part of the physics world. */

@@ -5,7 +5,7 @@
 import type { BodyId, Listenable, PawnId, PlayerId, Unsubscribe, Vec3 } from "../common/mod.ts";
 import type { Button, Field, Fields, Input, Turn, Values } from "../net/mod.ts";
 import type { ConvexShape, Queries } from "../physics/mod.ts";
-import type { Look, PawnInfo, PawnQueries } from "./api.ts";
+import type { Look, PawnInfo, PawnQueries } from "./pawn.ts";
 
 /** The part that every pawn has. */
 export interface PawnMotion extends Readonly<Look> {

@@ -1,6 +1,6 @@
 import { type PlayerId, type Rule, rule, type Rules, type Vec3 } from "../common/mod.ts";
 import { type ConvexShape, convexShapeRule } from "../physics/mod.ts";
-import { characterRules, type CharacterSettings } from "./character/settings.ts";
+import { characterRules, type CharacterSettings } from "./bridges/character/settings.ts";
 
 /** The fastest that a pawn moves, on each axis, in m/s. */
 export const MAX_SPEED = 1000;

@@ -20,12 +20,12 @@ import {
   type Table,
 } from "../net/mod.ts";
 import { type Bodies, type ConvexShape, convexShapeRule } from "../physics/mod.ts";
-import type { Look, PawnInfo } from "./api.ts";
-import { controlFields } from "./controls.ts";
-import { Facing } from "./facing.ts";
+import type { Look, PawnInfo } from "./pawn.ts";
+import { controlFields } from "./step/controls.ts";
+import { Facing } from "./step/facing.ts";
 import type { Bridge, Part, PartOptions, PawnControls, PawnMotion, PawnStep } from "./seam.ts";
 import { MAX_SOCKETS, MAX_SPEED, type PawnSettings } from "./settings.ts";
-import { SlowdownWatch } from "./slowdown_watch.ts";
+import { SlowdownWatch } from "./bridges/slowdown_watch.ts";
 
 /** Every part's value for one pawn, by the part's name. It is replaced, never changed. */
 export type Parts = Readonly<Record<string, unknown>>;
@@ -135,7 +135,7 @@ export class PawnState {
     );
 
     this.lastingParts.push(this.motion);
-    this.facing = new Facing(this);
+    this.facing = new Facing(net, this.declare.bind(this));
     this.slowdownWatch = new SlowdownWatch(net.log);
 
     this.fellOut = net.event("fell-out", { pawn: field.id<PawnId>() });

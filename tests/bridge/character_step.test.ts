@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type CharacterState, moveCapsule } from "../../bridge/character/step.ts";
+import { type CharacterState, moveCapsule } from "../../bridge/bridges/character/step.ts";
 import { quat, vec } from "../../common/mod.ts";
 import type { PhysicsWorld } from "../../physics/mod.ts";
 import { addBody, assertNear, box, physicsScene, terrain, tilt } from "../physics/ammo_scene.ts";

@@ -1,11 +1,11 @@
 import { readOptions, vec, type Vec3 } from "../../common/mod.ts";
-import { characterRules, type CharacterSettings } from "../../bridge/character/settings.ts";
+import { characterRules, type CharacterSettings } from "../../bridge/bridges/character/settings.ts";
 import {
   type CharacterInput,
   type CharacterResult,
   type CharacterState,
   stepCharacter,
-} from "../../bridge/character/step.ts";
+} from "../../bridge/bridges/character/step.ts";
 import type { Queries } from "../../physics/mod.ts";
 
 export const EAST = { move: { x: 1, z: 0 } };

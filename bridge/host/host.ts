@@ -1,0 +1,136 @@
+import type { PawnId, PlayerId } from "../../common/mod.ts";
+import { ticksIn, type Turn } from "../../net/mod.ts";
+import type { Engine } from "../../physics/mod.ts";
+import { Lead } from "./lead.ts";
+import type { PawnControls } from "../seam.ts";
+import type { PawnState } from "../state.ts";
+import { type Holder, Step } from "../step/step.ts";
+import { finishRide, inherit } from "./succession.ts";
+import { bearWeights } from "./weight.ts";
+
+/** How often standbys are told of a ride that is being steered, since they could not run it again. */
+const STEERED_CHECKPOINT = ticksIn(0.1);
+
+/** A pawn on the host. */
+interface Kept extends Holder {
+  lead: Lead;
+  /** What host code last asked of it. */
+  driven?: PawnControls;
+  /** Whether host code has the jump button down, whatever `driven` has yet to deliver. */
+  isJumpDown?: boolean;
+  /** Whether its ride has been steered since standbys were last told. */
+  wasSteered?: boolean;
+  /** On a new host, until its player is back: the input frame that its ride has got to. */
+  riddenTo?: number;
+}
+
+/** On the host: every pawn's true state, stepped and published on each tick. */
+export class PawnHost {
+  readonly holders = new Map<PawnId, Kept>();
+
+  readonly #state: PawnState;
+  /** The last frame that this peer played as a client. */
+  #predictedFrame = 0;
+
+  constructor(state: PawnState, engine: Engine) {
+    this.#state = state;
+    const { net } = state;
+
+    net.hook("frame", (turn) => {
+      if (turn.role === "predict") this.#predictedFrame = turn.frame;
+      const step = turn.role === "host" && this.stepFor(turn);
+      if (step) this.#advance(step, turn.viewTick);
+    });
+    net.step("prepare", { host: () => this.#driveAll() });
+    // In the tick of a player's return, so that its snapshot does not show it a ride that is over.
+    net.step("prepare", { host: () => this.#finishRides((player) => net.lastFrame(player)) });
+    bearWeights(state, engine, (pawn) => {
+      const holder = this.holders.get(pawn);
+      return holder && state.motionOf(holder.parts).footing;
+    });
+    // After the bodies have moved, so that a pawn on a lift is published where the lift now is.
+    net.step("simulate", {
+      host: () => this.holders.forEach((_, pawn) => this.publish(pawn, "set")),
+    });
+    net.hook("resync", () => this.#restore());
+    net.viewpoint((player) => {
+      const pawn = state.pawnOf(player);
+      return pawn === null ? undefined : state.poses.sample(pawn)?.value.position;
+    });
+  }
+
+  stepFor(turn: Turn): Step | undefined {
+    const pawn = this.#state.pawnOf(turn.player), holder = pawn !== null && this.holders.get(pawn);
+    return holder ? new Step(this.#state, pawn, holder, turn) : undefined;
+  }
+
+  read(pawn: PawnId): Step | undefined {
+    const holder = this.holders.get(pawn);
+    return holder && new Step(this.#state, pawn, holder);
+  }
+
+  publish(pawn: PawnId, how: "set" | "place"): void {
+    const state = this.#state, holder = this.holders.get(pawn);
+    if (!holder) return;
+
+    const { parts } = holder, motion = state.motionOf(parts), { yaw, pitch, mode } = motion;
+    const { player } = state.rows.get(pawn)!;
+    const isOut = () =>
+      (state.poses.sample(pawn)?.value.position.y ?? Infinity) < state.bodies.seam.fallLimit;
+
+    if (how === "place") holder.lead = new Lead();
+    const position = holder.lead.shown(motion, state.bodies, state.net.tick), wasOut = isOut();
+    state.poses[how](pawn, { position, yaw, pitch, mode });
+    if (isOut() && !wasOut) state.fellOut.emit({ pawn });
+    state.reports[how](pawn, { frame: player === null ? 0 : state.net.lastFrame(player), parts });
+    if (holder.wasSteered && state.net.tick % STEERED_CHECKPOINT === 0) {
+      state.reports.checkpoint(pawn);
+      holder.wasSteered = false;
+    }
+  }
+
+  #advance(step: Step, seenTick: number): void {
+    const holder = this.holders.get(step.pawn)!;
+    holder.lead.viewTick = seenTick;
+    step.advance();
+    holder.wasSteered ||= step.wasSteered;
+  }
+
+  /** Steps the pawns that no input frame does. */
+  #driveAll(): void {
+    const state = this.#state;
+
+    for (const [pawn, holder] of this.holders) {
+      if (state.rows.get(pawn)!.player !== null) continue;
+      // The bodies have yet to move this tick.
+      this.#advance(new Step(state, pawn, holder, undefined, holder.driven), state.net.tick - 1);
+      holder.driven &&= { ...holder.driven, jump: holder.isJumpDown ? "held" : "up" };
+    }
+  }
+
+  /** Takes up each pawn from the streams, on becoming the host; or lets them go, on ceasing to be. */
+  #restore(): void {
+    const state = this.#state;
+    this.holders.clear();
+    if (!state.net.isHost) return;
+
+    for (const pawn of state.rows.ids()) {
+      this.holders.set(pawn, { ...inherit(state, pawn), lead: new Lead() });
+    }
+    this.#finishRides((player) => player === state.net.player ? this.#predictedFrame : 0);
+  }
+
+  /** `frameOf` gives the frame that a player has played up to, or 0 while that is not known. */
+  #finishRides(frameOf: (player: PlayerId) => number): void {
+    for (const [pawn, holder] of this.holders) {
+      const { riddenTo } = holder;
+      if (riddenTo === undefined) continue;
+
+      const { player } = this.#state.rows.get(pawn)!, frame = player === null ? 0 : frameOf(player);
+      if (frame === 0) continue;
+
+      holder.riddenTo = undefined;
+      finishRide(this.#state, pawn, holder, frame - riddenTo);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { type PawnId, pose, quat, vec } from "../../common/mod.ts";
+import type { Engine } from "../../physics/mod.ts";
+import type { PawnMotion } from "../seam.ts";
+import type { PawnState } from "../state.ts";
+
+/** A body bears at most this many times its own mass of a pawn. More makes a light one shudder. */
+const MAX_BORNE_RATIO = 10;
+
+/**
+ * The fastest that a pawn's weight sets a body turning, in rad/s². Contacts cannot quite take back
+ * more within a step, and a small crate then walks away under whoever stands off its centre.
+ */
+const MAX_TIPPING = 60;
+
+type Footing = NonNullable<PawnMotion["footing"]>;
+
+/**
+ * On the host: rests each pawn's weight on the body that it stands on. Only a change of the load
+ * wakes that body, so one that has settled under a standing pawn sleeps, and costs nothing.
+ */
+export function bearWeights(
+  { net, rows, bodies, gravity }: PawnState,
+  engine: Engine,
+  footingOf: (pawn: PawnId) => Footing | null | undefined,
+): void {
+  const loads = new Map<PawnId, Footing>();
+
+  function wake(footing: Footing | null | undefined): void {
+    if (footing && bodies.get(footing.body)) engine.setAwake(footing.body, true);
+  }
+
+  net.step("prepare", {
+    host() {
+      for (const pawn of new Set([...loads.keys(), ...rows.ids()])) {
+        const before = loads.get(pawn), now = footingOf(pawn);
+        if (now && before?.body === now.body && vec.equal(before.local, now.local)) continue;
+
+        wake(before);
+        wake(now);
+        if (now) loads.set(pawn, now);
+        else loads.delete(pawn);
+      }
+    },
+  });
+
+  bodies.seam.substep({
+    before(seconds) {
+      for (const [pawn, { body, local }] of loads) {
+        const ground = bodies.get(body), mass = rows.get(pawn)?.mass;
+        if (!ground || !mass || ground.kinematic || ground.suspended) continue;
+
+        const borne = Math.min(mass, ground.mass * MAX_BORNE_RATIO);
+        const at = engine.pose(body, pose.identity()), weight = vec.scale(gravity, borne);
+        const torque = vec.cross(local, quat.rotateBack(at.rotation, weight));
+        const { x, y, z } = engine.inverseInertia(body, vec.of());
+        const tipping = Math.hypot(torque.x * x, torque.y * y, torque.z * z);
+
+        const arm = vec.scale(local, Math.min(1, MAX_TIPPING / tipping));
+        engine.lean(body, vec.scale(weight, seconds), pose.toWorld(at, arm));
+      }
+    },
+  });
+}

@@ -1,0 +1,228 @@
+import { type BodyId, type PawnId, pose, rule, vec, type Vec3 } from "../../common/mod.ts";
+import { type Input, TICK_SECONDS, type Turn } from "../../net/mod.ts";
+import type { Queries } from "../../physics/mod.ts";
+import type { PawnInfo } from "../pawn.ts";
+import { moveCapsule } from "../bridges/character/step.ts";
+import { sweepShape } from "../bridges/default_bridge.ts";
+import { directionOf, eyeHeight, socketOf, turned } from "./geometry.ts";
+import type { Bridge, Part, PawnControls, PawnMotion, PawnStep } from "../seam.ts";
+import { MAX_SPEED } from "../settings.ts";
+import { partOf, type Parts, type PawnState } from "../state.ts";
+
+/** Where a pawn's parts are kept between steps. */
+export interface Holder {
+  parts: Parts;
+}
+
+/** An input frame, whoever it is from. */
+export type Frame = Omit<Turn, "player">;
+
+/** One pawn during one input frame, or one call on the host. Changes go straight to its holder. */
+export class Step implements PawnStep {
+  readonly seconds = TICK_SECONDS;
+  readonly role: Turn["role"];
+  readonly vetted: boolean;
+  readonly frame: number | null;
+  readonly viewTick: number;
+  readonly controls: PawnControls;
+  /** Whether its ride went by some feature's input, such as reeling, which no pose tells of. */
+  wasSteered = false;
+
+  readonly #state: PawnState;
+  readonly #holder: Holder;
+  readonly #turn: Frame | undefined;
+  #world: Queries | undefined;
+  #wasFactorRead = false;
+  #isInRide = false;
+
+  /** Without a turn it is the host's own doing, with `controls` if host code drives the pawn. */
+  constructor(
+    state: PawnState,
+    readonly pawn: PawnId,
+    holder: Holder,
+    turn?: Frame,
+    controls?: PawnControls,
+  ) {
+    this.#state = state;
+    this.#holder = holder;
+    this.#turn = turn;
+    this.role = turn?.role ?? "host";
+    this.vetted = turn?.vetted ?? true;
+    this.frame = turn?.frame ?? null;
+    this.viewTick = turn?.viewTick ?? state.net.tick;
+
+    const { yaw, pitch } = this.motion;
+    this.controls = turn
+      ? state.facing.apply(this, turn, turn.read(state.controls))
+      : controls ?? { ...state.controls.neutral, yaw, pitch };
+  }
+
+  get info(): PawnInfo {
+    return this.#state.rows.get(this.pawn)!;
+  }
+
+  get motion(): PawnMotion {
+    return this.get(this.#state.motion);
+  }
+
+  get riding(): string | null {
+    return this.#state.rides.find(({ part }) => this.get(part) !== null)?.kind ?? null;
+  }
+
+  get speedFactor(): number {
+    this.#wasFactorRead = true;
+    return this.#state.parts.reduce(
+      (factor, part) => factor * (part.speedFactor?.(this.get(part)) ?? 1),
+      1,
+    );
+  }
+
+  get isLaden(): boolean {
+    return this.#state.parts.some((part) => part.laden?.(this.get(part)));
+  }
+
+  get handsBusy(): boolean {
+    return this.#state.parts.some((part) => part.busiesHands?.(this.get(part)));
+  }
+
+  get eye(): Vec3 {
+    const { position, mode } = this.motion;
+    return vec.addScaled(
+      position,
+      vec.UP,
+      eyeHeight(this.info, mode, this.#state.settings.character),
+    );
+  }
+
+  get direction(): Vec3 {
+    return directionOf(this.controls);
+  }
+
+  get wish(): Vec3 {
+    const { forward, right, yaw } = this.controls;
+    return vec.limit(turned(vec.of(right, 0, -forward), yaw), 1);
+  }
+
+  get world(): Queries {
+    const { bodies, parts } = this.#state;
+    const hides = (body: BodyId) =>
+      parts.some((part) => part.passesThrough?.(this.get(part), body));
+    return this.#world ??= bodies.seam.seenAt(this.viewTick, this.motion.position, hides);
+  }
+
+  get bridge(): Bridge | undefined {
+    const { bridge } = this.info;
+    return bridge === null ? undefined : this.#state.bridges.get(bridge);
+  }
+
+  socket(name: string): Vec3 {
+    return socketOf(this.info, name, { position: this.motion.position, yaw: this.controls.yaw });
+  }
+
+  input<T>(input: Input<T>): T {
+    const value = this.#turn ? this.#turn.read(input) : input.neutral;
+    if (this.#isInRide && JSON.stringify(value) !== JSON.stringify(input.neutral)) {
+      this.wasSteered = true;
+    }
+    return value;
+  }
+
+  get<T>(part: Part<T>): T {
+    return partOf(this.#holder.parts, part);
+  }
+
+  set<T>(part: Part<T>, value: T): void {
+    const parts = { ...this.#holder.parts };
+    parts[part.name] = part.field.accept(value, part.name);
+    this.#holder.parts = parts;
+  }
+
+  move(change: Partial<PawnMotion>): void {
+    const motion = { ...this.motion, ...change };
+    // A pawn that falls for ever stops at the edge of the world, rather than failing every step.
+    motion.position = vec.within(motion.position, rule.WORLD_LIMIT);
+    motion.velocity = vec.within(motion.velocity, MAX_SPEED);
+    this.set(this.#state.motion, motion);
+  }
+
+  follow(target: Vec3, velocity: Vec3): Vec3 {
+    const { bridge } = this;
+    if (!bridge) return this.motion.position;
+
+    const position = bridge.follow(this, target), { footing } = this.motion;
+    const ground = footing && this.riding === null &&
+      this.#state.bodies.seam.poseAt(footing.body, this.viewTick);
+    this.move({
+      position,
+      velocity,
+      footing: ground ? { body: footing.body, local: pose.toLocal(ground, position) } : null,
+    });
+    return this.motion.position;
+  }
+
+  slide(from: Vec3, to: Vec3): Vec3 {
+    const { shape } = this.info, { character } = this.#state.settings;
+    return shape
+      ? sweepShape(this.world, shape, from, to).position
+      : moveCapsule(from, to, this.world, character, this.motion.mode === "crouching");
+  }
+
+  pushBody(body: BodyId, impulse: Vec3, point: Vec3): void {
+    const { bodies } = this.#state;
+    if (this.role === "host" && bodies.get(body)) bodies.applyImpulse(body, impulse, point);
+  }
+
+  /** Runs the tick: carried by its footing, then moved by its ride or its bridge, then each part. */
+  advance(): void {
+    const { parts, net } = this.#state, { yaw, pitch } = this.controls;
+    this.move({ yaw, pitch, ...this.#carried() });
+    if (parts.some((part) => part.waits?.(this.get(part), this))) return this.bridge?.wait?.(this);
+
+    const isRiding = this.riding !== null;
+    if (isRiding) this.ride();
+    else net.log.guard(`The bridge "${this.info.bridge}"`, () => this.#moveFreely());
+
+    if (this.info.bridge === null && (isRiding || this.speedFactor !== 1)) {
+      net.log.warn(
+        `no bridge ${this.pawn}`,
+        `Pawn ${this.pawn} has no bridge, so a ride does not move it and a load does not slow it. Give it one with pawns.setBridge.`,
+      );
+    }
+
+    for (const part of parts) {
+      if (part.step) {
+        net.log.guard(`The part "${part.name}"`, () => part.step!(this, this.get(part)));
+      }
+    }
+  }
+
+  /** Runs one tick of the ride that it is on. */
+  ride(): void {
+    const { rides, net } = this.#state, ride = rides.find(({ part }) => this.get(part) !== null)!;
+
+    this.#isInRide = true;
+    net.log.guard(`The ride "${ride.kind}"`, () => ride.step(this));
+    this.#isInRide = false;
+  }
+
+  #moveFreely(): void {
+    const { bridge: kind } = this.info, watch = this.#state.slowdownWatch;
+    const from = this.motion.position;
+    this.#wasFactorRead = false;
+    this.bridge?.step(this);
+
+    if (kind === null || watch.trusts(kind)) return;
+    if (this.#wasFactorRead) return watch.noteRead(kind);
+    if (this.speedFactor !== 1 && !vec.equal(from, this.motion.position)) watch.noteHeedless(kind);
+  }
+
+  /** Where its footing has taken it since the last step. */
+  #carried(): Partial<PawnMotion> {
+    const { footing } = this.motion, { bodies } = this.#state;
+    if (!footing) return {};
+
+    const ground = bodies.get(footing.body)?.suspended === false &&
+      bodies.seam.poseAt(footing.body, this.viewTick);
+    return ground ? { position: pose.toWorld(ground, footing.local) } : { footing: null };
+  }
+}
