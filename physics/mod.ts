@@ -8,9 +8,9 @@
 export type * from "./bodies/api.ts";
 export { bodies, type BodiesFeature } from "./bodies/feature.ts";
 export { bodyRules } from "./bodies/settings.ts";
-export { halfExtent, turnedExtent } from "./extent.ts";
+export { halfExtent, turnedExtent } from "./shapes/extent.ts";
 export { type PhysicsFeature, physicsFeature } from "./feature.ts";
 export { stillness } from "./motion.ts";
-export type * from "./shape.ts";
-export { convexShapeRule, shapeRule } from "./shape_rules.ts";
+export type * from "./shapes/shape.ts";
+export { convexShapeRule, shapeRule } from "./shapes/rules.ts";
 export type * from "./world.ts";

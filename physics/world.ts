@@ -1,5 +1,5 @@
 import type { BodyId, Id, Pose, Quat, Vec3 } from "../common/mod.ts";
-import type { ConvexShape, StaticShape } from "./shape.ts";
+import type { ConvexShape, StaticShape } from "./shapes/shape.ts";
 
 /** Names a piece of level geometry, on this peer only. */
 export type StaticId = Id<"static">;

@@ -1,11 +1,11 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
-import type { BodyDefinition } from "../driver.ts";
+import type { BodyDefinition } from "../backend.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { BodyMode, Hit, Motion } from "../world.ts";
 import type { Heap } from "./heap.ts";
 import { inertiaPerKilogram } from "./inertia.ts";
 import { Activation, Flag, Member } from "./member.ts";
-import { partsOf, Solid } from "./query/solid.ts";
+import { partsOf, Solid } from "../collision/solid.ts";
 import { TunnelGuard } from "./tunnel_guard.ts";
 
 /** In m/s and rad/s. Bullet's own 0.8 and 1 would freeze a crate that is being dragged. */

@@ -1,11 +1,11 @@
 import { quat, vec, type Vec3 } from "../../common/mod.ts";
-import type { ConvexShape, MeshShape } from "../shape.ts";
+import type { ConvexShape, MeshShape } from "../shapes/shape.ts";
 import type { Collider } from "../world.ts";
 import type { Heap } from "./heap.ts";
 import { inset, thickness } from "./inset.ts";
 import { isLargeBox, tilesOf } from "./large_box.ts";
 import type { Ammo } from "./load.ts";
-import { partsOf, type Solid } from "./query/solid.ts";
+import { partsOf, type Solid } from "../collision/solid.ts";
 
 /** How much Bullet may round a shape's edges, in metres. It needs some to find contacts cheaply. */
 const MAX_MARGIN = 0.02;

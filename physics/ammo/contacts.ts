@@ -5,8 +5,8 @@ import { faceOfBox } from "./large_box.ts";
 import type { Heap } from "./heap.ts";
 import { approachSpeed } from "./impacts.ts";
 import type { Member } from "./member.ts";
-import { heightOver } from "./query/pair.ts";
-import type { Scene } from "./query/scene.ts";
+import { heightOver } from "../collision/pair.ts";
+import type { Scene } from "../collision/scene.ts";
 import { surfaceBehindSeam } from "./seams.ts";
 
 /** Byte offsets in a `btManifoldPoint`. The bindings cannot write the last two. */

@@ -1,5 +1,5 @@
 import { type BodyId, type Pose, pose, RopekitError, vec, type Vec3 } from "../../common/mod.ts";
-import type { BodyDefinition, Driver } from "../driver.ts";
+import type { Backend, BodyDefinition } from "../backend.ts";
 import type {
   BodyMode,
   Collider,
@@ -17,10 +17,10 @@ import type { Heap } from "./heap.ts";
 import { readImpacts } from "./impacts.ts";
 import { hashStatic } from "./level_hash.ts";
 import { Member } from "./member.ts";
-import { boundsBetween, emptyBounds, Path } from "./query/bounds.ts";
-import { SceneQueries } from "./query/queries.ts";
-import { Scene } from "./query/scene.ts";
-import { Solid } from "./query/solid.ts";
+import { boundsBetween, emptyBounds, SweptBounds } from "../collision/bounds.ts";
+import { SceneQueries } from "../collision/queries.ts";
+import { Scene } from "../collision/scene.ts";
+import { Solid } from "../collision/solid.ts";
 
 /** A bit above all layers. Level geometry looks for it alone, so two pieces never form a pair. */
 const DYNAMIC_BIT = 0x8000;
@@ -29,7 +29,7 @@ const DYNAMIC_BIT = 0x8000;
 const WAKE_REACH = 0.05;
 
 /** Keeps Bullet's world, which moves bodies, in step with the scene, which answers queries. */
-export class AmmoEngine implements Driver {
+export class AmmoEngine implements Backend {
   readonly scene: Scene = new Scene();
 
   readonly #heap: Heap;
@@ -40,7 +40,7 @@ export class AmmoEngine implements Driver {
   readonly #bodies = new Map<BodyId, Body>();
   readonly #dynamic = new Set<Body>();
   readonly #kinematic = new Set<Body>();
-  readonly #reach = new Path();
+  readonly #reach = new SweptBounds();
   readonly #bounds = emptyBounds();
   /** The true poses of the bodies that seem to be elsewhere. It is a stack, since queries can nest. */
   readonly #homes: Pose[] = [];

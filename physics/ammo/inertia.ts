@@ -1,9 +1,9 @@
 // Bullet takes every capsule, hull and compound for the box around it, margins included.
 
 import { quat, vec, type Vec3 } from "../../common/mod.ts";
-import type { ConvexShape, Shape } from "../shape.ts";
+import type { ConvexShape, Shape } from "../shapes/shape.ts";
 import { extentOf } from "./inset.ts";
-import { partsOf } from "./query/solid.ts";
+import { partsOf } from "../collision/solid.ts";
 
 /** The diagonal of the inertia tensor of 1 kg spread evenly through a shape, about its origin. */
 export function inertiaPerKilogram(shape: Shape): Vec3 {

@@ -1,5 +1,5 @@
 import { vec, type Vec3 } from "../../common/mod.ts";
-import type { ConvexShape } from "../shape.ts";
+import type { ConvexShape } from "../shapes/shape.ts";
 
 /** A shape's least extent along its own axes, in metres. */
 export function thickness(shape: ConvexShape): number {

@@ -3,7 +3,7 @@
 
 import { pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { Collider } from "../world.ts";
-import type { Contact } from "./query/pair.ts";
+import type { Contact } from "../collision/pair.ts";
 
 /** In metres. Up to here the error does not show. */
 const TILE_SIZE = 64;

@@ -5,7 +5,7 @@ import { BulletShape } from "./bullet_shape.ts";
 import type { Heap } from "./heap.ts";
 import { isLargeBox } from "./large_box.ts";
 import type { Ammo } from "./load.ts";
-import type { Solid } from "./query/solid.ts";
+import type { Solid } from "../collision/solid.ts";
 
 /** Bullet's collision flags. */
 export const Flag = { static: 1, kinematic: 2, contactCallback: 8 } as const;

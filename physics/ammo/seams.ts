@@ -1,8 +1,8 @@
 import { vec, type Vec3 } from "../../common/mod.ts";
-import { emptyBounds, Path } from "./query/bounds.ts";
-import type { Contact } from "./query/pair.ts";
-import type { Scene } from "./query/scene.ts";
-import { emptyTriangle } from "./query/triangles.ts";
+import { emptyBounds, SweptBounds } from "../collision/bounds.ts";
+import type { Contact } from "../collision/pair.ts";
+import type { Scene } from "../collision/scene.ts";
+import { emptyTriangle } from "../collision/triangles.ts";
 
 /** How near a triangle must pass to a contact to count as meeting there, in metres. */
 const REACH = 0.002;
@@ -15,7 +15,7 @@ const CLEAR_SIDE = 0.5;
 const LEVEL_ONLY = { bodies: false };
 
 const bounds = /* @__PURE__ */ emptyBounds();
-const path = /* @__PURE__ */ new Path();
+const path = /* @__PURE__ */ new SweptBounds();
 const triangle = /* @__PURE__ */ emptyTriangle();
 
 /**

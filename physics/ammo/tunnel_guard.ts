@@ -1,10 +1,10 @@
 import { type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
-import type { Shape } from "../shape.ts";
+import type { Shape } from "../shapes/shape.ts";
 import type { Hit, QueryFilter } from "../world.ts";
 import { inset, thickness } from "./inset.ts";
-import { Convex } from "./query/convex.ts";
-import type { Scene } from "./query/scene.ts";
-import { type Part, partsOf, placePart } from "./query/solid.ts";
+import { Convex } from "../collision/convex.ts";
+import type { Scene } from "../collision/scene.ts";
+import { type Part, partsOf, placePart } from "../collision/solid.ts";
 
 /** How deep a stopped body is left in what it hit, in metres, so that Bullet finds the contact. */
 const MAX_BITE = 0.01;

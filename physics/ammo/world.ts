@@ -1,9 +1,9 @@
 import { type BodyId, describe, readOptions, rule, vec, type Vec3 } from "../../common/mod.ts";
-import { staticShapeRule } from "../shape_rules.ts";
+import { staticShapeRule } from "../shapes/rules.ts";
 import type { PhysicsWorld, StaticId, StaticOptions } from "../world.ts";
 import type { AmmoEngine } from "./engine.ts";
 import type { Ammo, AmmoModule } from "./load.ts";
-import { SceneQueries } from "./query/queries.ts";
+import { SceneQueries } from "../collision/queries.ts";
 
 /** A physics world on ammo.js, with a way down to ammo.js itself. */
 export interface AmmoPhysics extends PhysicsWorld {

@@ -1,5 +1,5 @@
 import type { BodyId, Listenable, Pose, Quat, Vec3 } from "../../common/mod.ts";
-import type { Shape } from "../shape.ts";
+import type { Shape } from "../shapes/shape.ts";
 import type { Motion, Queries } from "../world.ts";
 
 /** The settings of `bodies()`. */

@@ -1,6 +1,6 @@
 import { type BodyId, Emitter, type Pose, pose, readOptions } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
-import { driverOf } from "../driver.ts";
+import { backendOf } from "../backend.ts";
 import { type PhysicsFeature, physicsFeature } from "../feature.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { Bodies, BodiesOptions, BodyEvents, Tether } from "./api.ts";
@@ -27,7 +27,7 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
 
     setup(net, { physics }): Bodies {
       const state = declareBodies(net), { rows, poses } = state;
-      const engine = driverOf(physics), mirror = new BodyMirror(net, physics, engine, state);
+      const engine = backendOf(physics), mirror = new BodyMirror(net, physics, engine, state);
       const simulation = new BodySimulation(net, engine, state, settings.fallLimit);
       const painters: ((body: BodyId, usual: Pose) => Pose | undefined)[] = [];
       const locators: ((body: BodyId) => Pose | undefined)[] = [];

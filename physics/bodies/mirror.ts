@@ -1,6 +1,6 @@
 import { type BodyId, type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
 import { type Net, TICK_SECONDS } from "../../net/mod.ts";
-import type { Driver } from "../driver.ts";
+import type { Backend } from "../backend.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { BodyMode, Motion, PhysicsWorld, Queries, QueryFilter } from "../world.ts";
 import type { BodyInfo } from "./api.ts";
@@ -19,14 +19,14 @@ const MAX_POSE_GAP = 12;
 export class BodyMirror {
   readonly #net: Net;
   readonly #physics: PhysicsWorld;
-  readonly #engine: Driver;
+  readonly #engine: Backend;
   readonly #state: BodyState;
   /** The tick on which each body last came into the world, by spawning or by being resumed. */
   readonly #solidSince = new Map<BodyId, number>();
   /** On a client, the pose that the engine was last given. */
   readonly #placed = new Map<BodyId, Pose>();
 
-  constructor(net: Net, physics: PhysicsWorld, engine: Driver, state: BodyState) {
+  constructor(net: Net, physics: PhysicsWorld, engine: Backend, state: BodyState) {
     this.#net = net;
     this.#physics = physics;
     this.#engine = engine;

@@ -1,5 +1,5 @@
 import { rule, type Rules, vec } from "../../common/mod.ts";
-import { shapeRule } from "../shape_rules.ts";
+import { shapeRule } from "../shapes/rules.ts";
 import type { BodiesOptions, BodyOptions } from "./api.ts";
 
 const ALL_LAYERS = 0x7fff;

@@ -11,7 +11,7 @@ import {
   type Vec3,
 } from "../../common/mod.ts";
 import { type Net, TICK_SECONDS } from "../../net/mod.ts";
-import type { Driver } from "../driver.ts";
+import type { Backend } from "../backend.ts";
 import { stillness } from "../motion.ts";
 import type { Motion } from "../world.ts";
 import type { BodyHooks, BodyInfo, BodyOptions, Substepper } from "./api.ts";
@@ -30,7 +30,7 @@ export class BodySimulation {
   readonly substeppers: Substepper[] = [];
 
   readonly #net: Net;
-  readonly #engine: Driver;
+  readonly #engine: Backend;
   readonly #state: BodyState;
   readonly #fallLimit: number;
   /** Where each kinematic body is to be by the end of the next tick. */
@@ -39,7 +39,7 @@ export class BodySimulation {
   readonly #unsettled = new Set<BodyId>();
   readonly #motion = stillness();
 
-  constructor(net: Net, engine: Driver, state: BodyState, fallLimit: number) {
+  constructor(net: Net, engine: Backend, state: BodyState, fallLimit: number) {
     this.#net = net;
     this.#engine = engine;
     this.#state = state;

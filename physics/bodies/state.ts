@@ -7,8 +7,8 @@ import {
   type Stream,
   type Table,
 } from "../../net/mod.ts";
-import type { Shape } from "../shape.ts";
-import { shapeRule } from "../shape_rules.ts";
+import type { Shape } from "../shapes/shape.ts";
+import { shapeRule } from "../shapes/rules.ts";
 import type { Motion } from "../world.ts";
 import type { BodyInfo } from "./api.ts";
 import { MAX_SPEED } from "./settings.ts";

@@ -1,4 +1,4 @@
-import type { Quat, Vec3 } from "../common/mod.ts";
+import type { Quat, Vec3 } from "../../common/mod.ts";
 
 /** A convex shape, centred on its owner's origin. Capsules and cylinders stand along Y. */
 export type ConvexShape =

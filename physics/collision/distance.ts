@@ -1,7 +1,7 @@
 // The distance between two convex cores, by Gilbert, Johnson and Keerthi's method: the point of the
 // set A - B that is nearest the origin, found with a simplex of up to four of the set's corners.
 
-import { vec, type Vec3 } from "../../../common/mod.ts";
+import { vec, type Vec3 } from "../../common/mod.ts";
 import { assign, type Convex } from "./convex.ts";
 
 /** Cores nearer than this, in metres, count as intersecting. */

@@ -1,5 +1,5 @@
 import { type BodyId, type Pose, rule, type Vec3 } from "../common/mod.ts";
-import type { Shape } from "./shape.ts";
+import type { Shape } from "./shapes/shape.ts";
 import type { BodyMode, Engine, PhysicsWorld } from "./world.ts";
 
 /** All that makes up a body. Values are already checked. */
@@ -22,7 +22,7 @@ export interface BodyDefinition {
  * The rest of an engine, which only `bodies/` calls. Anyone else who did would put the engine out of
  * step with the table of bodies.
  */
-export interface Driver extends Engine {
+export interface Backend extends Engine {
   /** Adds a body under the id that the room gave it. */
   addBody(id: BodyId, definition: BodyDefinition, pose: Pose, mode: BodyMode): void;
   /** Removes a body and frees its memory. */
@@ -48,8 +48,8 @@ export interface Driver extends Engine {
 }
 
 /** A world's engine, with the calls that its public type leaves out. */
-export function driverOf({ engine }: PhysicsWorld): Driver {
-  return rule.instance<Driver>("the engine of a world from ammoPhysics()", ["addBody", "step"])(
+export function backendOf({ engine }: PhysicsWorld): Backend {
+  return rule.instance<Backend>("the engine of a world from ammoPhysics()", ["addBody", "step"])(
     engine,
     "physics.engine",
   );

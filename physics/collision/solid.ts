@@ -1,7 +1,7 @@
-import { type Pose, pose, quat, vec } from "../../../common/mod.ts";
-import type { ConvexShape, Shape } from "../../shape.ts";
-import type { Collider } from "../../world.ts";
-import { type Bounds, emptyBounds, include, type Path } from "./bounds.ts";
+import { type Pose, pose, quat, vec } from "../../common/mod.ts";
+import type { ConvexShape, Shape } from "../shapes/shape.ts";
+import type { Collider } from "../world.ts";
+import { type Bounds, emptyBounds, include, type SweptBounds } from "./bounds.ts";
 import { Convex } from "./convex.ts";
 import { type Contact, heightOver } from "./pair.ts";
 import { emptyTriangle, Triangles } from "./triangles.ts";
@@ -55,7 +55,7 @@ export class Solid {
   }
 
   /** Visits the convex pieces that the path may meet. A piece is valid during its visit only. */
-  search(path: Path, visit: (piece: Convex) => void): void {
+  search(path: SweptBounds, visit: (piece: Convex) => void): void {
     if (this.#stale) this.#refresh();
     this.triangles?.search(path, triangle, () => visit(triangleConvex));
     for (const convex of this.#convexes) visit(convex);

@@ -9,10 +9,10 @@ import {
   rule,
   type Rules,
   type Vec3,
-} from "../../../common/mod.ts";
-import type { ConvexShape } from "../../shape.ts";
-import { convexShapeRule, isSize } from "../../shape_rules.ts";
-import type { QueryFilter } from "../../world.ts";
+} from "../../common/mod.ts";
+import type { ConvexShape } from "../shapes/shape.ts";
+import { convexShapeRule, isSize } from "../shapes/rules.ts";
+import type { QueryFilter } from "../world.ts";
 
 export type ShapeFilter = QueryFilter & { rotation?: Quat };
 

@@ -1,7 +1,7 @@
-import { vec, type Vec3 } from "../../../common/mod.ts";
-import type { Hit, Overlap, QueryFilter, Touch } from "../../world.ts";
+import { vec, type Vec3 } from "../../common/mod.ts";
+import type { Hit, Overlap, QueryFilter, Touch } from "../world.ts";
 import { BodyList } from "./body_list.ts";
-import { type Bounds, emptyBounds, Path } from "./bounds.ts";
+import { type Bounds, emptyBounds, SweptBounds } from "./bounds.ts";
 import { BoundsTree } from "./bounds_tree.ts";
 import type { Convex } from "./convex.ts";
 import {
@@ -23,7 +23,7 @@ export class Scene {
   readonly #statics = new Set<Solid>();
   #level: { solids: Solid[]; tree: BoundsTree } | null = null;
 
-  readonly #path = new Path();
+  readonly #path = new SweptBounds();
   readonly #bounds = emptyBounds();
   readonly #contact: Contact = { point: vec.of(), normal: vec.of() };
 

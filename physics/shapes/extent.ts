@@ -1,4 +1,4 @@
-import { type Quat, quat, vec, type Vec3 } from "../common/mod.ts";
+import { type Quat, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { StaticShape } from "./shape.ts";
 
 /** Half the size of a box about the shape's origin that holds it. */

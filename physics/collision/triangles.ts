@@ -1,6 +1,6 @@
-import { type Pose, pose, vec, type Vec3 } from "../../../common/mod.ts";
-import type { MeshShape } from "../../shape.ts";
-import { type Bounds, emptyBounds, include, type Path } from "./bounds.ts";
+import { type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
+import type { MeshShape } from "../shapes/shape.ts";
+import { type Bounds, emptyBounds, include, type SweptBounds } from "./bounds.ts";
 import { BoundsTree } from "./bounds_tree.ts";
 import { assign } from "./convex.ts";
 
@@ -57,7 +57,7 @@ export class Triangles {
   }
 
   /** Fills `triangle` with each one whose bounds the path meets, and calls `visit`. */
-  search(path: Path, triangle: Triangle, visit: () => void): void {
+  search(path: SweptBounds, triangle: Triangle, visit: () => void): void {
     const points = this.#points;
     this.#tree.search(path, (index) => {
       this.#boundsOf(index, this.#box, 0);

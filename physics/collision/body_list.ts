@@ -1,4 +1,4 @@
-import type { Path } from "./bounds.ts";
+import type { SweptBounds } from "./bounds.ts";
 import type { Solid } from "./solid.ts";
 
 /**
@@ -32,7 +32,7 @@ export class BodyList {
   }
 
   /** Adds to `found` those whose bounds the path meets, in the order that they were added. */
-  search(path: Path, found: Solid[]): void {
+  search(path: SweptBounds, found: Solid[]): void {
     if (this.#isChanged) this.#layOut();
     if (this.#moved.size > 0) this.#refresh();
 

@@ -1,4 +1,4 @@
-import { emptyBounds, include, type Path } from "./bounds.ts";
+import { emptyBounds, include, type SweptBounds } from "./bounds.ts";
 
 const LEAF_SIZE = 4;
 
@@ -48,7 +48,7 @@ export class BoundsTree {
   }
 
   /** Visits each item whose box the path meets, and a few beside them. */
-  search(path: Path, visit: (item: number) => void): void {
+  search(path: SweptBounds, visit: (item: number) => void): void {
     const links = this.#links;
     for (let node = 0; 3 * node < links.length;) {
       if (path.meets(this.#bounds, 6 * node)) {

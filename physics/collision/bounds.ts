@@ -1,4 +1,4 @@
-import type { Vec3 } from "../../../common/mod.ts";
+import type { Vec3 } from "../../common/mod.ts";
 
 /** An axis-aligned box: the least x, y and z, then the greatest. */
 export type Bounds = Float64Array;
@@ -28,7 +28,7 @@ export function include(bounds: Bounds, boxes: Float64Array, at = 0): void {
 }
 
 /** A box moving in a straight line: all that a query can reach. */
-export class Path {
+export class SweptBounds {
   /** The share of the way that still matters. A cast lowers it as it finds things. */
   limit = 1;
 

@@ -1,5 +1,5 @@
-import { type Quat, vec, type Vec3 } from "../../../common/mod.ts";
-import type { ConvexShape } from "../../shape.ts";
+import { type Quat, vec, type Vec3 } from "../../common/mod.ts";
+import type { ConvexShape } from "../shapes/shape.ts";
 import type { Bounds } from "./bounds.ts";
 
 const NO_POINTS: readonly Vec3[] = [];

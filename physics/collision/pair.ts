@@ -1,6 +1,6 @@
 // Casts and overlaps between two convex shapes.
 
-import { vec, type Vec3 } from "../../../common/mod.ts";
+import { vec, type Vec3 } from "../../common/mod.ts";
 import { assign, type Convex } from "./convex.ts";
 import { coreDistance } from "./distance.ts";
 import { corePenetration } from "./penetration.ts";

@@ -1,6 +1,6 @@
 // Rules that check a shape and return a copy of it.
 
-import { invalid, readOptions, RopekitError, type Rule, rule } from "../common/mod.ts";
+import { invalid, readOptions, RopekitError, type Rule, rule } from "../../common/mod.ts";
 import type { ConvexShape, MeshShape, Shape, StaticShape } from "./shape.ts";
 
 const MIN_SIZE = 0.01;

@@ -2,7 +2,7 @@
 // inside the set A - B until its face nearest the origin is a face of the set. This is the rare
 // case (a capsule must sink by its whole radius to get here), so it allocates freely.
 
-import { vec, type Vec3 } from "../../../common/mod.ts";
+import { vec, type Vec3 } from "../../common/mod.ts";
 import type { Convex } from "./convex.ts";
 
 /** In metres. */

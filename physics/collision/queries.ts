@@ -1,6 +1,6 @@
-import { quat, vec, type Vec3 } from "../../../common/mod.ts";
-import type { ConvexShape } from "../../shape.ts";
-import type { Hit, Overlap, Queries, QueryFilter } from "../../world.ts";
+import { quat, vec, type Vec3 } from "../../common/mod.ts";
+import type { ConvexShape } from "../shapes/shape.ts";
+import type { Hit, Overlap, Queries, QueryFilter } from "../world.ts";
 import { readFilter, readPoint, readShape, rotationOf, type ShapeFilter } from "./arguments.ts";
 import { Convex } from "./convex.ts";
 import type { Scene } from "./scene.ts";
