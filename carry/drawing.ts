@@ -3,8 +3,8 @@ import { TICK_SECONDS } from "../net/mod.ts";
 import type { PhysicsWorld } from "../physics/mod.ts";
 import type { CarryPhase, ReleaseReason } from "./api.ts";
 import { Flight } from "./flight.ts";
-import type { Grip, Hold, Stance } from "./grip.ts";
-import type { Holds } from "./holds.ts";
+import type { Hold, HolderPose, HoldPose } from "./grip.ts";
+import type { CarriedBodies } from "./holds.ts";
 import type { CarryState } from "./state.ts";
 
 /**
@@ -31,12 +31,12 @@ interface Launch {
 export class Drawing {
   readonly #state: CarryState;
   readonly #world: PhysicsWorld;
-  readonly #grip: Grip;
-  readonly #holds: Holds;
+  readonly #grip: HoldPose;
+  readonly #holds: CarriedBodies;
   readonly #launches = new Map<BodyId, Launch>();
   readonly #eases = new Map<BodyId, { readonly from: Pose; readonly since: number }>();
 
-  constructor(state: CarryState, world: PhysicsWorld, grip: Grip, holds: Holds) {
+  constructor(state: CarryState, world: PhysicsWorld, grip: HoldPose, holds: CarriedBodies) {
     this.#state = state;
     this.#world = world;
     this.#grip = grip;
@@ -74,7 +74,7 @@ export class Drawing {
     return this.#eased(body, inHand ?? this.#loose(body, usual));
   }
 
-  #stanceOf(pawn: PawnId): Stance | undefined {
+  #stanceOf(pawn: PawnId): HolderPose | undefined {
     const view = this.#state.pawns.view(pawn);
     return view && { pawn, ...view };
   }

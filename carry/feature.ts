@@ -3,8 +3,8 @@ import { defineFeature, type Feature, type Namespaces } from "../net/mod.ts";
 import { targets, type TargetsFeature } from "../request/mod.ts";
 import type { Carry, CarryEvents, CarryOptions, ThrowOptions } from "./api.ts";
 import { Drawing } from "./drawing.ts";
-import { Grip, stanceOf } from "./grip.ts";
-import { Holds } from "./holds.ts";
+import { HoldPose, stanceOf } from "./grip.ts";
+import { CarriedBodies } from "./holds.ts";
 import { CarryAuthority } from "./host.ts";
 import { announcePhases } from "./phases.ts";
 import { readSettings } from "./settings.ts";
@@ -27,8 +27,8 @@ export function carry(options?: CarryOptions): CarryFeature {
 
     setup(net, { physics, bodies, pawns, targets }): Carry {
       const state = new CarryState(net, bodies, pawns, settings);
-      const grip = new Grip(state, physics);
-      const holds = new Holds(state, grip);
+      const grip = new HoldPose(state, physics);
+      const holds = new CarriedBodies(state, grip);
       const verbs = declareVerbs(state, grip, holds, targets.seam);
       const drawing = new Drawing(state, physics, grip, holds);
       const authority = new CarryAuthority(state, holds);

@@ -2,7 +2,7 @@ import { type BodyId, type Pose, vec, type Vec3 } from "../common/mod.ts";
 import { TICK_SECONDS } from "../net/mod.ts";
 import type { BodyInfo, PhysicsWorld } from "../physics/mod.ts";
 import { bulkOf } from "./bulk.ts";
-import type { Grip } from "./grip.ts";
+import type { HoldPose } from "./grip.ts";
 
 /** What the surface that it lands on is taken to have: the default for level geometry. */
 const SURFACE_FRICTION = 0.8;
@@ -18,7 +18,7 @@ const MAX_SLIDES = 3;
  */
 export class Flight {
   readonly #world: PhysicsWorld;
-  readonly #grip: Grip;
+  readonly #grip: HoldPose;
   readonly #body: BodyId;
   readonly #info: BodyInfo;
   #velocity: Vec3;
@@ -28,7 +28,7 @@ export class Flight {
 
   constructor(
     world: PhysicsWorld,
-    grip: Grip,
+    grip: HoldPose,
     launch: { body: BodyId; info: BodyInfo; from: Pose; velocity: Vec3 },
   ) {
     this.#world = world;

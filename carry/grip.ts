@@ -27,7 +27,7 @@ export interface Hold {
 }
 
 /** Where a holder is, in the simulation or on the screen. */
-export interface Stance {
+export interface HolderPose {
   readonly pawn: PawnId;
   readonly position: Vec3;
   readonly eye: Vec3;
@@ -35,7 +35,7 @@ export interface Stance {
 }
 
 /** Works out where a held object is from where its holder is. Every machine uses the same rule. */
-export class Grip {
+export class HoldPose {
   readonly stats = { wallChecks: 0, wallClamps: 0, wallCheckSeconds: 0 };
 
   readonly #state: CarryState;
@@ -53,7 +53,7 @@ export class Grip {
   }
 
   /** Where the object is: at the hand, as far as its ropes and the walls allow. */
-  place(stance: Stance, hold: Hold): Pose {
+  place(stance: HolderPose, hold: Hold): Pose {
     const { body } = hold, { position: feet, eye } = stance;
     const { position: wanted, rotation } = this.withinTethers(body, this.#atHand(stance, hold));
     const info = this.#state.bodies.get(body);
@@ -71,20 +71,20 @@ export class Grip {
   }
 
   /** For drawing: how far the game has posed the object's socket from where it is declared. */
-  posing({ pawn, position, yaw }: Stance, body: BodyId): Vec3 {
+  posing({ pawn, position, yaw }: HolderPose, body: BodyId): Vec3 {
     const posed = this.#state.pawns.socket(pawn, this.#state.presetOf(body)?.socket ?? "");
     const declared = vec.add(position, turned(this.#socketOf(pawn, body), yaw));
     return vec.subtract(posed ?? declared, declared);
   }
 
   /** A point as an offset from the object's socket, for a holder that faces -Z. */
-  offsetOf(stance: Stance, body: BodyId, point: Vec3): Vec3 {
+  offsetOf(stance: HolderPose, body: BodyId, point: Vec3): Vec3 {
     const fromHolder = turned(vec.subtract(point, stance.position), -stance.yaw);
     return vec.subtract(fromHolder, this.#socketOf(stance.pawn, body));
   }
 
   /** Whether a rope keeps the object further from the hand than an arm can make up for. */
-  isOverstretched(stance: Stance, hold: Hold, slack = 0): boolean {
+  isOverstretched(stance: HolderPose, hold: Hold, slack = 0): boolean {
     const atHand = this.#atHand(stance, hold), allowed = this.withinTethers(hold.body, atHand);
     return vec.distance(atHand.position, allowed.position) > ARM + slack;
   }
@@ -108,7 +108,7 @@ export class Grip {
     return { mask, rotation, bodies: isFirm };
   }
 
-  #atHand({ pawn, position, yaw }: Stance, { body, quarters }: Hold): Pose {
+  #atHand({ pawn, position, yaw }: HolderPose, { body, quarters }: Hold): Pose {
     const preset = this.#state.presetOf(body);
     const offset = vec.add(this.#socketOf(pawn, body), preset?.offset ?? vec.ZERO);
     const turn = preset?.rotation ?? quat.fromAxisAngle(vec.UP, quarters * QUARTER_TURN);
@@ -130,7 +130,7 @@ export function stanceOf(
   { bodies }: CarryState,
   { pawn, motion, eye }: PawnReading,
   yaw = motion.yaw,
-): Stance {
+): HolderPose {
   const ground = motion.footing && bodies.seam.present(motion.footing.body);
   const position = ground ? pose.toWorld(ground, motion.footing!.local) : motion.position;
   return { pawn, position, yaw, eye: vec.add(position, vec.subtract(eye, motion.position)) };

@@ -2,7 +2,7 @@ import type { Activity, PawnStep } from "../bridge/mod.ts";
 import { type BodyId, type PawnId, vec, type Vec3 } from "../common/mod.ts";
 import { field } from "../net/mod.ts";
 import type { ReleaseReason } from "./api.ts";
-import { type Grip, type Hold, stanceOf } from "./grip.ts";
+import { type Hold, type HoldPose, stanceOf } from "./grip.ts";
 import { declarePassing } from "./passing.ts";
 import type { CarryState } from "./state.ts";
 
@@ -12,16 +12,16 @@ const MAX_SPEED = 999;
 type Ending = "dropped" | "thrown" | "object-lost";
 
 /** Who holds what, with the one way in and the one way out. The host and the owner share both. */
-export class Holds {
+export class CarriedBodies {
   readonly activity: Activity<Hold, Ending>;
   /** Told when this player predicts a release, while the object is still in the hand. */
   onLaunch: (body: BodyId, velocity: Vec3, isThrown: boolean) => void = () => {};
 
   readonly #state: CarryState;
-  readonly #grip: Grip;
+  readonly #grip: HoldPose;
   readonly #passThrough: (step: PawnStep, body: BodyId) => void;
 
-  constructor(state: CarryState, grip: Grip) {
+  constructor(state: CarryState, grip: HoldPose) {
     this.#state = state;
     this.#grip = grip;
 

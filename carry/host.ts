@@ -11,7 +11,7 @@ import {
 } from "../common/mod.ts";
 import { bodyRules } from "../physics/mod.ts";
 import type { CarryableOptions, CarryHost, ThrowOptions } from "./api.ts";
-import type { Holds } from "./holds.ts";
+import type { CarriedBodies } from "./holds.ts";
 import { DEFAULT_PRESET } from "./settings.ts";
 import type { CarryState } from "./state.ts";
 import { checkTake } from "./verbs.ts";
@@ -46,12 +46,12 @@ export class CarryAuthority {
   };
 
   readonly #state: CarryState;
-  readonly #holds: Holds;
+  readonly #holds: CarriedBodies;
   readonly #preset: Rule<string>;
   /** The serial that each object had when a tick last ended with it `throwing`. */
   #throws = new Map<BodyId, number>();
 
-  constructor(state: CarryState, holds: Holds) {
+  constructor(state: CarryState, holds: CarriedBodies) {
     this.#state = state;
     this.#holds = holds;
     this.#preset = rule.choice(state.presetNames, DEFAULT_PRESET);

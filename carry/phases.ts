@@ -1,7 +1,7 @@
 import type { BodyId } from "../common/mod.ts";
 import type { CarryEvents, CarryPhase } from "./api.ts";
 import type { Drawing } from "./drawing.ts";
-import type { Holds } from "./holds.ts";
+import type { CarriedBodies } from "./holds.ts";
 import type { CarryState } from "./state.ts";
 
 /**
@@ -10,7 +10,7 @@ import type { CarryState } from "./state.ts";
  */
 export function announcePhases(
   { net, carryables }: CarryState,
-  holds: Holds,
+  holds: CarriedBodies,
   drawing: Drawing,
   emit: (event: CarryEvents["phase-changed"]) => void,
 ): (body: BodyId) => CarryPhase | undefined {

@@ -6,8 +6,8 @@ import { field, type Request } from "../net/mod.ts";
 import type { Candidate, Ray, ReachReason, TargetSeam } from "../request/mod.ts";
 import type { DropReason, GrabReason } from "./api.ts";
 import { aimedPoint, nearestPoint } from "./bulk.ts";
-import { type Grip, stanceOf } from "./grip.ts";
-import type { Holds } from "./holds.ts";
+import { type HoldPose, stanceOf } from "./grip.ts";
+import type { CarriedBodies } from "./holds.ts";
 import type { CarryState } from "./state.ts";
 
 /** Sight is tested to this far inside an object, in metres, so that a thin wall against it counts. */
@@ -25,7 +25,7 @@ export interface Verbs {
 /** Why a pawn cannot hold a body, wherever the two are. */
 export function checkTake(
   state: CarryState,
-  holds: Holds,
+  holds: CarriedBodies,
   pawn: PawnReading,
   body: BodyId,
 ): "invalid-target" | "wrong-preset" | "already-held" | undefined {
@@ -40,8 +40,8 @@ export function checkTake(
 
 export function declareVerbs(
   state: CarryState,
-  grip: Grip,
-  holds: Holds,
+  grip: HoldPose,
+  holds: CarriedBodies,
   targets: TargetSeam,
 ): Verbs {
   const { net, bodies } = state;

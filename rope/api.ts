@@ -5,11 +5,9 @@
 import type { BodyId, Listenable, PawnId, RopeId, Vec3 } from "../common/mod.ts";
 import type { CommonReason, Ticket } from "../net/mod.ts";
 import type { Ray } from "../request/mod.ts";
+import type { CutReason, NearestRope, RopeEnd } from "./places.ts";
 import type { RopeSeam } from "./seam.ts";
 import type { RopeMode, RopePreset } from "./settings.ts";
-
-/** One of a rope's two ends. */
-export type RopeEnd = "from" | "to";
 
 /** What to tie an end to. */
 export type AnchorOptions =
@@ -75,22 +73,6 @@ export interface RopeCut {
   readonly at: number;
 }
 
-/** A place on a rope. */
-export interface RopePlace {
-  /** Which rope. */
-  readonly rope: RopeId;
-  /** As a share of its length. */
-  readonly at: number;
-  /** Where that is in the world. */
-  readonly point: Vec3;
-}
-
-/** The place on a rope that is nearest to a point or a ray. */
-export interface NearestRope extends RopePlace {
-  /** From the point or the ray to the rope's centre line, in m. */
-  readonly distance: number;
-}
-
 /** Which ropes a query may find. */
 export interface RopeFilter {
   /** Only those that come this near, in m. Default: any distance. */
@@ -98,15 +80,6 @@ export interface RopeFilter {
   /** Only those for which this returns true. Default: all. */
   only?(rope: RopeId): boolean;
 }
-
-/** Why a cut may be refused. */
-export type CutReason =
-  | "no-pawn"
-  | "invalid-target"
-  | "not-cuttable"
-  | "already-cut"
-  | "out-of-reach"
-  | "no-line-of-sight";
 
 /** What this peer has counted since it joined. */
 export interface RopeStats {

@@ -1,29 +1,29 @@
 import { invalid, vec } from "../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, type Net } from "../net/mod.ts";
 import { targets, type TargetsFeature } from "../request/mod.ts";
-import { Anchors } from "./anchors.ts";
-import { announceRopes, infoOf } from "./announcer.ts";
+import { Anchors } from "./simulation/anchors.ts";
+import { announceRopes, infoOf } from "./replication/announcer.ts";
 import type { Ropes } from "./api.ts";
-import { Corrector } from "./corrector.ts";
-import { CutRequest } from "./cut_request.ts";
-import { Cutter } from "./cutter.ts";
-import { Drawing } from "./drawing.ts";
-import { Grips } from "./grips.ts";
-import { Loads } from "./loads.ts";
-import { Publisher } from "./publisher.ts";
-import { Queries } from "./queries.ts";
-import { Rigging } from "./rigging.ts";
-import { Scenery } from "./scenery.ts";
+import { Corrector } from "./replication/corrector.ts";
+import { CutRequest } from "./cutting/request.ts";
+import { Cutter } from "./cutting/cutter.ts";
+import { Drawing } from "./simulation/drawing.ts";
+import { Grips } from "./simulation/grips.ts";
+import { Loads } from "./load/loads.ts";
+import { Publisher } from "./replication/publisher.ts";
+import { Queries } from "./simulation/queries.ts";
+import { Commands } from "./editing/commands.ts";
+import { Colliders } from "./simulation/colliders.ts";
 import { readSettings, type RopesOptions, type RopesSettings } from "./settings.ts";
-import { tensionOf } from "./shape.ts";
-import { Simulation } from "./simulation.ts";
+import { tensionOf } from "./replication/shape.ts";
+import { Simulation } from "./simulation/simulation.ts";
 import { createRopeWorldAtOnce } from "./solver/at_once.ts";
 import type { RopeEngine } from "./solver/mod.ts";
 import { RopeState, THE_WIND } from "./state.ts";
-import { TautPaths } from "./taut_path.ts";
-import { Tearing } from "./tearing.ts";
-import { listTethers } from "./tethers.ts";
-import { Upkeep } from "./upkeep.ts";
+import { TautPaths } from "./path/taut_path.ts";
+import { Tearing } from "./cutting/tearing.ts";
+import { listTethers } from "./path/tethers.ts";
+import { Cleanup } from "./editing/cleanup.ts";
 
 /** What `ropes()` returns. */
 export type RopesFeature = Feature<"ropes", Ropes, Namespaces<[TargetsFeature]>>;
@@ -53,8 +53,8 @@ function setUp(
   const maxRopes = Math.min(2 * state.mostPieces, 65_536);
   const world = createRopeWorldAtOnce({ gravity: physics.gravity, maxRopes, engines });
   const anchors = new Anchors(state, bodies, pawns), grips = new Grips(net.log);
-  const scenery = new Scenery(net, world, physics, bodies, pawns);
-  const simulation = new Simulation(world, state, anchors, grips, scenery),
+  const colliders = new Colliders(net, world, physics, bodies, pawns);
+  const simulation = new Simulation(world, state, anchors, grips, colliders),
     { strands } = simulation;
   const paths = new TautPaths(world, physics), queries = new Queries(state, simulation, targets);
   bodies.seam.tetherWith(listTethers(strands, anchors, paths));
@@ -63,8 +63,8 @@ function setUp(
   const loads = new Loads(state, simulation, paths, physics, bodies, pawns);
   const publisher = new Publisher(state, simulation, loads), tearing = new Tearing(world, loads);
   const parts = { state, simulation, anchors, publisher, tearing, bodies, pawns };
-  const upkeep = new Upkeep(parts), rigging = new Rigging(parts, upkeep);
-  const cutter = new Cutter(parts, rigging);
+  const cleanup = new Cleanup(parts), commands = new Commands(parts, cleanup);
+  const cutter = new Cutter(parts, commands);
 
   // For this peer's player.
   const corrector = new Corrector(state, simulation, anchors);
@@ -75,12 +75,12 @@ function setUp(
   net.step("prepare", {
     host() {
       cutter.tear();
-      upkeep.tidy((rope) => rigging.remove(rope));
+      cleanup.tidy((rope) => commands.remove(rope));
     },
   });
   net.step("follow", {
     host() {
-      upkeep.replant();
+      cleanup.replant();
       simulation.step();
       publisher.publish();
     },
@@ -134,17 +134,17 @@ function setUp(
     check: { cut: (rope, place) => cuts.request.check({ rope, at: place?.at }) },
     host: { cut: (rope, place) => cutter.call(rope, place) },
 
-    spawn: (options) => rigging.spawn(options),
-    remove: (rope) => rigging.remove(rope),
-    tie: (rope, end, anchor) => rigging.tie(rope, end, anchor),
-    untie: (rope, end) => rigging.untie(rope, end, "untied"),
-    setLength: (rope, length) => rigging.setLength(rope, length),
-    moveAnchor: (rope, end, point) => rigging.moveAnchor(rope, end, point),
-    applyImpulse: (rope, impulse, place) => rigging.applyImpulse(rope, impulse, place),
-    setWind: (wind) => rigging.setWind(wind),
+    spawn: (options) => commands.spawn(options),
+    remove: (rope) => commands.remove(rope),
+    tie: (rope, end, anchor) => commands.tie(rope, end, anchor),
+    untie: (rope, end) => commands.untie(rope, end, "untied"),
+    setLength: (rope, length) => commands.setLength(rope, length),
+    moveAnchor: (rope, end, point) => commands.moveAnchor(rope, end, point),
+    applyImpulse: (rope, impulse, place) => commands.applyImpulse(rope, impulse, place),
+    setWind: (wind) => commands.setWind(wind),
 
     seam: {
-      hook: (name, hook) => void rigging.hooks[name].push(hook),
+      hook: (name, hook) => void commands.hooks[name].push(hook),
       grips: (provider) => void grips.providers.push(provider),
       countRide: () => void counts.rides++,
       watchCorrections(watcher) {

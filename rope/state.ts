@@ -3,10 +3,11 @@
 import { type BodyId, type Id, lerp, type PawnId, type RopeId, vec } from "../common/mod.ts";
 import type { Vec3 } from "../common/mod.ts";
 import { field, type Net, type NetEvent, type Stream, type Table, ticksIn } from "../net/mod.ts";
-import type { Anchor, RopeEnd, RopeEvents } from "./api.ts";
+import type { Anchor, RopeEvents } from "./api.ts";
+import type { RopeEnd } from "./places.ts";
 import { LONGEST_ROPE, type RopePreset, type RopesSettings, SHORTEST_ROPE } from "./settings.ts";
-import { distanceTo, type Shape } from "./shape.ts";
-import { shapeField } from "./shape_field.ts";
+import { distanceTo, type Shape } from "./replication/shape.ts";
+import { shapeField } from "./replication/shape_codec.ts";
 import { MAX_SEGMENTS } from "./solver/mod.ts";
 
 export const ENDS: readonly RopeEnd[] = ["from", "to"];

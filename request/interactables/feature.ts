@@ -2,7 +2,7 @@ import { Emitter, type PawnId } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
 import { targets, type TargetsFeature } from "../feature.ts";
 import type { InteractableEvents, Interactables, InteractablesOptions } from "./api.ts";
-import { Holds } from "./holds.ts";
+import { TimedUses } from "./holds.ts";
 import { InteractableAuthority } from "./host.ts";
 import { readSettings } from "./settings.ts";
 import { InteractableState } from "./state.ts";
@@ -28,7 +28,7 @@ export function interactables(options?: InteractablesOptions): InteractablesFeat
 
     setup(net, { bodies, pawns, targets }): Interactables {
       const state = new InteractableState(net, settings);
-      const holds = new Holds(state, bodies, pawns, targets.seam);
+      const holds = new TimedUses(state, bodies, pawns, targets.seam);
       const verbs = declareVerbs(state, holds, bodies, targets.seam);
       const authority = new InteractableAuthority(state, holds, bodies, pawns);
 
@@ -77,7 +77,7 @@ export function interactables(options?: InteractablesOptions): InteractablesFeat
 
 function announce(
   { net, rows, used }: InteractableState,
-  { activity }: Holds,
+  { activity }: TimedUses,
 ): Emitter<InteractableEvents> {
   const events = new Emitter<InteractableEvents>(net.log, [
     "spawned",

@@ -18,7 +18,7 @@ const SPEED_ROUNDING = 1 / 1024;
 type Ending = Exclude<HoldEnding, "owner-lost" | "undone">;
 
 /** Who is holding which interactable, and one tick of a hold. The host and the user share both. */
-export class Holds {
+export class TimedUses {
   readonly activity: Activity<{ interactable: InteractableId }, Ending>;
 
   readonly #state: InteractableState;

@@ -10,7 +10,7 @@ import {
 import { field } from "../../net/mod.ts";
 import type { Bodies } from "../../physics/mod.ts";
 import type { InteractableHost, InteractableId, InteractableOptions } from "./api.ts";
-import type { Holds } from "./holds.ts";
+import type { TimedUses } from "./holds.ts";
 import type { InteractableState } from "./state.ts";
 
 /** On the host: the game's calls on interactables. */
@@ -40,11 +40,11 @@ export class InteractableAuthority {
   };
 
   readonly #state: InteractableState;
-  readonly #holds: Holds;
+  readonly #holds: TimedUses;
   readonly #bodies: Bodies;
   readonly #pawns: Pawns;
 
-  constructor(state: InteractableState, holds: Holds, bodies: Bodies, pawns: Pawns) {
+  constructor(state: InteractableState, holds: TimedUses, bodies: Bodies, pawns: Pawns) {
     this.#state = state;
     this.#holds = holds;
     this.#bodies = bodies;

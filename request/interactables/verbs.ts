@@ -4,7 +4,7 @@ import { field, type Request } from "../../net/mod.ts";
 import type { Bodies } from "../../physics/mod.ts";
 import type { TargetSeam } from "../api.ts";
 import type { InteractableId, UseReason } from "./api.ts";
-import { type Holds, surfaceToward } from "./holds.ts";
+import { surfaceToward, type TimedUses } from "./holds.ts";
 import type { InteractableState } from "./state.ts";
 
 export interface Verbs {
@@ -15,7 +15,7 @@ export interface Verbs {
 /** Declares the two requests, with the checks that the player's machine and the host both run. */
 export function declareVerbs(
   state: InteractableState,
-  holds: Holds,
+  holds: TimedUses,
   bodies: Bodies,
   targets: TargetSeam,
 ): Verbs {

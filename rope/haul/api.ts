@@ -2,7 +2,8 @@
 
 import type { BodyId, Listenable, PawnId, RopeId, Vec3 } from "../../common/mod.ts";
 import type { CommonReason, Ticket } from "../../net/mod.ts";
-import type { RopeEnd, RopeInfo } from "../api.ts";
+import type { RopeInfo } from "../api.ts";
+import type { RopeEnd } from "../places.ts";
 
 /** An end, tied to the level or to a body, that a pawn would untie. */
 export interface Knot {

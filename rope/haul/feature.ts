@@ -4,16 +4,16 @@ import { defineFeature, type Feature, type Namespaces } from "../../net/mod.ts";
 import { ropes, type RopesFeature } from "../feature.ts";
 import { ENDS } from "../state.ts";
 import type { Hauling, HaulingEvents, HaulingOptions } from "./api.ts";
-import { CargoLines } from "./cargo.ts";
-import { CargoRequests } from "./cargo_requests.ts";
+import { CargoLines } from "./cargo/cargo.ts";
+import { CargoRequests } from "./cargo/requests.ts";
 import type { HaulContext } from "./context.ts";
-import { Ends } from "./ends.ts";
-import { HandRequests } from "./hand_requests.ts";
-import { Hands } from "./hands.ts";
-import { Roped } from "./roped.ts";
+import { Ends } from "./hands/ends.ts";
+import { HandRequests } from "./hands/requests.ts";
+import { Hands } from "./hands/hands.ts";
+import { Roped } from "./pawn/roped.ts";
 import { readSettings, SLING } from "./settings.ts";
-import { Steadying } from "./steadying.ts";
-import { Warden } from "./warden.ts";
+import { Steadying } from "./host/steadying.ts";
+import { LeashPlanner } from "./host/leash_planner.ts";
 
 /** What `hauling()` returns. */
 export type HaulingFeature = Feature<"hauling", Hauling, Namespaces<[RopesFeature]>>;
@@ -37,8 +37,8 @@ function setUp(context: HaulContext): Hauling {
 
   const ends = new Ends(context), hands = new Hands(context, ends), { hold } = hands;
   const roped = new Roped(context, (step) => step.get(hold) !== null);
-  const warden = new Warden(context, { roped, hands, ends });
-  // After the warden, which learns of a rope by being asked to bear it.
+  const planner = new LeashPlanner(context, { roped, hands, ends });
+  // After the planner, which learns of a rope by being asked to bear it.
   const steadying = new Steadying(context, ends);
   const cargo = new CargoLines(context, events);
   const byHand = new HandRequests(context, hands, ends), byLine = new CargoRequests(context, cargo);
@@ -49,7 +49,7 @@ function setUp(context: HaulContext): Hauling {
       ends.tick();
       steadying.tick();
       cargo.tick();
-      warden.tick();
+      planner.tick();
     },
   });
   hold.on("began", ({ pawn, row: { rope, end } }) => events.emit("took", { pawn, rope, end }));

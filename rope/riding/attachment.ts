@@ -4,7 +4,8 @@
 import type { PawnId, RopeId, Vec3 } from "../../common/mod.ts";
 import type { Activity, Pawns, PawnStep } from "../../bridge/mod.ts";
 import type { Net } from "../../net/mod.ts";
-import type { RopeEnd, Ropes } from "../api.ts";
+import type { Ropes } from "../api.ts";
+import type { RopeEnd } from "../places.ts";
 import type { Grip } from "../seam.ts";
 
 /** The features that a ride on a rope builds on. */

@@ -1,14 +1,14 @@
 // What runs a step: the WebAssembly kernel, the TypeScript reference, or the first that can start.
 
 import { RopekitError } from "../../common/mod.ts";
-import type { Heap } from "./heap.ts";
+import type { Heap } from "./storage/heap.ts";
 
 /** One way to run the solver: `wasmEngine` or `typescriptEngine`. */
 export interface RopeEngine {
   /** What a world that runs on it gives as its `engine`. */
   readonly name: "wasm" | "typescript";
   /** @internal Throws where it cannot run. */
-  start(): Engine;
+  start(): Kernel;
 }
 
 export interface Steps {
@@ -19,12 +19,12 @@ export interface Steps {
 }
 
 /** An engine that has started, with one world's memory. */
-export interface Engine extends Steps {
+export interface Kernel extends Steps {
   readonly name: RopeEngine["name"];
   readonly heap: Heap;
 }
 
-export function startFirst(engines: readonly RopeEngine[]): Engine {
+export function startFirst(engines: readonly RopeEngine[]): Kernel {
   let cause: unknown;
   for (const engine of engines) {
     try {

@@ -2,7 +2,7 @@
 
 import { clamp, lerp, vec, type Vec3 } from "../../common/mod.ts";
 import { hang } from "./catenary.ts";
-import type { Engine } from "./engine.ts";
+import type { Kernel } from "./engine.ts";
 import * as at from "./kernel/layout.ts";
 import { type Rope, SPEED_LIMIT } from "./rope.ts";
 
@@ -13,7 +13,7 @@ const MOST_STRIDES = 64;
 const kept = new Float32Array(257 * 3);
 
 /** Moves the free particles by `offsets`. With an engine, colliders stop them. */
-export function shift(rope: Rope, offsets: ArrayLike<number>, engine: Engine | null): void {
+export function shift(rope: Rope, offsets: ArrayLike<number>, engine: Kernel | null): void {
   const count = (rope.segments + 1) * 3;
   let farthest = 0;
   for (let value = 0; value < count; value++) {
@@ -49,7 +49,7 @@ export function hasten(rope: Rope, offsets: ArrayLike<number>): void {
 }
 
 /** Lowers the rope from a straight line into its sag, so that it lands on what lies beneath. */
-export function lay(rope: Rope, from: Vec3, to: Vec3, gravity: Vec3, engine: Engine | null): void {
+export function lay(rope: Rope, from: Vec3, to: Vec3, gravity: Vec3, engine: Kernel | null): void {
   const straight = hang(from, to, 0, rope.segments, gravity);
   const sag = hang(from, to, rope.length, rope.segments, gravity);
 

@@ -2,10 +2,10 @@
 
 import { clamp, vec, type Vec3 } from "../../common/mod.ts";
 import type { RopeMaterial } from "./definitions.ts";
-import type { Heap } from "./heap.ts";
+import type { Heap } from "./storage/heap.ts";
 import * as at from "./kernel/layout.ts";
 import type { GripHandle, RopeHandle } from "./rope_world.ts";
-import type { Shelf, Shelved } from "./shelf.ts";
+import type { Batched, BatchList } from "./storage/batches.ts";
 
 /** In m: how far a rope may stray from its origin before 32-bit positions get coarse. */
 export const FARTHEST_FROM_ORIGIN = 8;
@@ -19,7 +19,7 @@ export interface Pin {
   readonly target: Vec3;
 }
 
-export interface Grip {
+export interface GripPin {
   readonly handle: GripHandle;
   readonly rope: Rope;
   at: number;
@@ -28,7 +28,7 @@ export interface Grip {
   particle: number;
 }
 
-export class Rope implements Shelved {
+export class Rope implements Batched {
   // No parameter properties: they make every field start as `undefined`, and V8 then allocates for
   // each fraction that is stored in one.
   readonly heap: Heap;
@@ -39,7 +39,7 @@ export class Rope implements Shelved {
   mass = 0;
   endMass = 0;
 
-  shelf: Shelf | null = null;
+  batchList: BatchList | null = null;
   slot = 0;
   address = 0;
 
@@ -54,7 +54,7 @@ export class Rope implements Shelved {
     { isHeld: false, target: vec.of() },
     { isHeld: false, target: vec.of() },
   ];
-  readonly grips: Grip[] = [];
+  readonly grips: GripPin[] = [];
   /** Whether a pin or a grip has somewhere to go, or has yet to stop. */
   needsSteering = true;
   /** Whether masses must be written again, because they or the held particles changed. */

@@ -1,6 +1,6 @@
 import { readEmbedded } from "./embedding.ts";
-import type { Engine, RopeEngine, Steps } from "./engine.ts";
-import { FIRST_PAGES, Heap } from "./heap.ts";
+import type { Kernel, RopeEngine, Steps } from "./engine.ts";
+import { FIRST_PAGES, Heap } from "./storage/heap.ts";
 import { COMMON_BYTES, KERNEL } from "./kernel.generated.ts";
 
 /** The WebAssembly SIMD kernel, which steps four ropes at a time. It is the default. */
@@ -8,7 +8,7 @@ export const wasmEngine: RopeEngine = { name: "wasm", start };
 
 let compiled: WebAssembly.Module | undefined;
 
-function start(): Engine {
+function start(): Kernel {
   // Without waiting, since a room's set-up cannot. Chromium allows that up to 8 MB.
   compiled ??= new WebAssembly.Module(readEmbedded(KERNEL, COMMON_BYTES));
   const memory = new WebAssembly.Memory({ initial: FIRST_PAGES });

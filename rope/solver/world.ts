@@ -5,18 +5,18 @@ import { RopekitError, rule, vec, type Vec3 } from "../../common/mod.ts";
 import { checkEndMass, checkLength, checkNumber, checkTriples, checkVector } from "./checks.ts";
 import { checkPlace, checkRotation, RATE_LIMIT, readCollider, readRope } from "./checks.ts";
 import { readGroup, SHORTEST_PIECE, sideOf } from "./checks.ts";
-import { Collider } from "./collider.ts";
-import { Colliders } from "./colliders.ts";
+import { Collider } from "./colliders/collider.ts";
+import { Colliders } from "./colliders/colliders.ts";
 import type { ColliderDefinition, RopeDefinition, RopeEnd } from "./definitions.ts";
 import { MAX_GRIPS, type RopeWorldOptions } from "./definitions.ts";
-import type { Engine } from "./engine.ts";
+import type { Kernel } from "./engine.ts";
 import * as layout from "./kernel/layout.ts";
 import * as readings from "./readings.ts";
 import * as reshape from "./reshape.ts";
-import { type Grip, Rope } from "./rope.ts";
+import { type GripPin, Rope } from "./rope.ts";
 import type { ColliderHandle, GripHandle, NearestPoint, PointArray } from "./rope_world.ts";
 import type { RopeBounds, RopeContact, RopeHandle, RopePeak, RopeWorld } from "./rope_world.ts";
-import { Roster } from "./roster.ts";
+import { ActiveSet } from "./storage/active_set.ts";
 import { hasTeleported, prepare, steer, weigh } from "./steering.ts";
 
 const SUBSTEPS_PER_SECOND = 240;
@@ -26,28 +26,28 @@ const SHORTEST_STEP = 0.0005, LONGEST_STEP = 0.1;
 const WAKING_DISTANCE = 0.05;
 
 export class World implements RopeWorld {
-  readonly #engine: Engine;
+  readonly #engine: Kernel;
   readonly #maxRopes: number;
-  readonly #roster: Roster;
+  readonly #activeSet: ActiveSet;
   readonly #scenery: Colliders;
   readonly #ropes = new Map<RopeHandle, Rope>();
-  readonly #grips = new Map<GripHandle, Grip>();
+  readonly #grips = new Map<GripHandle, GripPin>();
   readonly #colliders = new Map<ColliderHandle, Collider>();
   readonly #gravity = vec.of();
   readonly #wind = vec.of();
   #lastHandle = 0;
   #unspent = 0;
 
-  constructor(engine: Engine, settings: Required<RopeWorldOptions>) {
+  constructor(engine: Kernel, settings: Required<RopeWorldOptions>) {
     this.#engine = engine;
     this.#maxRopes = settings.maxRopes;
-    this.#roster = new Roster(engine.heap);
+    this.#activeSet = new ActiveSet(engine.heap);
     this.#scenery = new Colliders(engine.heap);
     this.setGravity(settings.gravity);
     this.setWind(settings.wind);
   }
 
-  get engine(): Engine["name"] {
+  get engine(): Kernel["name"] {
     return this.#engine.name;
   }
 
@@ -56,7 +56,7 @@ export class World implements RopeWorld {
   }
 
   get awakeCount(): number {
-    return this.#roster.awake.ropes.length;
+    return this.#activeSet.awake.ropes.length;
   }
 
   step(given: number): void {
@@ -67,7 +67,7 @@ export class World implements RopeWorld {
     heap.seconds = heap.doubles[layout.STEP_SECONDS / 8] = seconds;
     this.#unspent = 0;
 
-    const { ropes, shelves } = this.#roster.awake;
+    const { ropes, batchLists } = this.#activeSet.awake;
     this.#scenery.beginStep(this.#disturb);
     for (let index = 0; index < ropes.length; index++) {
       const rope = ropes[index];
@@ -78,8 +78,8 @@ export class World implements RopeWorld {
 
     // The allowance keeps a tick that is a hair long from paying for another substep.
     const substeps = Math.ceil(seconds * SUBSTEPS_PER_SECOND - 0.1);
-    for (let size = 0; size < shelves.length; size++) {
-      const batches = shelves[size]?.batches;
+    for (let size = 0; size < batchLists.length; size++) {
+      const batches = batchLists[size]?.batches;
       for (let index = 0; batches && index < batches.length; index++) {
         this.#engine.step(batches[index], substeps);
       }
@@ -89,18 +89,20 @@ export class World implements RopeWorld {
     for (let index = ropes.length - 1; index >= 0; index--) {
       ropes[index].restrain();
       ropes[index].recentre();
-      this.#roster.tire(ropes[index]);
+      this.#activeSet.tire(ropes[index]);
     }
   }
 
   setGravity(gravity: Vec3): void {
     checkVector("gravity", gravity, "m/s²", RATE_LIMIT);
-    if (this.#change(this.#gravity, gravity, layout.GRAVITY)) this.#roster.wakeWhere(always, null);
+    if (this.#change(this.#gravity, gravity, layout.GRAVITY)) {
+      this.#activeSet.wakeWhere(always, null);
+    }
   }
 
   setWind(wind: Vec3): void {
     checkVector("wind", wind, "m/s", RATE_LIMIT);
-    if (this.#change(this.#wind, wind, layout.WIND)) this.#roster.wakeWhere(feelsWind, null);
+    if (this.#change(this.#wind, wind, layout.WIND)) this.#activeSet.wakeWhere(feelsWind, null);
   }
 
   add(definition: RopeDefinition): RopeHandle {
@@ -123,7 +125,7 @@ export class World implements RopeWorld {
   remove(handle: RopeHandle): void {
     const rope = this.#rope(handle);
     for (const grip of rope.grips) this.#grips.delete(grip.handle);
-    this.#roster.remove(rope);
+    this.#activeSet.remove(rope);
     this.#ropes.delete(handle);
   }
 
@@ -174,7 +176,7 @@ export class World implements RopeWorld {
     const rope = this.#rope(handle), side = sideOf(end), checked = readGroup(group, "group");
     if (checked === rope.ignored(side)) return;
     rope.ignore(side, checked);
-    this.#roster.wake(rope);
+    this.#activeSet.wake(rope);
   }
 
   isPinned(handle: RopeHandle, end: RopeEnd): boolean {
@@ -185,7 +187,7 @@ export class World implements RopeWorld {
     const rope = this.#rope(handle);
     checkVector("from", from, "m");
     checkVector("to", to, "m");
-    this.#roster.wake(rope);
+    this.#activeSet.wake(rope);
     this.#lay(rope, from, to);
   }
 
@@ -214,7 +216,7 @@ export class World implements RopeWorld {
       throw new RopekitError("limit", `A rope can have ${MAX_GRIPS} grips. Release one first.`);
     }
 
-    const grip: Grip = {
+    const grip: GripPin = {
       handle: this.#newHandle(),
       rope,
       at,
@@ -250,7 +252,7 @@ export class World implements RopeWorld {
     const rope = this.#rope(handle);
     checkPlace(at);
     checkVector("impulse", impulse, "N·s", 1e9);
-    this.#roster.wake(rope);
+    this.#activeSet.wake(rope);
     weigh(rope);
     reshape.strike(rope, rope.indexAt(at), impulse);
   }
@@ -260,7 +262,7 @@ export class World implements RopeWorld {
     checkTriples("offsets", offsets, count, "m", 1000);
     if (velocities) checkTriples("velocityOffsets", velocities, count, "m/s", RATE_LIMIT);
 
-    this.#roster.wake(rope);
+    this.#activeSet.wake(rope);
     if (rope.needsWeighing) weigh(rope);
     reshape.shift(rope, offsets, this.#obstacles());
     if (velocities) reshape.hasten(rope, velocities);
@@ -270,7 +272,7 @@ export class World implements RopeWorld {
     const rope = this.#rope(handle), count = rope.segments + 1;
     checkTriples("points", points, count, "m");
     if (velocities) checkTriples("velocities", velocities, count, "m/s", RATE_LIMIT);
-    this.#roster.wake(rope);
+    this.#activeSet.wake(rope);
     rope.overwrite(points, velocities);
   }
 
@@ -279,15 +281,15 @@ export class World implements RopeWorld {
   }
 
   sleep(handle: RopeHandle): void {
-    this.#roster.sleep(this.#rope(handle));
+    this.#activeSet.sleep(this.#rope(handle));
   }
 
   wake(handle: RopeHandle): void {
-    this.#roster.wake(this.#rope(handle));
+    this.#activeSet.wake(this.#rope(handle));
   }
 
   awakeAt(index: number): RopeHandle {
-    const rope = this.#roster.awake.ropes[index];
+    const rope = this.#activeSet.awake.ropes[index];
     if (rope) return rope.handle;
     throw invalid("index", `a whole number below awakeCount, ${this.awakeCount}`, index);
   }
@@ -428,7 +430,7 @@ export class World implements RopeWorld {
   ): Rope {
     const { heap } = this.#engine;
     const rope = new Rope(heap, this.#newHandle(), material, segments, length, mass, endMass);
-    this.#roster.add(rope);
+    this.#activeSet.add(rope);
     this.#ropes.set(rope.handle, rope);
     rope.writeMaterial();
     return rope;
@@ -450,7 +452,7 @@ export class World implements RopeWorld {
   #resteer(rope: Rope, needsWeighing: boolean): void {
     rope.needsSteering = true;
     rope.needsWeighing ||= needsWeighing;
-    this.#roster.wake(rope);
+    this.#activeSet.wake(rope);
   }
 
   #lay(rope: Rope, from: Vec3, to: Vec3): void {
@@ -465,12 +467,13 @@ export class World implements RopeWorld {
   }
 
   /** The engine, ready to find contacts, or null when there is nothing to meet. */
-  #obstacles(): Engine | null {
+  #obstacles(): Kernel | null {
     this.#scenery.publish();
     return this.#scenery.isEmpty ? null : this.#engine;
   }
 
-  readonly #disturb = (collider: Collider): void => this.#roster.wakeWhere(isDisturbed, collider);
+  readonly #disturb = (collider: Collider): void =>
+    this.#activeSet.wakeWhere(isDisturbed, collider);
 
   /** Sets one of the world's vectors, and returns whether that changed it. */
   #change(current: Vec3, value: Vec3, address: number): boolean {

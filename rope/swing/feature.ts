@@ -5,7 +5,7 @@ import { ropes, type RopesFeature } from "../feature.ts";
 import { BOARDING_REASONS, presetsFor } from "../riding/mod.ts";
 import type { SwingEvents, Swings, SwingsOptions } from "./api.ts";
 import type { SwingContext } from "./context.ts";
-import { Holds } from "./holds.ts";
+import { SwingHolds } from "./holds.ts";
 import { pendingLines } from "./pending_lines.ts";
 import { presetRules, readSettings } from "./settings.ts";
 
@@ -41,7 +41,7 @@ export function swings(options?: SwingsOptions): SwingsFeature {
         input: net.input("reel", { reel: field.number({ step: 1 / 8, min: -1, max: 1 }) }),
       };
       const events = new Emitter<SwingEvents>(net.log, ["mounted", "dismounted"]);
-      const holds = new Holds(context, events);
+      const holds = new SwingHolds(context, events);
 
       const takeHold = targets.seam.verb("take-hold", {
         args: { rope: field.id<RopeId>(), at: field.number({ step: 2 ** -14, min: 0, max: 1 }) },

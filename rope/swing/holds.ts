@@ -15,7 +15,7 @@ import { letGo } from "./hanging.ts";
 import { RopeHold } from "./rope_hold.ts";
 
 /** The three ways of holding a line, as one: a pawn has at most one, and they share their events. */
-export class Holds {
+export class SwingHolds {
   readonly rope: RopeHold;
   readonly grapple: Grapple;
 

@@ -3,7 +3,7 @@
 import { type BodyId, clamp, type PawnId, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { PawnReading, PawnStep, Ride } from "../../bridge/mod.ts";
 import { field } from "../../net/mod.ts";
-import type { RopeEnd } from "../api.ts";
+import type { RopeEnd } from "../places.ts";
 import { attachRiders, canBear, handAt, riderRefusal } from "../riding/mod.ts";
 import type { Swing, SwingPreset, TakeHoldReason } from "./api.ts";
 import type { SwingContext } from "./context.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "npm:fast-check@4";
 import { BitReader, BitWriter } from "../../net/wire/bits.ts";
 import { Malformed } from "../../net/wire/malformed.ts";
-import { shapeField } from "../../rope/shape_field.ts";
+import { shapeField } from "../../rope/replication/shape_codec.ts";
 
 const field = shapeField();
 

@@ -1,7 +1,7 @@
 // The reference as an engine, over plain memory.
 
-import type { Engine, RopeEngine } from "../engine.ts";
-import { FIRST_PAGES, Heap, PAGE } from "../heap.ts";
+import type { Kernel, RopeEngine } from "../engine.ts";
+import { FIRST_PAGES, Heap, PAGE } from "../storage/heap.ts";
 import { useMemory } from "../kernel/memory.ts";
 import * as reference from "./step.ts";
 
@@ -11,7 +11,7 @@ import * as reference from "./step.ts";
  */
 export const typescriptEngine: RopeEngine = { name: "typescript", start };
 
-function start(): Engine {
+function start(): Kernel {
   let bytes = new Uint8Array(FIRST_PAGES * PAGE);
   const heap = new Heap((pages) => {
     const grown = new Uint8Array(bytes.length + pages * PAGE);

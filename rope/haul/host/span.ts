@@ -1,0 +1,112 @@
+// On the host: how each rope that holds a pawn runs on this tick.
+
+import { type PawnId, pose, type RopeId, vec, type Vec3 } from "../../../common/mod.ts";
+import type { Anchor } from "../../api.ts";
+import type { RopeEnd } from "../../places.ts";
+import type { HaulContext } from "../context.ts";
+
+/** In m: an anchor that is farther than this from its rope's end has been teleported. */
+const JUMP = 1.5;
+
+/** One end of a span, and the straight stretch of rope that leaves it. */
+export interface SpanEnd {
+  readonly span: Span;
+  readonly end: RopeEnd;
+  readonly anchor: Anchor;
+  readonly point: Vec3;
+  /** The first bend, or else the far end. */
+  readonly pivot: Vec3;
+  /** The unit vector toward the pivot, and the metres to it. */
+  readonly inward: Vec3;
+  readonly reach: number;
+}
+
+export interface PawnEnd extends SpanEnd {
+  readonly anchor: Extract<Anchor, { kind: "pawn" }>;
+}
+
+/** A rope with a pawn at one end, or at both, as it would run if it were pulled tight. */
+export class Span {
+  readonly from: SpanEnd;
+  readonly to: SpanEnd;
+  readonly isBent: boolean;
+  /** The metres by which its ends could part. It is negative when the rope is stretched. */
+  readonly slack: number;
+
+  constructor(
+    readonly rope: RopeId,
+    readonly length: number,
+    anchors: Readonly<Record<RopeEnd, Anchor>>,
+    points: Readonly<Record<RopeEnd, Vec3>>,
+    { vias, wrapped }: { vias: readonly [Vec3, Vec3] | null; wrapped: number },
+  ) {
+    const endOf = (end: RopeEnd, pivot: Vec3): SpanEnd => {
+      const point = points[end], way = vec.subtract(pivot, point);
+      const [inward, reach] = [vec.normalize(way), vec.length(way)];
+      return { span: this, end, anchor: anchors[end], point, pivot, inward, reach };
+    };
+    this.from = endOf("from", vias?.[0] ?? points.to);
+    this.to = endOf("to", vias?.[1] ?? points.from);
+    this.isBent = vias !== null;
+    this.slack = length - this.from.reach - (vias ? wrapped + this.to.reach : 0);
+  }
+}
+
+export function opposite(end: RopeEnd): RopeEnd {
+  return end === "from" ? "to" : "from";
+}
+
+export function farOf({ span, end }: SpanEnd): SpanEnd {
+  return span[opposite(end)];
+}
+
+export function isPawnEnd(end: SpanEnd): end is PawnEnd {
+  return end.anchor.kind === "pawn";
+}
+
+/** Each pawn's ends of the spans that hold it. */
+export function measureSpans(
+  context: HaulContext,
+  candidates: Iterable<RopeId>,
+): Map<PawnId, PawnEnd[]> {
+  const byPawn = new Map<PawnId, PawnEnd[]>();
+  for (const rope of candidates) {
+    const span = measure(context, rope);
+    for (const end of span ? [span.from, span.to].filter(isPawnEnd) : []) {
+      byPawn.set(end.anchor.pawn, [...byPawn.get(end.anchor.pawn) ?? [], end]);
+    }
+  }
+  return byPawn;
+}
+
+function measure(context: HaulContext, rope: RopeId): Span | undefined {
+  const { ropes } = context, info = ropes.get(rope);
+  if (info?.mode !== "plain") return undefined;
+
+  const { from, to } = info;
+  if (from.kind !== "pawn" && to.kind !== "pawn") return undefined;
+  if (from.kind === "pawn" && to.kind === "pawn" && from.pawn === to.pawn) return undefined;
+
+  const start = locate(context, rope, "from", from), finish = locate(context, rope, "to", to);
+  const path = start && finish && ropes.seam.tautPath(rope);
+  if (!path) return undefined;
+
+  // After a teleport, the rope lies as it did until this tick's end.
+  const isStale = Math.max(vec.distance(path.from, start), vec.distance(path.to, finish)) > JUMP;
+  const wrap = isStale ? { vias: null, wrapped: 0 } : path;
+  return new Span(rope, info.length, info, { from: start, to: finish }, wrap);
+}
+
+/** Where an anchor is, unless it can bear no pull, as a free end or a carried body cannot. */
+function locate(context: HaulContext, rope: RopeId, end: RopeEnd, anchor: Anchor) {
+  const { net, bodies, pawns, ropes } = context;
+  if (anchor.kind === "body") {
+    const frame = !bodies.get(anchor.body)?.suspended && bodies.seam.present(anchor.body);
+    return frame ? pose.toWorld(frame, anchor.point) : undefined;
+  }
+
+  // A pawn's own position has its footing where its player saw that, some time ago.
+  const pawn = anchor.kind === "pawn" && pawns.seam.read(anchor.pawn);
+  if (pawn && !pawn.motion.footing) return pawn.socket(anchor.socket);
+  return ropes.seam.anchorAt(rope, end, net.tick);
+}

@@ -1,0 +1,153 @@
+// On the host: rests each rope's own weight, and the wind on it, on the bodies that it is tied to.
+
+import { type BodyId, pose, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
+import type { Bodies, PhysicsWorld } from "../../physics/mod.ts";
+import type { RopeEnd } from "../places.ts";
+import type { RopeWorld } from "../solver/mod.ts";
+import { ENDS, placeOf, type RopeState, THE_WIND } from "../state.ts";
+import type { Strand } from "../simulation/strand.ts";
+import type { Wrap } from "../path/taut_path.ts";
+
+/** In N for each kg of a body. It feels the rope's weight but not its inertia, so more shakes it. */
+const MOST_PULL = 100;
+/** The most of the way to a new pull that is gone in a tick. */
+const FASTEST_EASING = 0.1;
+/** In N for each kg of a body: a change of the pull that wakes it. */
+const WAKING_PULL = 0.2;
+
+/** What one end of a rope does to its body. */
+interface Pull {
+  readonly body: BodyId;
+  /** In the body's frame. */
+  readonly point: Vec3;
+  /** In N: now, and when it last woke the body. */
+  force: Vec3;
+  waking: Vec3;
+}
+
+export class RopeWeight {
+  readonly #pulls: Record<RopeEnd, Map<RopeId, Pull>> = { from: new Map(), to: new Map() };
+  /** Those that were weighed for this tick. */
+  readonly #leaning = new Set<Pull>();
+  readonly #pose = pose.identity();
+
+  constructor(
+    private readonly state: RopeState,
+    private readonly world: RopeWorld,
+    private readonly physics: PhysicsWorld,
+    private readonly bodies: Bodies,
+  ) {}
+
+  /** In m/s²: what gravity and the wind do to a strand that is at rest. */
+  accelerationOf({ preset }: Strand): Vec3 {
+    const wind = this.state.wind.get(THE_WIND)?.velocity ?? vec.ZERO;
+    return vec.addScaled(this.physics.gravity, wind, preset.drag);
+  }
+
+  /** Works out a strand's pulls for the coming tick. `taut` is how it runs, unless it is slack. */
+  weigh(strand: Strand, taut: Wrap | undefined): void {
+    const { id, row, preset, length } = strand;
+
+    for (const end of ENDS) {
+      const anchor = row[end], pulls = this.#pulls[end];
+      const info = anchor.kind === "body" ? this.bodies.get(anchor.body) : undefined;
+      if (anchor.kind !== "body" || !info || info.kinematic || info.suspended) {
+        this.#release(end, id);
+        continue;
+      }
+
+      const { body, point } = anchor, known = pulls.get(id);
+      const wanted = vec.limit(
+        taut ? this.#tautPull(strand, end, taut) : this.#slackPull(strand, end),
+        info.mass * MOST_PULL,
+      );
+      if (known?.body !== body || !vec.equal(known.point, point)) {
+        this.#release(end, id);
+        pulls.set(id, { body, point, force: taut ? wanted : vec.ZERO, waking: vec.ZERO });
+      }
+
+      // The rope answers the body's motion a tick late, so the heavier it is, the slower it is heard.
+      const pull = pulls.get(id)!;
+      const easing = FASTEST_EASING * Math.min(1, 3 * info.mass / (preset.massPerMetre * length));
+      pull.force = vec.lerp(pull.force, wanted, easing);
+      this.#leaning.add(pull);
+
+      if (vec.distance(pull.force, pull.waking) < info.mass * WAKING_PULL) continue;
+      pull.waking = pull.force;
+      this.physics.engine.setAwake(body, true);
+    }
+  }
+
+  /** Starts a tick, in which only the ropes that are weighed again pull. The others are at rest. */
+  startTick(): void {
+    if (this.#leaning.size > 0) this.#leaning.clear();
+  }
+
+  /** Applies the pulls for a substep. */
+  lean(seconds: number): void {
+    const { engine } = this.physics;
+    for (const { body, point, force } of this.#leaning) {
+      if (!engine.isAwake(body)) continue;
+      engine.lean(
+        body,
+        vec.scale(force, seconds),
+        pose.toWorld(engine.pose(body, this.#pose), point),
+      );
+    }
+  }
+
+  /** In N: the pull on the body at a rope's lower end, if there is one there. */
+  onLoad(strand: Strand): number {
+    const fall = vec.dot(vec.subtract(strand.pointAt(1), strand.pointAt(0)), this.physics.gravity);
+    const pull = this.#pulls[fall > 0 ? "to" : "from"].get(strand.id);
+    return pull ? vec.length(pull.force) : 0;
+  }
+
+  /** The kg that would pull on a body as its ropes do. */
+  massOn(body: BodyId): number {
+    let force = 0;
+    for (const pull of this.#leaning) if (pull.body === body) force += vec.length(pull.force);
+    return force / Math.max(vec.length(this.physics.gravity), 1);
+  }
+
+  forget(rope: RopeId): void {
+    for (const end of ENDS) this.#release(end, rope);
+  }
+
+  clear(): void {
+    for (const end of ENDS) this.#pulls[end].clear();
+    this.#leaning.clear();
+  }
+
+  /** Each end bears half of a straight rope, or all of its own span up to a corner. */
+  #tautPull(strand: Strand, end: RopeEnd, { vias }: Wrap): Vec3 {
+    const place = placeOf(end);
+    const metres = vias ? vec.distance(strand.pointAt(place), vias[place]) : strand.length / 2;
+    return vec.scale(this.accelerationOf(strand), strand.preset.massPerMetre * metres);
+  }
+
+  /** A slack rope pulls as its last segment does, which leaves out what lies on the ground. */
+  #slackPull(strand: Strand, end: RopeEnd): Vec3 {
+    const { handle, length, segments, preset } = strand, place = placeOf(end);
+    const along = vec.subtract(
+      strand.pointAt(Math.abs(place - 1 / segments)),
+      strand.pointAt(place),
+    );
+    const tension = this.world.tension(handle, place * length);
+    const whole = vec.scale(this.accelerationOf(strand), preset.massPerMetre * length);
+
+    // More than its whole weight is the echo of a jerk, which is the link's to bear.
+    const pull = vec.addScaled(vec.scale(vec.normalize(along), tension), whole, 0.5 / segments);
+    return vec.limit(pull, vec.length(whole));
+  }
+
+  #release(end: RopeEnd, rope: RopeId): void {
+    const pull = this.#pulls[end].get(rope);
+    if (!pull) return;
+    this.#pulls[end].delete(rope);
+    this.#leaning.delete(pull);
+    if (this.bodies.get(pull.body)?.suspended === false) {
+      this.physics.engine.setAwake(pull.body, true);
+    }
+  }
+}
