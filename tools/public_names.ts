@@ -1,6 +1,7 @@
 /**
  * Lists every name that a game can use: each export, and the members of every type that an export
- * leads to. `deno run -A tools/public_names.ts` rewrites the snapshot that the tests compare with.
+ * leads to. `deno run -A tools/public_names.ts` adds the new ones to the list that the tests
+ * compare with. It takes none away: a name that has gone stays listed, and fails the tests.
  *
  * @module
  */
@@ -100,6 +101,15 @@ export function surveyPublicNames(): Survey {
   return { names: [...names].sort(), undocumented: [...undocumented], untyped: [...untyped] };
 }
 
+/** Adds names to a list, keeps all that it had, and returns those of them that are gone. */
+export function appendNames(list: URL | string, names: readonly string[]): string[] {
+  const promised = Deno.readTextFileSync(list).split("\n").filter(Boolean);
+  Deno.writeTextFileSync(list, `${[...new Set([...promised, ...names])].sort().join("\n")}\n`);
+  return promised.filter((name) => !names.includes(name));
+}
+
 if (import.meta.main) {
-  await Deno.writeTextFile(SNAPSHOT, `${surveyPublicNames().names.join("\n")}\n`);
+  const gone = appendNames(SNAPSHOT, surveyPublicNames().names);
+  for (const name of gone) console.error(`Promised, and no longer there: ${name}`);
+  Deno.exitCode = gone.length > 0 ? 1 : 0;
 }
