@@ -29,6 +29,7 @@ export type {
   RoomEvents,
   RoomStats,
   RoomStatus,
+  ServerStatus,
   Stopwatch,
 } from "./room/room.ts";
 export type { Player, Players, PlayerStatus } from "./room/players.ts";

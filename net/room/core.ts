@@ -95,6 +95,7 @@ export class Core {
       "player-left",
       "host-changed",
       "status",
+      "server-status",
       "closed",
     ]);
 

@@ -31,6 +31,9 @@ export async function openRoom<List extends readonly Feature[], Profile extends 
     get status() {
       return runner.status;
     },
+    get serverStatus() {
+      return runner.serverStatus;
+    },
     get tick() {
       return replica.tick;
     },
@@ -45,5 +48,6 @@ export async function openRoom<List extends readonly Feature[], Profile extends 
     close: () => runner.close(),
   };
   // Each listed feature has put its namespace under its own name.
-  return Object.assign(room, core.namespaces) as Room<List, Profile>;
+  const namespaces = Object.getOwnPropertyDescriptors(core.namespaces);
+  return Object.defineProperties(room, namespaces) as Room<List, Profile>;
 }

@@ -9,6 +9,9 @@ import type { Player, Players } from "./players.ts";
 /** `reconnecting` lasts from the loss of a host, or of the link to it, until play goes on. */
 export type RoomStatus = "playing" | "reconnecting" | "closed";
 
+/** Whether this peer hears the signalling server. A game on direct links goes on without it. */
+export type ServerStatus = "reachable" | "unreachable";
+
 /** Why a room closed on this peer. */
 export type CloseReason =
   /** The game called `close()`. */
@@ -26,6 +29,8 @@ export interface RoomEvents<Profile> extends RosterEvents<Profile> {
   "host-changed": { readonly host: Player<Profile> | null };
   /** The room's `status` changed. */
   "status": RoomStatus;
+  /** The room's `serverStatus` changed. */
+  "server-status": ServerStatus;
   /** The last event. `message` is plain text for the player. */
   "closed": { readonly reason: CloseReason; readonly message: string };
 }
@@ -93,6 +98,11 @@ export interface BareRoom<Profile = Readonly<Record<string, unknown>>>
   readonly requests: Requests;
   /** Whether the game is going on. */
   readonly status: RoomStatus;
+  /**
+   * While it is `unreachable`, nobody can join this host and no host can be replaced. A closed room
+   * keeps its last value, which tells a lost server from a lost host. A solo game has none.
+   */
+  readonly serverStatus: ServerStatus | null;
   /** The tick that this peer shows. */
   readonly tick: number;
   /**

@@ -7,7 +7,7 @@ import type { Session, SessionEvent } from "../transport/transport.ts";
 import type { Core } from "./core.ts";
 import { Identity } from "./identity.ts";
 import { Pacer } from "./pacer.ts";
-import type { CloseReason, RoomStats, RoomStatus } from "./room.ts";
+import type { CloseReason, RoomStats, RoomStatus, ServerStatus } from "./room.ts";
 import { newSecret } from "./secret.ts";
 import type { JoinStage } from "./settings.ts";
 
@@ -21,6 +21,7 @@ const MAX_HELD_BACK = 100_000;
 export class Runner {
   code: string | null = null;
   status: RoomStatus = "reconnecting";
+  serverStatus: ServerStatus | null = null;
   /** Listeners are held back until the game is ready for them, so that it misses nothing. */
   isListening = false;
   /** Settles once the room is playing, or cannot be. */
@@ -50,6 +51,7 @@ export class Runner {
     this.opened = new Promise((resolve, reject) => this.#opening = { resolve, reject });
 
     if (transport) {
+      this.serverStatus = "reachable";
       this.#reach("server");
       this.#session = code === undefined ? transport.host() : transport.join(code);
       this.#stopClock = transport.clock.start({
@@ -100,6 +102,7 @@ export class Runner {
       this.#promoteIfDue();
       if (!this.#closing) this.#side?.advance(milliseconds * TICK_RATE / 1000, this.#settle);
       core.outbox.expire(core.settings.timeouts.request);
+      this.#reviewServer();
       this.#review();
       this.#settle();
     } finally {
@@ -191,6 +194,15 @@ export class Runner {
     for (const event of promotion.events) this.#handle(event);
   }
 
+  #reviewServer(): void {
+    if (!this.#session || this.#opening) return;
+    const status = this.#session.reachesServer() ? "reachable" : "unreachable";
+    if (status === this.serverStatus) return;
+
+    this.serverStatus = status;
+    this.#core.replica.defer(() => this.#core.emitter.emit("server-status", status));
+  }
+
   /** Brings `status` up to date, and ends what cannot go on. */
   #review(): void {
     const { settings, time, replica, emitter, roster } = this.#core, side = this.#side;
@@ -198,7 +210,9 @@ export class Runner {
 
     if (side instanceof Client && side.ending) {
       const { cause, reason, message } = side.ending;
-      return this.#end(cause, reason, message);
+      const isCutOff = cause === "no-route" && this.serverStatus === "unreachable";
+      const because = isCutOff ? " The signalling server is out of reach." : "";
+      return this.#end(cause, reason, message + because);
     }
 
     if (this.#opening) {

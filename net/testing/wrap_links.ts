@@ -7,6 +7,7 @@ export function wrapLinks(session: Session, wrap: (link: Link) => Link): Session
       const event = session.poll();
       return event?.kind === "link" ? { ...event, link: wrap(event.link) } : event;
     },
+    reachesServer: () => session.reachesServer(),
     dial: () => session.dial(),
     setMembers: (peers) => session.setMembers(peers),
     reportHost: (lost) => session.reportHost(lost),

@@ -49,6 +49,8 @@ export type PeerId = string;
 export interface Session {
   /** The next thing that happened, oldest first. */
   poll(): SessionEvent | undefined;
+  /** Whether the server had been heard of late, at the last `poll`. */
+  reachesServer(): boolean;
   /**
    * Makes a fresh link to the present host, giving up any attempt under way. It is answered by one
    * `link` or `no-route`, unless `host-changed` comes first.

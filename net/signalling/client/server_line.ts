@@ -10,6 +10,8 @@ import type { Socket } from "../protocol/socket.ts";
 
 // All in milliseconds.
 const PING_INTERVAL = 750;
+/** Three missed heartbeats. It is below the 3 s after which a client reports a silent host. */
+const OUT_OF_REACH_AFTER = 2500;
 const SILENCE_LIMIT = 5000;
 const FIRST_RETRY = 250;
 const LONGEST_RETRY = 3000;
@@ -39,6 +41,8 @@ export class ServerLine {
   #retryAt = -Infinity;
   #retryDelay = FIRST_RETRY;
   #heardAt = 0;
+  /** When it was last heard while seated. Unlike `#heardAt`, a fresh socket does not renew it. */
+  #servedAt = 0;
   #pingedAt = 0;
   #polledAt = 0;
 
@@ -51,6 +55,11 @@ export class ServerLine {
     return this.#stage === "ready";
   }
 
+  /** Whether the server has been heard of late. A socket that is soon replaced does not count. */
+  get isReachable(): boolean {
+    return this.#polledAt - this.#servedAt <= OUT_OF_REACH_AFTER;
+  }
+
   /** Bytes that have not left this machine. */
   get buffered(): number {
     return this.#socket?.buffered ?? 0;
@@ -59,7 +68,9 @@ export class ServerLine {
   /** Connects, reads and keeps the heartbeat. */
   poll(now: number): void {
     // Time in which this page was frozen is not the server's silence.
-    if (now - this.#polledAt > SILENCE_LIMIT / 2) this.#heardAt = now;
+    const pause = now - this.#polledAt;
+    if (pause > SILENCE_LIMIT / 2) this.#heardAt = now;
+    if (pause > PING_INTERVAL) this.#servedAt += pause;
     this.#polledAt = now;
 
     if (this.#stage === "waiting" && now >= this.#retryAt) {
@@ -127,6 +138,7 @@ export class ServerLine {
         const relayed = readRelayFrame(frame);
         if (relayed) this.#owner.relayed(relayed);
       }
+      if (this.ready || this.#stage === "closed") this.#servedAt = now;
     }
   }
 

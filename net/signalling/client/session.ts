@@ -113,6 +113,10 @@ class SignallingSession implements Session {
     return this.#events.shift();
   }
 
+  reachesServer(): boolean {
+    return this.#line.isReachable;
+  }
+
   dial(): void {
     if (this.#isOver) return;
     if (!this.#room || !this.#identity) {
