@@ -18,8 +18,10 @@ export interface Net {
   readonly players: Players;
   /** This player's requests, of every feature. */
   readonly requests: Requests;
-  /** The tick that tables show. On a client it runs a short delay behind the host's. */
+  /** The tick that is shown. On a client it runs a short delay behind the host's. */
   readonly tick: number;
+  /** The tick that tables show. It is `tick`, except on a client while a transaction is overdue. */
+  readonly tableTick: number;
   /** The moment to draw: between `tick - 1` and `tick`. */
   readonly drawTick: number;
   /** How far to blend this player's previous input frame into its latest, from 0 to 1. */

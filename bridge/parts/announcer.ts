@@ -129,7 +129,7 @@ export class Announcer<Row, Reason extends string> {
         const isOnItsWay = row === null && this.#unconfirmed.length === 1 &&
           this.#source.predicted(pawn) === null &&
           this.#source.truth(pawn).row !== null;
-        const confirmed = reports.sample(pawn, net.tick)?.value.frame ?? -1;
+        const confirmed = reports.sample(pawn, net.tableTick)?.value.frame ?? -1;
         if (confirmed < frame + (isOnItsWay ? END_GRACE : 0)) return;
       }
 

@@ -7,6 +7,7 @@ import { decodeHostMessage, type HostMessage, MAX_FROM_HOST } from "../room/mess
 import type { CloseReason, RoomStats } from "../room/room.ts";
 import { MAX_CATCH_UP, TICK_SECONDS } from "../time.ts";
 import type { Link, Session } from "../transport/transport.ts";
+import { Download } from "./download.ts";
 import { Follower } from "./follower.ts";
 
 /** Seconds before dialling again, after a dial that failed or a link that broke. */
@@ -35,6 +36,8 @@ export class Client implements Side {
   readonly #identity: Identity;
   /** The link in use, or the one that awaits its welcome. */
   #connection: Connection | undefined;
+  /** The welcome that is arriving on it. */
+  #download: Download | undefined;
   /** It outlasts its link, so that a successor can finish what had arrived. */
   #follower: Follower | undefined;
   /** The link to a host that has just been succeeded. It is only read, and only for a moment. */
@@ -55,6 +58,11 @@ export class Client implements Side {
   /** Whether the host is being heard. */
   get isPlaying(): boolean {
     return this.#isWelcomed && !this.#hasReported;
+  }
+
+  /** When more of a snapshot last arrived, in the room's seconds. */
+  get progressedAt(): number {
+    return this.#download?.progressedAt ?? 0;
   }
 
   /** Whether the host was alive a moment ago, and may yet send its last word. */
@@ -98,6 +106,7 @@ export class Client implements Side {
     this.#hangUp();
     this.#awaitAnswer();
     this.#connection = new Connection(link, MAX_FROM_HOST);
+    this.#download = new Download(this.#core, this.#connection, this.progressedAt);
     this.#connection.sendMessage({
       kind: "hello",
       protocol: PROTOCOL_VERSION,
@@ -120,7 +129,7 @@ export class Client implements Side {
     const follower = this.#follower, due = core.metronome.advance(elapsed);
     if (!follower || !settle()) return;
 
-    follower.clock.advance(elapsed, follower.inbox.completeTick);
+    follower.clock.advance(elapsed, follower.showableTick);
     if (!follower.showUpTo(Math.ceil(follower.clock.now - 1e-6), settle)) return;
     core.replica.drawTick = Math.min(follower.clock.now, core.replica.tick);
     if (follower.isDerailed && this.#isWelcomed) this.redial(REDIAL_PAUSE);
@@ -179,29 +188,31 @@ export class Client implements Side {
 
     // Packets are read on both sides of the messages, which may begin or end the link's game.
     const wasWelcomed = this.#isWelcomed;
+    const bulkBefore = connection.bulk.bytesReceived;
     let isHeard = wasWelcomed && this.#follower!.receive();
     connection.receiveMessages((bytes) => {
       this.#read(connection, decodeHostMessage(bytes));
       return this.#connection === connection;
     });
     if (this.#connection !== connection) return;
-    if (this.#isWelcomed && !wasWelcomed) {
-      this.#follower!.receive();
-      isHeard = true;
+    if (!wasWelcomed) {
+      isHeard = this.#isWelcomed ? this.#follower!.receive() : this.#download!.attend();
     }
 
-    if (isHeard) {
+    // A part of a message is as good a sign of life as a packet.
+    if (isHeard || connection.bulk.bytesReceived > bulkBefore) {
       this.#silence = 0;
       this.#dialAt = undefined;
       this.#report(false);
-      this.#core.runHooks("received", (hook) => hook());
+      if (this.#isWelcomed) this.#core.runHooks("received", (hook) => hook());
     }
     if (connection.link.closed) this.redial(REDIAL_PAUSE);
   }
 
   #read(connection: Connection, message: HostMessage): void {
     if (message.kind === "welcome" && !this.#isWelcomed) {
-      this.#follower = new Follower(this.#core, connection, message);
+      this.#follower = new Follower(this.#core, connection, message, this.#download!.age);
+      this.#download!.finish();
       this.#isWelcomed = true;
       this.#identity.confirm(message.secret);
       this.#core.runHooks("resync", (hook) => hook());

@@ -5,16 +5,19 @@ import type { Welcome } from "../room/messages.ts";
 import { MotionReceiver } from "../state/motion_receiver.ts";
 import { applySnapshot } from "../state/snapshot.ts";
 import { applyTransaction } from "../state/transaction.ts";
-import { INPUT_INTERVAL, MAX_CATCH_UP, SEND_INTERVAL, TICK_SECONDS } from "../time.ts";
+import { INPUT_INTERVAL, MAX_CATCH_UP, SEND_INTERVAL, TICK_SECONDS, ticksIn } from "../time.ts";
 import { BitReader } from "../wire/bits.ts";
 import { Malformed } from "../wire/malformed.ts";
-import { ACK_HISTORY, encodeUpPacket, readDownHeader } from "../wire/packets.ts";
+import { ACK_HISTORY, encodeUpPacket, readDownHeader, type Transaction } from "../wire/packets.ts";
 import { Inbox } from "./inbox.ts";
 import { Predictor } from "./predictor.ts";
 import { ViewClock } from "./view_clock.ts";
 
 /** With this many bytes waiting in the link, a packet is skipped. The next repeats its frames. */
 const CONGESTED_BYTES = 4096;
+
+/** Ticks for which the view waits for a transaction, so as to show it on its own tick. */
+const OVERDUE = ticksIn(0.15);
 
 /** On a client: the game as played over one link, from its welcome on. */
 export class Follower {
@@ -29,13 +32,15 @@ export class Follower {
   readonly #epoch: number;
   readonly #motion: MotionReceiver;
   #newestTick: number;
+  /** Ticks that the host has run beyond that, roughly, until a packet says. */
+  #unseenTicks: number;
   #history = 0;
   /** Counted in this player's frames. */
   #arrivedAt: number;
   #acknowledgedFrame: number;
 
-  /** Takes in the snapshot. If it is `Malformed`, nothing changes. */
-  constructor(core: Core, connection: Connection, welcome: Welcome) {
+  /** Takes in the snapshot, which was `age` seconds on its way. If it is `Malformed`, nothing changes. */
+  constructor(core: Core, connection: Connection, welcome: Welcome, age: number) {
     const player = welcome.player as PlayerId;
     applySnapshot(core.replica, player, welcome.snapshot);
     core.outbox.resume(welcome.verdicts);
@@ -45,6 +50,7 @@ export class Follower {
     this.#epoch = welcome.epoch;
     this.#motion = new MotionReceiver(core.replica, connection.traffic);
     this.#newestTick = core.replica.tick;
+    this.#unseenTicks = ticksIn(age);
     this.#arrivedAt = this.#acknowledgedFrame = core.frame;
     this.inbox = new Inbox(core.replica.tick);
     this.clock = new ViewClock(core.replica.tick);
@@ -61,25 +67,35 @@ export class Follower {
     return true;
   }
 
-  /** Brings the tables up to `tick`. `settle` calls the listeners, and says whether to go on. */
+  /**
+   * The last tick that may be shown. The view waits a moment for a missing transaction. Then motion
+   * goes on without it, until the tables have caught up.
+   */
+  get showableTick(): number {
+    const { clock, inbox: { completeTick } } = this;
+    const isOverdue = clock.now > completeTick ||
+      this.#newestTick - completeTick > clock.delay + OVERDUE;
+    return isOverdue ? Math.max(this.#newestTick, completeTick) : completeTick;
+  }
+
+  /** Shows the ticks up to `tick`. `settle` calls the listeners, and says whether to go on. */
   showUpTo(tick: number, settle: () => boolean): boolean {
-    const core = this.#core, { replica } = core;
+    const core = this.#core, { replica } = core, { inbox } = this;
+
+    // Overdue transactions, which have come at last, are applied one by one.
+    for (let late; !this.isDerailed && (late = inbox.take(replica.tick));) {
+      this.#apply(late);
+      if (!settle()) return false;
+    }
 
     while (replica.tick < tick && !this.isDerailed) {
       // Far behind, only the ticks that have transactions are visited, and the last few are stepped.
       const stepFrom = tick - MAX_CATCH_UP + 1;
-      const transaction = this.inbox.take(Math.max(replica.tick + 1, stepFrom));
+      const transaction = inbox.take(Math.max(replica.tick + 1, stepFrom));
       replica.tick = replica.drawTick = Math.max(replica.tick + 1, transaction?.tick ?? stepFrom);
+      replica.tableLag = Math.max(0, replica.tick - inbox.completeTick);
 
-      try {
-        if (transaction) {
-          applyTransaction(replica, replica.tick, transaction.bytes, this.#connection.traffic);
-        }
-      } catch (error) {
-        if (!(error instanceof Malformed)) throw error;
-        this.#connection.malformed++;
-        this.isDerailed = true;
-      }
+      if (transaction) this.#apply(transaction);
       if (replica.tick >= stepFrom) core.runSteps("client");
       if (!settle()) return false;
     }
@@ -104,11 +120,23 @@ export class Follower {
     }));
   }
 
+  #apply({ tick, bytes }: Transaction): void {
+    const { replica } = this.#core;
+    replica.tableLag = replica.tick - tick;
+    try {
+      applyTransaction(replica, tick, bytes, this.#connection.traffic);
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      this.#connection.malformed++;
+      this.isDerailed = true;
+    }
+  }
+
   #readPacket(packet: Uint8Array): void {
     const { frame } = this.#core, connection = this.#connection;
     const reader = new BitReader(packet);
     const header = readDownHeader(reader, this.#epoch, {
-      tick: this.#newestTick,
+      tick: this.#newestTick + this.#unseenTicks,
       frame,
       transaction: this.inbox.received,
     });
@@ -125,6 +153,7 @@ export class Follower {
       ? 0
       : (((this.#history << 1) | 1) << (gap - 1)) & ((1 << ACK_HISTORY) - 1);
     this.#newestTick = header.tick;
+    this.#unseenTicks = 0;
     this.#arrivedAt = frame;
     connection.noteArrival(Math.ceil(gap / SEND_INTERVAL) - 1);
 

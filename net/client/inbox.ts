@@ -1,9 +1,6 @@
 import { MAX_FROM_HOST } from "../room/messages.ts";
 import { Malformed } from "../wire/malformed.ts";
-import type { Transaction } from "../wire/packets.ts";
-
-/** Transactions that may wait at once: over four minutes of them. */
-const MAX_WAITING = 0x4000;
+import { MAX_COUNTER_LEAD, type Transaction } from "../wire/packets.ts";
 
 /** On a client: puts transactions from both channels back in order, and holds each until its tick. */
 export class Inbox {
@@ -24,7 +21,7 @@ export class Inbox {
 
   /** Takes transactions that end with number `last`. If they came in a packet, `tick` is its tick. */
   add(last: number, transactions: readonly Transaction[], tick?: number): void {
-    if (last > this.#applied + MAX_WAITING || this.#waitingBytes > MAX_FROM_HOST) {
+    if (last > this.#applied + MAX_COUNTER_LEAD || this.#waitingBytes > MAX_FROM_HOST) {
       throw new Malformed("too many transactions are waiting");
     }
 

@@ -47,14 +47,14 @@ export class ViewClock {
     this.#local += elapsed;
   }
 
-  /** Moves the view on. It never goes back, nor past `complete`, the last tick that has all arrived. */
-  advance(elapsed: number, complete: number): void {
+  /** Moves the view on. It never goes back, nor past the tick `limit`. */
+  advance(elapsed: number, limit: number): void {
     if (this.#offset === undefined) return;
 
     const behind = this.#local + this.#offset - this.delay - (this.now + elapsed);
     const step = behind > JUMP
       ? elapsed + behind
       : elapsed * (1 + clamp(behind * 0.04, -MAX_SKEW, MAX_SKEW));
-    this.now = Math.max(this.now, Math.min(this.now + step, complete));
+    this.now = Math.max(this.now, Math.min(this.now + step, limit));
   }
 }

@@ -3,44 +3,33 @@ import { TokenBucket } from "../input/token_bucket.ts";
 import type { FrameQueue } from "../input/frame_queue.ts";
 import type { Connection } from "../room/connection.ts";
 import type { Core } from "../room/core.ts";
-import { decodeClientMessage, type Farewell, MAX_FROM_HOST } from "../room/messages.ts";
+import { decodeClientMessage, type Farewell } from "../room/messages.ts";
 import type { ClientStats } from "../room/room.ts";
 import { MotionSender } from "../state/motion_sender.ts";
 import type { Entry } from "../state/replica.ts";
 import type { Viewer } from "../state/viewer.ts";
 import { encodeSnapshot } from "../state/snapshot.ts";
 import { encodeTransaction } from "../state/transaction.ts";
-import { SEND_INTERVAL, TICK_RATE, TICK_SECONDS, ticksIn } from "../time.ts";
-import { MAX_MESSAGE_BYTES } from "../transport/transport.ts";
+import { SEND_INTERVAL, ticksIn } from "../time.ts";
 import { BitWriter } from "../wire/bits.ts";
 import { Malformed } from "../wire/malformed.ts";
-import {
-  ACK_HISTORY,
-  decodeUpPacket,
-  PACKET_BITS,
-  type Transaction,
-  writeDownHeader,
-} from "../wire/packets.ts";
-
-/** Unacknowledged transactions above this many bytes take the reliable channel. */
-const BACKLOG_BYTES = MAX_MESSAGE_BYTES.unreliable / 2;
-
-/** What a transaction's tick and length add to it in a packet, at most. */
-const TRANSACTION_OVERHEAD = 4;
-
-/** With this many bytes waiting in the link, motion is skipped; with eight times as many, packets are. */
-const CONGESTED_BYTES = 2 * MAX_MESSAGE_BYTES.unreliable;
+import { ACK_HISTORY, decodeUpPacket, readReceipt, writeDownHeader } from "../wire/packets.ts";
+import { type PacketRoom, SendSchedule } from "./send_schedule.ts";
+import { TransactionSender } from "./transaction_sender.ts";
+import type { Budget } from "./uplink.ts";
 
 /** On the host: one client's link, and what has and has not reached it. */
 export class ClientConnection {
   /** Whether it should be a standby. It takes effect with the next transaction. */
   standby = false;
-  /** The shortest round trip of late, in seconds. */
-  bestRoundTrip = Infinity;
+  /** Whether it has said that its snapshot is still arriving, and has not played since. */
+  isLoading = false;
   readonly motion: MotionSender;
 
   readonly #core: Core;
   readonly #epoch: number;
+  readonly #transactions: TransactionSender;
+  readonly #schedule: SendSchedule;
   readonly #writer = new BitWriter();
   /** An honest client sends 30 a second. The burst covers ten seconds' worth arriving at once. */
   readonly #packetRate = new TokenBucket(120, 600);
@@ -53,13 +42,8 @@ export class ClientConnection {
   #snapshotTick = 0;
   /** How it was seen at the last transaction. */
   #viewer: Viewer;
-  #unacknowledged: Transaction[] = [];
-  #lastTransaction = 0;
-  #transactionBytes = 0;
   #acknowledgedTick = 0;
   #frameArrivedAt = 0;
-  /** Bytes that the next packet may use. */
-  #allowance = 0;
 
   constructor(
     core: Core,
@@ -74,6 +58,8 @@ export class ClientConnection {
     this.#unwelcomed = secret;
     this.#viewer = { player, standby: false };
     this.motion = new MotionSender(core.replica, connection.traffic);
+    this.#transactions = new TransactionSender(connection);
+    this.#schedule = new SendSchedule(connection.link);
   }
 
   /** Reads what has arrived, and says what came of it. */
@@ -106,7 +92,7 @@ export class ClientConnection {
     const before = this.#viewer, viewer = this.#viewer = { player, standby: this.standby };
 
     if (this.#unwelcomed !== undefined) {
-      this.connection.sendMessage({
+      this.#transactions.begin({
         kind: "welcome",
         player,
         secret: this.#unwelcomed,
@@ -123,59 +109,31 @@ export class ClientConnection {
     const bytes = encodeTransaction(replica, entries, viewer, before, this.connection.traffic);
     if (!bytes) return;
 
-    this.#unacknowledged.push({ tick: replica.tick, bytes });
-    this.#lastTransaction++;
-    this.#transactionBytes += bytes.length;
-
-    const backlog = this.#unacknowledged.reduce(
-      (sum, { bytes }) => sum + bytes.length + TRANSACTION_OVERHEAD,
-      0,
-    );
-    if (backlog > BACKLOG_BYTES) this.#sendBacklog();
-    // It is not reading. It can come back for a snapshot, which is smaller.
-    if (this.connection.bulk.backlog > MAX_FROM_HOST) this.connection.link.close();
+    this.#transactions.add({ tick: replica.tick, bytes });
+    if (this.#transactions.isOverwhelmed) this.connection.link.close();
   }
 
-  /** Sends a packet if this is one of this client's ticks. Clients take turns, which evens the uplink. */
-  send(bytesPerSecond: number): void {
-    const core = this.#core, { tick } = core.replica, { connection } = this;
+  /** Sends if this is one of this client's ticks. Clients take turns, which evens the uplink. */
+  send(budget: Budget): void {
+    const { tick } = this.#core.replica, schedule = this.#schedule;
+
+    // The client acknowledges this tick for the snapshot, which would pass off a packet as read.
+    if (tick === this.#snapshotTick) {
+      schedule.open(budget, tick);
+      return this.#sendBulk(Infinity);
+    }
     if ((tick + this.player) % SEND_INTERVAL !== 0) return;
-    // The client acknowledges this tick for the snapshot, which would pass off the packet as read.
-    if (tick === this.#snapshotTick) return;
 
-    const buffered = connection.link.buffered("unreliable");
-    if (buffered > 8 * CONGESTED_BYTES) return;
-
-    const writer = this.#writer;
-    writer.truncate(0);
-    writeDownHeader(writer, this.#epoch, {
-      tick,
-      frame: this.frames.received,
-      held: tick - this.#frameArrivedAt,
-      lastTransaction: this.#lastTransaction,
-      transactions: this.#unacknowledged,
-    });
-
-    const share = bytesPerSecond * SEND_INTERVAL / TICK_RATE;
-    this.#allowance = Math.min(this.#allowance + share, 2 * share);
-    const softLimit = Math.min(PACKET_BITS, this.#allowance * 8);
-    this.motion.write(writer, {
-      viewer: this.#viewer,
-      viewpoint: core.log.guard("A viewpoint", () => core.locate(this.player)),
-      relevance: core.settings.relevance,
-      resendAfter: ticksIn(connection.roundTrip * 1.25) + 2 * SEND_INTERVAL,
-      softLimit,
-      hardLimit: buffered > CONGESTED_BYTES ? 0 : this.#allowance > 0 ? PACKET_BITS : softLimit,
-    });
-
-    const packet = writer.finish();
-    this.#allowance = Math.max(this.#allowance - packet.length, -MAX_MESSAGE_BYTES.unreliable);
-    connection.sendPacket(packet);
+    const room = schedule.beginTurn(budget, tick, this.connection.bulk.waiting > 0);
+    if (!room) return;
+    this.#sendPacket(room);
+    this.#sendBulk(room.transactions);
   }
 
-  /** Closes the link, after all that the client is still owed. */
+  /** Closes the link. A client that will play on under another host is first sent all it is owed. */
   dismiss(reason: Farewell): void {
-    if (this.#unacknowledged.length > 0) this.#sendBacklog();
+    if (reason === "handover") this.#transactions.finish();
+    else this.connection.bulk.abandon();
     this.connection.closeWith({ kind: "bye", reason });
   }
 
@@ -185,29 +143,58 @@ export class ClientConnection {
       ...this.connection.stats(),
       player,
       standby,
-      transactionBytes: this.#transactionBytes,
+      transactionBytes: this.#transactions.bytes,
     };
   }
 
-  #sendBacklog(): void {
-    this.connection.sendMessage({
-      kind: "backlog",
-      last: this.#lastTransaction,
-      transactions: this.#unacknowledged,
+  #sendPacket(room: PacketRoom): void {
+    const core = this.#core, { tick } = core.replica, { connection } = this;
+    const writer = this.#writer, transactions = this.#transactions;
+
+    writer.truncate(0);
+    writeDownHeader(writer, this.#epoch, {
+      tick,
+      frame: this.frames.received,
+      held: tick - this.#frameArrivedAt,
+      lastTransaction: transactions.last,
+      transactions: transactions.forPacket(room.transactions),
     });
-    this.#unacknowledged = [];
+    this.motion.write(writer, {
+      viewer: this.#viewer,
+      viewpoint: core.log.guard("A viewpoint", () => core.locate(this.player)),
+      relevance: core.settings.relevance,
+      horizon: transactions.horizon,
+      resendAfter: ticksIn(connection.roundTrip * 1.25) + 2 * SEND_INTERVAL,
+      softLimit: 8 * room.soft,
+      hardLimit: 8 * room.hard,
+    });
+
+    const packet = writer.finish();
+    this.#schedule.notePacket(tick, packet.length);
+    connection.sendPacket(packet);
+  }
+
+  /** `packetRoom` is the size of the transactions that can be left to the next packet. */
+  #sendBulk(packetRoom: number): void {
+    const schedule = this.#schedule, { bulk } = this.connection;
+    do {
+      if (bulk.waiting > 0) schedule.noteChunks(bulk.flush(schedule.bulkRoom));
+    } while (this.#transactions.refill(packetRoom));
   }
 
   #readPacket(bytes: Uint8Array): void {
     const { tick } = this.#core.replica, { frames, connection } = this;
-    const known = { tick, frame: frames.received, transaction: this.#lastTransaction };
+    const receipt = readReceipt(bytes, this.#epoch, tick);
+    this.isLoading = receipt !== undefined && this.#acknowledgedTick === 0;
+    if (receipt !== undefined) return this.#measure(receipt, 0);
+
+    const known = { tick, frame: frames.received, transaction: this.#transactions.last };
     const packet = decodeUpPacket(bytes, this.#epoch, this.#core.frameSchema, known);
 
     for (const frame of packet.frames) frames.push(frame);
     if (frames.received > known.frame) this.#frameArrivedAt = tick;
 
-    const owed = this.#lastTransaction - packet.transaction;
-    this.#unacknowledged.splice(0, this.#unacknowledged.length - owed);
+    this.#transactions.acknowledge(packet.transaction);
 
     if (packet.tick <= this.#acknowledgedTick) return;
     let missed = 0;
@@ -222,10 +209,12 @@ export class ClientConnection {
       }
     }
     this.#acknowledgedTick = packet.tick;
+    this.#measure(packet.tick, packet.held);
+  }
 
-    const roundTrip = Math.max(1, tick - packet.tick - packet.held) * TICK_SECONDS;
-    connection.noteRoundTrip(roundTrip);
-    // It creeps up, so that a route that has become slower is not taken for congestion for ever.
-    this.bestRoundTrip = Math.min(this.bestRoundTrip + 1e-4, connection.roundTrip);
+  /** The packet for this tick has arrived, and the client held its answer for `held` ticks. */
+  #measure(tick: number, held: number): void {
+    const roundTrip = this.#schedule.congestion.acknowledge(tick, this.#core.replica.tick, held);
+    if (roundTrip !== undefined) this.connection.noteRoundTrip(roundTrip);
   }
 }

@@ -7,7 +7,7 @@ import type { Link, PeerId, Session } from "../transport/transport.ts";
 import { Admission } from "./admission.ts";
 import type { ClientConnection } from "./client_connection.ts";
 import { PlayerSlot } from "./player_slot.ts";
-import { Uplink } from "./uplink.ts";
+import { shareUplink } from "./uplink.ts";
 
 /** With two, the room survives its successor dying together with its host. */
 const STANDBYS = 2;
@@ -18,7 +18,6 @@ export class Host implements Side {
   readonly #session: Session | undefined;
   readonly #epoch: number;
   readonly #admission: Admission;
-  readonly #uplink: Uplink;
   readonly #slots = new Map<PlayerId, PlayerSlot>();
   /** The order of succession as the server last heard it. */
   #succession: string | undefined;
@@ -31,7 +30,6 @@ export class Host implements Side {
     this.#session = session;
     this.#epoch = epoch;
     this.#admission = new Admission(core);
-    this.#uplink = new Uplink(core.settings);
     for (const player of core.roster.rows.ids()) {
       if (player !== core.replica.player) this.#seatOf(player);
     }
@@ -108,7 +106,7 @@ export class Host implements Side {
     core.runSteps("host");
 
     const clients = this.#commit();
-    const budget = this.#uplink.budgetFor(clients, replica.tick);
+    const budget = shareUplink(core.settings, clients.length);
     for (const client of clients) client.send(budget);
   }
 

@@ -34,13 +34,13 @@ export class PlayerSlot {
   }
 
   /**
-   * How far back it stands as a successor. Those who are heard come first, then those with a direct
+   * How far back it stands as a successor. Those who are playing come first, then those with a direct
    * link. One who is lost or gone is out of the running.
    */
   get handicap(): number {
     const { client } = this, status = this.#core.roster.rows.get(this.player)?.status ?? "lost";
     if (status === "lost") return Infinity;
-    return (client ? 0 : 4) + (status === "connected" ? 0 : 2) +
+    return (client ? 0 : 4) + (status === "connected" && !client?.isLoading ? 0 : 2) +
       (client?.connection.link.route === "relay" ? 1 : 0);
   }
 

@@ -31,8 +31,15 @@ export class Connection {
     this.bulk = new BulkChannel(link, limit);
   }
 
+  /** Sends a message now, with all that waits before it. */
   sendMessage(message: ClientMessage | HostMessage): void {
-    this.bulk.send(encodeCbor(message));
+    this.queueMessage(message);
+    this.bulk.flush();
+  }
+
+  /** Has a message wait until `bulk` is flushed. */
+  queueMessage(message: ClientMessage | HostMessage): void {
+    this.bulk.queue(encodeCbor(message));
   }
 
   sendPacket(packet: Uint8Array): void {
@@ -43,13 +50,11 @@ export class Connection {
   /** Sends a last message, with all that waits before it, and closes the link. */
   closeWith(message: ClientMessage | HostMessage): void {
     this.sendMessage(message);
-    this.bulk.flush(Infinity);
     this.link.close();
   }
 
   /** Hands each waiting reliable message to `take`, until it returns false. */
   receiveMessages(take: (message: Uint8Array) => boolean): void {
-    this.bulk.flush();
     this.#drain(() => {
       const message = this.bulk.receive();
       return message !== undefined && take(message);

@@ -71,6 +71,10 @@ export class Declarations implements Net {
     return this.#core.replica.tick;
   }
 
+  get tableTick(): number {
+    return this.#core.replica.tableTick;
+  }
+
   get drawTick(): number {
     return this.#core.replica.drawTick;
   }

@@ -33,6 +33,8 @@ export class Runner {
   readonly #stopClock: (() => void) | undefined;
   #opening: { resolve(): void; reject(error: RopekitError): void } | undefined;
   #stage: JoinStage = "server";
+  /** When the join reached that stage, in the room's seconds. */
+  #stageAt = 0;
 
   #side: Host | Client | undefined;
   #identity = new Identity(undefined, "");
@@ -217,7 +219,8 @@ export class Runner {
 
     if (this.#opening) {
       if (settings.signal?.aborted) return this.#end("aborted", "left", "The join was aborted.");
-      if (!isPlaying && time >= settings.timeouts.join) {
+      const progressedAt = Math.max(this.#stageAt, side instanceof Client ? side.progressedAt : 0);
+      if (!isPlaying && time - progressedAt >= settings.timeouts.join) {
         const [cause, who] = this.#stage === "server"
           ? ["server-unreachable", "signalling server"] as const
           : ["no-route", "host"] as const;
@@ -267,6 +270,7 @@ export class Runner {
 
   #reach(stage: JoinStage): void {
     if (!this.#opening) return;
+    if (stage !== this.#stage) this.#stageAt = this.#core.time;
     this.#stage = stage;
     this.#core.log.guard("onStage", () => this.#core.settings.onStage(stage));
   }

@@ -13,7 +13,7 @@ export interface Timeouts {
   hostLost: number;
   /** A lost player may return, and a client looks for its host. 1 to 3,600; default 30. */
   return: number;
-  /** A join fails. 1 to 120; default 15. */
+  /** A join that makes no progress fails. 1 to 120; default 15. */
   join: number;
   /** A request ends `timeout`. 0.5 to 30; default 2. All peers must agree on it. */
   request: number;
@@ -54,6 +54,8 @@ export interface RoomOptions<List extends readonly Feature[], Profile extends Fi
   signal?: AbortSignal;
   /** Told of each stage on the way in. */
   onStage?(stage: JoinStage): void;
+  /** Told what share of the game's state has arrived, up to 1, as it grows during a join. */
+  onProgress?(share: number): void;
 }
 
 /** The options of either call, checked and with their defaults. */
@@ -73,6 +75,7 @@ export interface Settings {
   logger: Logger | undefined;
   signal: AbortSignal | undefined;
   onStage(stage: JoinStage): void;
+  onProgress(share: number): void;
   transport: Transport | undefined;
   play: boolean;
   code: string | undefined;
@@ -109,6 +112,7 @@ export function readSettings(call: "hostRoom" | "joinRoom", given: unknown): Set
     logger: rule.optional(rule.instance<Logger>("a logger with warn and error", ["warn", "error"])),
     signal: rule.optional(rule.instance<AbortSignal>("an AbortSignal", ["throwIfAborted"])),
     onStage: rule.callback<Settings["onStage"]>(() => {}),
+    onProgress: rule.callback<Settings["onProgress"]>(() => {}),
   };
 
   if (call === "hostRoom") {

@@ -47,7 +47,7 @@ interface Knowledge {
 interface Candidate extends Update {
   readonly knowledge: Knowledge;
   readonly sample: StoredSample<unknown>;
-  readonly urgency: number;
+  urgency: number;
 }
 
 /** What shapes one packet's motion. */
@@ -56,6 +56,8 @@ export interface MotionBudget {
   readonly viewpoint: Vec3 | undefined;
   /** Metres within which things are relevant, unless their stream says otherwise. */
   readonly relevance: number;
+  /** Things that appeared on this tick or later are left out: the client could not yet show them. */
+  readonly horizon: number;
   /** Ticks after which an unacknowledged sample counts as lost. */
   readonly resendAfter: number;
   /** The packet should end by this bit. */
@@ -135,13 +137,21 @@ export class MotionSender {
     const candidates: Candidate[] = [];
     for (const stream of this.#replica.streams) {
       if (stream.moving.length === 0) continue;
+      const first = candidates.length;
       try {
         for (const knowledge of this.#moversOf(stream)) {
+          if (knowledge.track.startedAt >= budget.horizon) continue;
           const candidate = this.#consider(stream, knowledge, budget);
           if (candidate) candidates.push(candidate);
         }
       } catch (error) {
         this.#replica.log.report(`The relevance of ${stream.name}`, error);
+      }
+
+      // Streams share a full packet fairly, so that a thousand crates cannot crowd out one pawn.
+      const crowd = candidates.length - first;
+      for (let index = first; index < candidates.length; index++) {
+        candidates[index].urgency /= crowd;
       }
     }
     return candidates;

@@ -22,8 +22,10 @@ export class Replica {
   isHost = false;
   isClosed = false;
   player: PlayerId | null = null;
-  /** The tick that the tables show. */
+  /** The tick that is shown. */
   tick = 0;
+  /** On a client, the ticks by which the tables are behind that, while a transaction is overdue. */
+  tableLag = 0;
   /** The moment to draw, between `tick - 1` and `tick`. */
   drawTick = 0;
   /** On the host, the tick whose transaction a write joins: this one, or between ticks the next. */
@@ -44,6 +46,11 @@ export class Replica {
   #announcements: (() => void)[] = [];
 
   constructor(readonly log: Log) {}
+
+  /** The tick that the tables show. */
+  get tableTick(): number {
+    return this.isHost ? this.tick : this.tick - this.tableLag;
+  }
 
   newId<Key extends Id>(): Key {
     this.requireHost("newId()");

@@ -143,8 +143,8 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
 
   /** A row has gone. A client keeps any later samples, which are of a new row under the same id. */
   forget(id: Key): void {
-    const { isHost, tick } = this.#replica, track = this.tracks.get(id);
-    if (!isHost && track?.newest && track.newest.tick > tick) return track.dropUpTo(tick);
+    const { isHost, tableTick } = this.#replica, track = this.tracks.get(id);
+    if (!isHost && track?.newest && track.newest.tick > tableTick) return track.dropUpTo(tableTick);
     this.tracks.delete(id);
     this.#halt(id);
   }
@@ -177,6 +177,7 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
     const track = this.#trackOf(id);
     const generation = ((track.newest?.generation ?? 0) + (jumps ? 1 : 0)) % GENERATIONS;
     const tick = this.#replica.openTick;
+    if (!track.newest) track.startedAt = tick;
     for (const notice of this.#watchers) notice(id, tick);
     track.insert({ tick, value, exact, generation, resting }, tick);
     return track;

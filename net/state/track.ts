@@ -37,6 +37,8 @@ export interface WrittenChange {
 export class Track<T = unknown> {
   /** On the host, the tick of the last sample that went in a transaction. */
   keyedAt = -1;
+  /** The tick of its first sample, if this host wrote that. */
+  startedAt = 0;
 
   /** The last of its samples. Most reads are of things at rest, and need look no further. */
   newest: StoredSample<T> | undefined;

@@ -1,23 +1,36 @@
 import { type Link, MAX_MESSAGE_BYTES } from "../transport/transport.ts";
 import { Malformed } from "./malformed.ts";
 
-/** Chunks wait here, not in the link, while it holds more than this many bytes. */
-const BUFFER_ROOM = 64 * 1024;
+/** A chunk's first byte: it continues a message, is a whole one, or starts one and gives its size. */
+const NEXT = 0, WHOLE = 1, FIRST = 2;
 
-const MORE = 0, LAST = 1;
+const SIZE_BYTES = 4;
 
-/** Messages of any size over a link's reliable channel. Each chunk's first byte marks the last. */
+/** Only a message's last chunk may be smaller, in bytes. That bounds the number of chunks. */
+export const SMALLEST_CHUNK = 256;
+
+/** How much of a message has arrived, in bytes. */
+export interface Progress {
+  readonly received: number;
+  readonly size: number;
+}
+
+/**
+ * Messages of any size over a link's reliable channel. A message is cut into chunks only as it is
+ * sent, so that a chunk is never more than the link can take just then.
+ */
 export class BulkChannel {
   readonly #link: Link;
   readonly #limit: number;
   readonly #outgoing: Uint8Array[] = [];
-  #incoming: Uint8Array[] = [];
-  #incomingBytes = 0;
+  /** How much of the first outgoing message has been sent. */
+  #offset = 0;
+  #incoming: { parts: Uint8Array[]; received: number; size: number } | undefined;
 
   bytesSent = 0;
   bytesReceived = 0;
-  /** Bytes that wait for room in the link. */
-  backlog = 0;
+  /** Bytes that wait to be handed to the link. */
+  waiting = 0;
 
   /** `limit` is the largest message that will be accepted, in bytes. */
   constructor(link: Link, limit: number) {
@@ -25,57 +38,93 @@ export class BulkChannel {
     this.#limit = limit;
   }
 
-  send(message: Uint8Array): void {
-    const room = MAX_MESSAGE_BYTES.reliable - 1;
-    for (let start = 0; start < message.length; start += room) {
-      const part = message.subarray(start, start + room);
-      const chunk = new Uint8Array(part.length + 1);
-      chunk[0] = start + room >= message.length ? LAST : MORE;
-      chunk.set(part, 1);
-      this.#outgoing.push(chunk);
-      this.backlog += chunk.length;
-    }
-    this.flush();
+  /** Of the message that is arriving, if one is. */
+  get progress(): Progress | undefined {
+    return this.#incoming;
   }
 
-  /** Hands the link the chunks that it has room for. */
-  flush(room = BUFFER_ROOM): void {
-    while (this.#outgoing.length > 0 && this.#link.buffered("reliable") < room) {
-      const chunk = this.#outgoing.shift()!;
-      this.backlog -= chunk.length;
-      this.bytesSent += chunk.length;
+  queue(message: Uint8Array): void {
+    this.#outgoing.push(message);
+    this.waiting += message.length;
+  }
+
+  /** Gives up all that waits, even a message that is partly sent. */
+  abandon(): void {
+    this.#outgoing.length = this.#offset = this.waiting = 0;
+  }
+
+  /** Hands the link at most `room` bytes, and says how many. */
+  flush(room = Infinity): number {
+    let sent = 0;
+    for (let chunk; (chunk = this.#cut(Math.floor(room - sent)));) {
+      sent += chunk.length;
       this.#link.send("reliable", chunk);
     }
+    this.bytesSent += sent;
+    return sent;
   }
 
   /** The next whole message. After `Malformed`, reading starts afresh at the next chunk. */
   receive(): Uint8Array | undefined {
     for (let chunk; (chunk = this.#link.receive("reliable"));) {
       this.bytesReceived += chunk.length;
-      this.#incoming.push(chunk.subarray(1));
-      this.#incomingBytes += chunk.length - 1;
-
-      // Only a last chunk may be short, so the number of chunks is bounded too.
-      const fits = chunk[0] === LAST ||
-        (chunk[0] === MORE && chunk.length === MAX_MESSAGE_BYTES.reliable);
-      if (!fits || this.#incomingBytes > this.#limit) {
-        this.#incoming = [];
-        this.#incomingBytes = 0;
-        throw new Malformed(fits ? "it is too large" : "a chunk is badly framed");
-      }
-      if (chunk[0] === LAST) return this.#join();
+      const message = this.#take(chunk);
+      if (message) return message;
     }
   }
 
-  #join(): Uint8Array {
-    const message = new Uint8Array(this.#incomingBytes);
-    let offset = 0;
-    for (const part of this.#incoming) {
-      message.set(part, offset);
-      offset += part.length;
-    }
-    this.#incoming = [];
-    this.#incomingBytes = 0;
-    return message;
+  #cut(room: number): Uint8Array | undefined {
+    const message = this.#outgoing.at(0);
+    if (!message) return undefined;
+
+    const most = Math.min(room, MAX_MESSAGE_BYTES.reliable), start = this.#offset;
+    const isLast = 1 + message.length - start <= most;
+    if (!isLast && most < SMALLEST_CHUNK) return undefined;
+
+    const kind = start > 0 ? NEXT : isLast ? WHOLE : FIRST;
+    const header = kind === FIRST ? 1 + SIZE_BYTES : 1;
+    const part = message.subarray(start, start + most - header);
+    const chunk = new Uint8Array(header + part.length);
+    chunk[0] = kind;
+    if (kind === FIRST) new DataView(chunk.buffer).setUint32(1, message.length, true);
+    chunk.set(part, header);
+
+    this.waiting -= part.length;
+    this.#offset = isLast ? 0 : start + part.length;
+    if (isLast) this.#outgoing.shift();
+    return chunk;
   }
+
+  #take(chunk: Uint8Array): Uint8Array | undefined {
+    const [kind] = chunk;
+    let message = kind === NEXT ? this.#incoming : undefined, part = chunk.subarray(1);
+    this.#incoming = undefined;
+
+    if (kind === WHOLE) return part;
+    if (kind === FIRST && chunk.length >= SMALLEST_CHUNK) {
+      const size = new DataView(chunk.buffer, chunk.byteOffset).getUint32(1, true);
+      if (size > this.#limit) throw new Malformed("it is too large");
+      message = { parts: [], received: 0, size };
+      part = part.subarray(SIZE_BYTES);
+    }
+    if (!message) throw new Malformed("a chunk is badly framed");
+
+    message.parts.push(part);
+    message.received += part.length;
+    if (message.received === message.size) return join(message.parts, message.size);
+    if (message.received > message.size || chunk.length < SMALLEST_CHUNK) {
+      throw new Malformed("a chunk is badly framed");
+    }
+    this.#incoming = message;
+  }
+}
+
+function join(parts: readonly Uint8Array[], size: number): Uint8Array {
+  const message = new Uint8Array(size);
+  let offset = 0;
+  for (const part of parts) {
+    message.set(part, offset);
+    offset += part.length;
+  }
+  return message;
 }

@@ -6,7 +6,7 @@ import { MAX_MESSAGE_BYTES } from "../transport/transport.ts";
 import { BitReader, BitWriter } from "./bits.ts";
 import { Malformed } from "./malformed.ts";
 
-export const PACKET_BITS = MAX_MESSAGE_BYTES.unreliable * 8;
+const PACKET_BITS = MAX_MESSAGE_BYTES.unreliable * 8;
 
 /** How many ticks before the newest a client also acknowledges. */
 export const ACK_HISTORY = 12;
@@ -17,7 +17,13 @@ export const MAX_FRAMES = 127;
 /** The highest frame number, which a year of play does not reach. It fits `field.integer()`. */
 const LAST_FRAME = 2 ** 31 - 1;
 
+/** How far a counter may run ahead of what its reader knows. */
+export const MAX_COUNTER_LEAD = 0x4000;
+
 const MAX_HELD = 3;
+
+/** A host's packet starts with its epoch and tick, in this many bytes. */
+const RECEIPT_BYTES = 3;
 
 function writeCounter(writer: BitWriter, value: number): void {
   writer.bits(value % 0x10000, 16);
@@ -49,7 +55,7 @@ export interface DownHeader {
   readonly held: number;
   /** The number of the newest transaction so far. */
   readonly lastTransaction: number;
-  /** The unacknowledged ones, ending with that. */
+  /** The unacknowledged ones, ending with that. There are none while bulk data waits. */
   readonly transactions: readonly Transaction[];
 }
 
@@ -74,15 +80,33 @@ export function readDownHeader(
   known: { tick: number; frame: number; transaction: number },
 ): DownHeader {
   readEpoch(reader, epoch);
-  const tick = readCounter(reader, known.tick, 0, known.tick + 0x4000);
+  const tick = readCounter(reader, known.tick, 0, known.tick + MAX_COUNTER_LEAD);
   const frame = readCounter(reader, known.frame, 0, known.frame);
   const held = reader.bits(2);
-  const lastTransaction = readCounter(reader, known.transaction, 0, known.transaction + 0x4000);
+  const lastTransaction = readCounter(
+    reader,
+    known.transaction,
+    0,
+    known.transaction + MAX_COUNTER_LEAD,
+  );
 
   const transactions = Array.from({ length: reader.count(Math.min(lastTransaction, 512)) }, () => {
     return { tick: tick - reader.count(tick), bytes: reader.bytes() };
   });
   return { tick, frame, held, lastTransaction, transactions };
+}
+
+/** A client's answer to a packet that it cannot read, because its snapshot is still arriving. */
+export function receiptFor(packet: Uint8Array): Uint8Array {
+  return packet.slice(0, RECEIPT_BYTES);
+}
+
+/** The tick of the packet that a receipt is for, or `undefined` if this is no receipt. */
+export function readReceipt(bytes: Uint8Array, epoch: number, tick: number): number | undefined {
+  if (bytes.length !== RECEIPT_BYTES) return undefined;
+  const reader = new BitReader(bytes);
+  readEpoch(reader, epoch);
+  return readCounter(reader, tick, 0, tick);
 }
 
 /** A packet from a client. */
@@ -150,7 +174,7 @@ export function decodeUpPacket(
   while (reader.flag()) {
     if (frames.length === MAX_FRAMES) throw new Malformed("it holds too many frames");
     previous = readFrame(reader, schema, previous);
-    if (previous.number > Math.min(known.frame + 0x4000, LAST_FRAME)) {
+    if (previous.number > Math.min(known.frame + MAX_COUNTER_LEAD, LAST_FRAME)) {
       throw new Malformed("a frame is too far ahead");
     }
     frames.push(previous);

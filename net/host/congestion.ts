@@ -1,0 +1,166 @@
+// Congestion control for one link, by delay. Packets and chunks wait in the same queues on the way,
+// so an acknowledged packet tells two things: how long the queue is, from its round trip, and how
+// fast the link delivers, from the bytes that were sent before it.
+//
+//   no queue:  rate = gain × delivered, if that is more than it was
+//   a queue:   rate = less than delivered, so that the queue drains
+//
+// A queue of the host's own making must shrink then. If the round trip stays level instead, the
+// route has become longer, and that round trip is the new baseline.
+//
+// Links that share the host's uplink all see its queue, and so back off together.
+
+import { clamp, lerp } from "../../common/mod.ts";
+import { TICK_SECONDS } from "../time.ts";
+
+/** The bounds of the rate, in bytes a second. */
+const SLOWEST = 2000, FASTEST = 4_000_000;
+
+/** Acknowledgements that are judged together, so that one late packet is no queue. */
+const SAMPLES = 4;
+
+/** Seconds above the baseline, and above its jitter, that count as a queue. */
+const QUEUE_DELAY = 0.04;
+
+/** Seconds in which a queue should drain. */
+const DRAIN_TIME = 0.5;
+
+/** The most and the least of what is delivered that is sent while a queue drains. */
+const GENTLEST_DRAIN = 0.75, HARDEST_DRAIN = 0.4;
+
+/** The gain where the link's limit is unknown, and where it was met lately. */
+const SEARCH_GAIN = 2, PROBE_GAIN = 1.15;
+
+/** Added on top of the gain, in bytes a second. It evens out links that share a queue. */
+const PROBE_STEP = 500;
+
+/** Seconds without a queue after which the link's limit is unknown again. */
+const MEMORY = 3;
+
+/** Seconds for which a round trip must stay level to be a baseline, unless two of it are longer. */
+const LEVEL_TIME = 0.4;
+
+/** Packets remembered while none is acknowledged: half a minute of them. */
+const MAX_UNACKNOWLEDGED = 600;
+
+/** A packet, and the bytes sent on either channel up to its end. Times are in seconds. */
+interface Departure {
+  readonly tick: number;
+  readonly bytes: number;
+}
+
+interface Delivery extends Departure {
+  readonly acknowledgedAt: number;
+  readonly roundTrip: number;
+}
+
+/** A spell of sending less, because the round trip has risen. */
+interface Drain {
+  readonly rateBefore: number;
+  /** The round trip has been near this since that time. */
+  level: number;
+  levelSince: number;
+}
+
+/** On the host: how fast one client's link may be sent to. */
+export class CongestionControl {
+  #rate = 0;
+  #sent = 0;
+  readonly #departures: Departure[] = [];
+  /** The latest, oldest first. */
+  readonly #deliveries: Delivery[] = [];
+  /** The round trip with no queue, in seconds. */
+  #baseline: number | undefined;
+  /** The mean difference between one round trip and the next, in seconds. */
+  #jitter = 0;
+  #drain: Drain | undefined;
+  #queuedAt = -Infinity;
+
+  /** In bytes a second, over both channels. */
+  get rate(): number {
+    return this.#rate;
+  }
+
+  /**
+   * How many more bytes may be sent before, if none of them were acknowledged, they would have
+   * queued for `seconds`. This bounds the queue on a link that has suddenly slowed.
+   */
+  headroom(seconds: number): number {
+    const inFlight = this.#sent - (this.#deliveries.at(-1)?.bytes ?? 0);
+    return this.#rate * ((this.#baseline ?? seconds) + 2 * this.#jitter + seconds) - inFlight;
+  }
+
+  /** Call it before sending. What is known of a link goes stale unless the link is being filled. */
+  assume(rate: number, tick: number, hasBulk: boolean): void {
+    const isUnknown = tick * TICK_SECONDS - this.#queuedAt > MEMORY;
+    if (isUnknown) this.#rate = Math.max(this.#rate, rate);
+    if (!hasBulk) this.#rate = Math.min(this.#rate, rate);
+    this.#rate = clamp(this.#rate, SLOWEST, FASTEST);
+  }
+
+  noteChunks(bytes: number): void {
+    this.#sent += bytes;
+  }
+
+  notePacket(tick: number, bytes: number): void {
+    this.#departures.push({ tick, bytes: this.#sent += bytes });
+    if (this.#departures.length > MAX_UNACKNOWLEDGED) this.#departures.shift();
+  }
+
+  /**
+   * The packet for tick `sent` is acknowledged on tick `now`, after the client held it for `held`.
+   * Returns its round trip in seconds, unless that is no news.
+   */
+  acknowledge(sent: number, now: number, held: number): number | undefined {
+    const index = this.#departures.findIndex(({ tick }) => tick === sent);
+    if (index < 0) return undefined;
+
+    const departure = this.#departures.splice(0, index + 1)[index], deliveries = this.#deliveries;
+    const roundTrip = Math.max(1, now - sent - held) * TICK_SECONDS;
+    const change = Math.abs(roundTrip - (deliveries.at(-1)?.roundTrip ?? roundTrip));
+    // One stall is not jitter, so a sample counts for only so much.
+    this.#jitter = lerp(this.#jitter, Math.min(change, this.#jitter + QUEUE_DELAY), 0.05);
+    this.#baseline = Math.min(this.#baseline ?? Infinity, roundTrip);
+
+    deliveries.push({ ...departure, roundTrip, acknowledgedAt: (now - held) * TICK_SECONDS });
+    if (deliveries.length > SAMPLES) deliveries.shift();
+    if (deliveries.length > 1) this.#adjust(now * TICK_SECONDS, this.#baseline);
+    return roundTrip;
+  }
+
+  #adjust(now: number, baseline: number): void {
+    const first = this.#deliveries[0], last = this.#deliveries.at(-1)!;
+    const roundTrip = Math.min(...this.#deliveries.map((delivery) => delivery.roundTrip));
+    const queue = roundTrip - baseline, tolerance = QUEUE_DELAY + 2 * this.#jitter;
+
+    const bytes = last.bytes - first.bytes;
+    const delivered = bytes / Math.max(TICK_SECONDS, last.acknowledgedAt - first.acknowledgedAt);
+
+    if (!this.#drain && queue <= tolerance) {
+      // Acknowledgements may come in a clump, but no link delivers faster than it is sent to.
+      const proven = Math.min(delivered, bytes / ((last.tick - first.tick) * TICK_SECONDS));
+      const gain = now - this.#queuedAt > MEMORY ? SEARCH_GAIN : PROBE_GAIN;
+      this.#rate = Math.max(this.#rate, gain * proven + PROBE_STEP);
+      return;
+    }
+
+    const drain = this.#drain ??= { rateBefore: this.#rate, level: roundTrip, levelSince: now };
+    this.#queuedAt = now;
+    if (Math.abs(roundTrip - drain.level) > tolerance / 2) {
+      drain.level = roundTrip;
+      drain.levelSince = now;
+    }
+
+    const capacity = Math.min(drain.rateBefore, delivered);
+    if (queue <= tolerance / 2) {
+      this.#rate = capacity;
+      this.#drain = undefined;
+    } else if (now - drain.levelSince > Math.max(LEVEL_TIME, 2 * roundTrip)) {
+      this.#baseline = roundTrip;
+      this.#rate = drain.rateBefore;
+      this.#drain = undefined;
+    } else {
+      this.#rate = capacity * clamp(1 - queue / DRAIN_TIME, HARDEST_DRAIN, GENTLEST_DRAIN);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { SEND_INTERVAL, TICK_SECONDS } from "../time.ts";
+import { type Link, MAX_MESSAGE_BYTES } from "../transport/transport.ts";
+import { SMALLEST_CHUNK } from "../wire/bulk.ts";
+import { CongestionControl } from "./congestion.ts";
+import type { Budget } from "./uplink.ts";
+
+/** Seconds between a client's turns. */
+const TURN = SEND_INTERVAL * TICK_SECONDS;
+
+/** The share of a link's rate that stays with packets while bulk data waits. */
+const PACKET_SHARE = 0.5;
+
+/** The share of a packet that transactions may take. The rest is kept for motion. */
+const TRANSACTION_SHARE = 2 / 3;
+
+/** Seconds of queue at which bulk data stops, and at which motion is cut to the least. */
+const BULK_QUEUE = 0.15, MOTION_QUEUE = 0.4;
+
+/** What packets are given on the fullest link, in bytes a second. */
+const LEAST_FOR_PACKETS = 1500;
+
+/** Seconds' worth of the rate that a new link is sent at once. Most snapshots fit in it. */
+const FIRST_BURST = 0.25;
+
+/** With this many bytes waiting in the link, motion is skipped; with eight times as many, packets are. */
+const CONGESTED_BYTES = 2 * MAX_MESSAGE_BYTES.unreliable;
+
+/** What one packet may hold, in bytes. */
+export interface PacketRoom {
+  /** For transactions. */
+  readonly transactions: number;
+  /** The packet should end here. */
+  readonly soft: number;
+  /** It must end here. */
+  readonly hard: number;
+}
+
+/**
+ * On the host: divides what one client's link carries. In each turn the packet goes first, with the
+ * acknowledgements and the motion, and bulk data gets what it leaves.
+ */
+export class SendSchedule {
+  readonly congestion = new CongestionControl();
+
+  readonly #link: Link;
+  /** Bytes that the next packet may use. */
+  #packetCredit = 0;
+  /** Bytes that both channels together may use. */
+  #linkCredit = 0;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  /** Call it once, before the snapshot is sent. */
+  open({ assumed }: Budget, tick: number): void {
+    this.congestion.assume(assumed, tick, true);
+    this.#linkCredit = this.congestion.rate * FIRST_BURST;
+  }
+
+  /** Starts a turn. There is no packet in it if the link has stopped taking them. */
+  beginTurn(budget: Budget, tick: number, hasBulk: boolean): PacketRoom | undefined {
+    const { congestion } = this, buffered = this.#link.buffered("unreliable");
+    congestion.assume(budget.assumed, tick, hasBulk);
+    if (buffered > 8 * CONGESTED_BYTES) return undefined;
+
+    const { rate } = congestion;
+    this.#linkCredit = Math.min(this.#linkCredit + rate * TURN, 2 * rate * TURN + SMALLEST_CHUNK);
+
+    const offered = congestion.headroom(MOTION_QUEUE) < 0 ? 0 : rate * (hasBulk ? PACKET_SHARE : 1);
+    const share = Math.min(budget.packets, Math.max(LEAST_FOR_PACKETS, offered)) * TURN;
+    const credit = this.#packetCredit = Math.min(this.#packetCredit + share, 2 * share);
+
+    const { unreliable: largest } = MAX_MESSAGE_BYTES;
+    return {
+      transactions: Math.min(largest / 2, share * TRANSACTION_SHARE),
+      soft: Math.min(largest, credit),
+      hard: buffered > CONGESTED_BYTES || credit <= 0 ? 0 : largest,
+    };
+  }
+
+  /** Bytes of bulk data that may go now. */
+  get bulkRoom(): number {
+    const credit = this.#linkCredit - this.#link.buffered("reliable");
+    // The smallest chunk always fits an empty link, however slow.
+    return Math.min(credit, this.congestion.headroom(BULK_QUEUE) + SMALLEST_CHUNK);
+  }
+
+  notePacket(tick: number, bytes: number): void {
+    this.#packetCredit = Math.max(this.#packetCredit - bytes, -MAX_MESSAGE_BYTES.unreliable);
+    this.#linkCredit = Math.max(this.#linkCredit - bytes, -MAX_MESSAGE_BYTES.unreliable);
+    this.congestion.notePacket(tick, bytes);
+  }
+
+  noteChunks(bytes: number): void {
+    this.#linkCredit -= bytes;
+    this.congestion.noteChunks(bytes);
+  }
+}

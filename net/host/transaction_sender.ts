@@ -1,0 +1,100 @@
+import type { Connection } from "../room/connection.ts";
+import { MAX_FROM_HOST, type Welcome } from "../room/messages.ts";
+import { MAX_MESSAGE_BYTES } from "../transport/transport.ts";
+import { MAX_COUNTER_LEAD, type Transaction } from "../wire/packets.ts";
+
+/** What a transaction's tick and length add to it in a packet, at most. */
+const OVERHEAD = 4;
+
+/** A backlog is read only once it is whole, so it takes no more transactions past this many bytes. */
+const BACKLOG_BYTES = MAX_MESSAGE_BYTES.reliable / 2;
+
+/**
+ * On the host: gets the snapshot and then each transaction to one client, in order. Transactions are
+ * repeated in each packet while they fit. When they do not, they are queued as bulk data.
+ */
+export class TransactionSender {
+  /** The number of the newest transaction. */
+  last = 0;
+  /** The size of them all, each counted once. */
+  bytes = 0;
+
+  readonly #connection: Connection;
+  /** Those that are neither acknowledged nor queued as bulk data. They end with `last`. */
+  readonly #pending: Transaction[] = [];
+  #pendingBytes = 0;
+  #acknowledged = 0;
+  /** The tick of the first transaction in the message that was queued last. A snapshot's is 0. */
+  #queuedFrom = 0;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  /** Rows added on this tick or later are not yet on their way to the client. */
+  get horizon(): number {
+    return this.#connection.bulk.waiting > 0 ? this.#queuedFrom : Infinity;
+  }
+
+  /** Whether the client is so far behind that it should come back for a snapshot instead. */
+  get isOverwhelmed(): boolean {
+    return this.#pendingBytes > MAX_FROM_HOST || this.last - this.#acknowledged >= MAX_COUNTER_LEAD;
+  }
+
+  begin(welcome: Welcome): void {
+    this.#connection.queueMessage(welcome);
+  }
+
+  add(transaction: Transaction): void {
+    this.#pending.push(transaction);
+    this.#pendingBytes += sizeOf(transaction);
+    this.bytes += transaction.bytes.length;
+    this.last++;
+  }
+
+  /** The client has all up to this number. */
+  acknowledge(number: number): void {
+    this.#acknowledged = Math.max(this.#acknowledged, number);
+    this.#take(this.#pending.length - (this.last - number));
+  }
+
+  /** The transactions for a packet that has `room` bytes for them: all that are pending, or none. */
+  forPacket(room: number): readonly Transaction[] {
+    this.refill(room);
+    // Behind bulk data they could not be applied, however often they were repeated.
+    return this.#connection.bulk.waiting > 0 ? [] : this.#pending;
+  }
+
+  /** Queues a backlog if the last has gone and more than `room` bytes are pending. Says if it did. */
+  refill(room: number): boolean {
+    if (this.#connection.bulk.waiting > 0 || this.#pendingBytes <= room) return false;
+    this.#queueBacklog();
+    return true;
+  }
+
+  /** Queues all that is pending, because no more packets will follow. */
+  finish(): void {
+    while (this.#pending.length > 0) this.#queueBacklog();
+  }
+
+  #queueBacklog(): void {
+    let count = 0;
+    for (let bytes = 0; count < this.#pending.length && bytes < BACKLOG_BYTES; count++) {
+      bytes += sizeOf(this.#pending[count]);
+    }
+
+    const transactions = this.#take(count), last = this.last - this.#pending.length;
+    this.#connection.queueMessage({ kind: "backlog", last, transactions });
+    this.#queuedFrom = transactions[0].tick;
+  }
+
+  #take(count: number): Transaction[] {
+    const taken = this.#pending.splice(0, count);
+    for (const transaction of taken) this.#pendingBytes -= sizeOf(transaction);
+    return taken;
+  }
+}
+
+function sizeOf({ bytes }: Transaction): number {
+  return bytes.length + OVERHEAD;
+}
