@@ -1,8 +1,10 @@
+import { pathToFileURL } from "node:url";
+import { rule } from "../../common/mod.ts";
 import { type Invocation, readFlags, usage } from "./flags.ts";
 import { startInstance } from "./instance.ts";
 import { journal } from "./journal.ts";
 import { listen } from "./listener.ts";
-import { readSettings } from "./options.ts";
+import { type IceProvider, readSettings } from "./options.ts";
 
 /** Runs the server until it is told to stop. Returns the exit code: 2 for a bad flag, 1 for a fault. */
 export async function runCommand(args: string[]): Promise<number> {
@@ -29,7 +31,7 @@ export async function runCommand(args: string[]): Promise<number> {
   }
 }
 
-async function serve({ port, hostname, quiet, options }: Invocation): Promise<void> {
+async function serve({ port, hostname, quiet, iceModule, options }: Invocation): Promise<void> {
   const write = quiet ? () => {} : (line: string) => console.log(line);
   const log = journal(write);
 
@@ -38,7 +40,8 @@ async function serve({ port, hostname, quiet, options }: Invocation): Promise<vo
     if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
   });
 
-  const instance = await startInstance(readSettings({ ...options, log: write }));
+  const iceServers = iceModule === undefined ? undefined : await loadProvider(iceModule);
+  const instance = await startInstance(readSettings({ ...options, iceServers, log: write }));
   const listener = await listen(instance, hostname, port);
 
   const host = hostname.includes(":") ? `[${hostname}]` : hostname;
@@ -53,6 +56,11 @@ async function serve({ port, hostname, quiet, options }: Invocation): Promise<vo
   await instance.close();
   listener.close();
   log("stopped", {});
+}
+
+async function loadProvider(path: string): Promise<IceProvider> {
+  const module = await import(pathToFileURL(path).href);
+  return rule.callback<IceProvider>()(module.default, "The default export of --ice-module");
 }
 
 function messageOf(error: unknown): string {

@@ -22,6 +22,7 @@ const FLAG_OF_OPTION: Readonly<Record<string, string>> = {
   "turn.urls": "--turn",
   "turn.secret": "--turn-secret",
   "turn.lifetime": "--turn-lifetime",
+  "iceLifetime": "--ice-lifetime",
 };
 
 /** What the command was asked to do. */
@@ -29,6 +30,8 @@ export interface Invocation {
   port: number;
   hostname: string;
   quiet: boolean;
+  /** The path of a module whose default export is the option `iceServers`. */
+  iceModule: string | undefined;
   options: SignallingServerOptions;
 }
 
@@ -52,6 +55,8 @@ Usage: deno run -A net/server/mod.ts [flags]
   --turn URL            a TURN server for players; repeat it for more
   --turn-secret TEXT    coturn's static-auth-secret; or set ROPEKIT_TURN_SECRET
   --turn-lifetime N     seconds for which a TURN credential works (3600)
+  --ice-module FILE     a module whose default export gets ICE servers from a hosted service
+  --ice-lifetime N      seconds for which its answer works (86400)
   --redis URL           share rooms through Redis or Valkey; or set ROPEKIT_REDIS
   --quiet               log nothing
   -h, --help            show this
@@ -83,6 +88,8 @@ export function readFlags(
       "turn": texts,
       "turn-secret": text,
       "turn-lifetime": text,
+      "ice-module": text,
+      "ice-lifetime": text,
       "redis": text,
       "quiet": { type: "boolean" },
       "help": { type: "boolean", short: "h" },
@@ -103,6 +110,7 @@ export function readFlags(
       secret: values["turn-secret"] ?? environment("ROPEKIT_TURN_SECRET") ?? "",
       lifetime: number("--turn-lifetime"),
     },
+    iceLifetime: number("--ice-lifetime"),
     redis: values.redis ?? environment("ROPEKIT_REDIS"),
     limits: Object.fromEntries(limitNames.map((name) => [name, number(limitFlag(name))])),
   };
@@ -113,6 +121,7 @@ export function readFlags(
     port: port(number("--port"), "--port"),
     hostname: rule.text({ min: 1, max: 255, default: "127.0.0.1" })(values.hostname, "--hostname"),
     quiet: values.quiet ?? false,
+    iceModule: values["ice-module"],
     options,
   };
 }

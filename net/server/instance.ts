@@ -3,6 +3,7 @@ import { MemoryStore } from "../signalling/server/room_store.ts";
 import { SignalRouter } from "../signalling/server/router.ts";
 import { callerAddress, type ConnectionInfo } from "./address.ts";
 import { iceServersFor } from "./ice.ts";
+import { IceCache } from "./ice_cache.ts";
 import { journal } from "./journal.ts";
 import type { Settings } from "./options.ts";
 import { RedisStore } from "./redis_store.ts";
@@ -25,16 +26,20 @@ export async function startInstance(settings: Settings): Promise<Instance> {
   const { limits, path } = settings;
   const log = journal(settings.log);
 
-  const store = settings.redis === undefined
-    ? new MemoryStore(limits.rooms, Date.now)
+  const hosted = settings.iceServers &&
+    await IceCache.start(settings.iceServers, settings.iceLifetime, log);
+
+  const redis = settings.redis === undefined
+    ? undefined
     : await RedisStore.connect(settings.redis, limits.rooms, log);
+  const store = redis ?? new MemoryStore(limits.rooms, Date.now);
 
   const signalRouter = new SignalRouter({
     store,
     tokens: new Tokens(settings.secret ?? "", (n) => crypto.getRandomValues(new Uint8Array(n))),
     limits,
     now: Date.now,
-    iceServers: (peer) => iceServersFor(peer, settings, Date.now()),
+    iceServers: (peer) => [...iceServersFor(peer, settings, Date.now()), ...hosted?.servers ?? []],
     log,
   });
 
@@ -45,13 +50,18 @@ export async function startInstance(settings: Settings): Promise<Instance> {
     signalRouter,
     log,
     isAvailable: () => !closing && store.available,
+    isWorking: async () => await redis?.isWorking() ?? true,
     sockets,
   });
 
-  const timer = setInterval(() => signalRouter.tick(), TICK_INTERVAL);
+  const timer = setInterval(() => {
+    signalRouter.tick();
+    hosted?.tick();
+  }, TICK_INTERVAL);
 
   function close(): Promise<void> {
     clearInterval(timer);
+    hosted?.close();
     return closing ??= sockets.close().then(() => store.close());
   }
 

@@ -8,7 +8,7 @@
 
 export type { ServerLimits } from "../signalling/server/limits.ts";
 export type { ConnectionInfo } from "./address.ts";
-export type { SignallingServerOptions, TurnOptions } from "./options.ts";
+export type { IceProvider, SignallingServerOptions, TurnOptions } from "./options.ts";
 export { createSignallingServer, type SignallingServer } from "./server.ts";
 
 if (import.meta.main) {

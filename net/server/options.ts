@@ -1,6 +1,7 @@
 import { invalid, readOptions, type Rule, rule } from "../../common/mod.ts";
 import { LIMIT_RULES, type ServerLimits } from "../signalling/server/limits.ts";
 import { DEFAULT_PATH } from "../signalling/client/web_socket.ts";
+import { iceAddress } from "./ice_address.ts";
 
 /** A TURN server that checks credentials against a shared secret, as coturn does. */
 export interface TurnOptions {
@@ -11,6 +12,13 @@ export interface TurnOptions {
   /** Seconds for which a credential can open a link. Default 3,600; 300 to 86,400. */
   lifetime?: number;
 }
+
+/**
+ * Asks a hosted TURN service for credentials that work for `lifetime` seconds. It returns the
+ * service's parsed answer: a list of ICE servers, or an object with one as `iceServers` or
+ * `ice_servers`. `signal` aborts after 5 s, and when the server closes.
+ */
+export type IceProvider = (request: { lifetime: number; signal: AbortSignal }) => unknown;
 
 /** How a signalling server is set up. */
 export interface SignallingServerOptions {
@@ -27,6 +35,13 @@ export interface SignallingServerOptions {
   stun?: readonly string[];
   /** A TURN server for players. Default none. */
   turn?: TurnOptions;
+  /**
+   * Gets more STUN and TURN servers for players. It is called at start, and again halfway through
+   * each answer's lifetime. Default none.
+   */
+  iceServers?: IceProvider;
+  /** Seconds for which an answer of `iceServers` works. Default 86,400; 300 to 172,800. */
+  iceLifetime?: number;
   /** A `redis://` or `rediss://` address at which instances share rooms. Default: in memory. */
   redis?: string;
   /** How many proxies in front of it add to `X-Forwarded-For`. Default 0; 0 to 8. */
@@ -44,6 +59,8 @@ export interface Settings {
   origins: string[] | undefined;
   stun: string[];
   turn: Required<TurnOptions> | undefined;
+  iceServers: IceProvider | undefined;
+  iceLifetime: number;
   redis: string | undefined;
   proxies: number;
   limits: ServerLimits;
@@ -62,6 +79,8 @@ export function readSettings(options: SignallingServerOptions | undefined): Sett
       secret: hidden(/^.{1,1024}$/s, "text of 1 to 1024 characters"),
       lifetime: rule.number({ min: 300, max: 86_400, unit: "seconds", default: 3600 }),
     })),
+    iceServers: rule.optional(rule.callback<IceProvider>()),
+    iceLifetime: rule.number({ min: 300, max: 172_800, unit: "seconds", default: 86_400 }),
     redis: rule.optional(hidden(/^rediss?:\/\/\S+$/, "a redis:// or rediss:// address")),
     proxies: rule.number({ min: 0, max: 8, integer: true, default: 0 }),
     limits: rule.object(LIMIT_RULES),
@@ -80,14 +99,6 @@ function origin(value: unknown, key: string): string {
     return `${url.protocol}//${url.host}`;
   }
   throw invalid(key, 'an origin such as "https://example.com", with no path or wildcard', value);
-}
-
-function iceAddress(scheme: "stun" | "turn"): Rule<string> {
-  const pattern = new RegExp(`^${scheme}s?:[^\\s/@]{1,200}$`);
-  return (value, key) => {
-    if (typeof value === "string" && pattern.test(value)) return value;
-    throw invalid(key, `an address such as "${scheme}:example.com:3478"`, value);
-  };
 }
 
 /** For text that may hold a password, and so must not be repeated in an error. */

@@ -1,9 +1,12 @@
 import { Buffer } from "node:buffer";
 import { RopekitError } from "../../common/mod.ts";
+import { within } from "./deadline.ts";
 
 /** Commands that may wait for Redis. Past this they fail, and memory stays flat. */
 const MAX_WAITING_COMMANDS = 20_000;
 
+// Both in milliseconds.
+const CONNECTING_LIMIT = 5000;
 const LONGEST_RETRY = 1000;
 
 /** The little that the store needs of Redis or Valkey: two connections, one of them subscribing. */
@@ -40,7 +43,7 @@ export async function connectRedis(url: string, lost: (why: string) => void): Pr
   try {
     // A command sent late would be out of date. An unsubscription never is.
     opened.push(open(true), open(false));
-    for (const client of opened) await client.connect();
+    for (const client of opened) await within(CONNECTING_LIMIT, client.connect());
   } catch (cause) {
     close();
     const place = URL.parse(url)?.host ?? "the given address";

@@ -6,7 +6,7 @@ import { isRoom, lifetime, type Room, type Verdict } from "../signalling/server/
 import type { Change, RoomStore, RoomWatcher } from "../signalling/server/room_store.ts";
 import type { Frame } from "../signalling/protocol/socket.ts";
 import type { PeerId } from "../transport/transport.ts";
-import { waitAtMost } from "./deadline.ts";
+import { waitAtMost, within } from "./deadline.ts";
 import { connectRedis, type RedisClient } from "./redis_client.ts";
 
 /** Every room's code, scored by when it expires, so that rooms can be counted. */
@@ -38,6 +38,9 @@ const MAX_COLLISIONS = 50;
 /** Milliseconds for the last changes to reach Redis at shutdown. */
 const CLOSING_LIMIT = 1000;
 
+/** Milliseconds in which a working Redis gets through a probe's four round trips. */
+const PROBE_LIMIT = 2000;
+
 interface Request {
   change: Change;
   done(verdict: Verdict): void;
@@ -57,6 +60,8 @@ export class RedisStore implements RoomStore {
   readonly #roomLimit: number;
   readonly #log: ServerContext["log"];
   readonly #lanes: Map<string, Lane>;
+  /** The probe under way. There is one at a time, however often a frozen Redis is asked after. */
+  #probing: Promise<boolean> | undefined;
 
   /** Connects, or throws. */
   static async connect(
@@ -89,6 +94,18 @@ export class RedisStore implements RoomStore {
     return this.#redis.ready;
   }
 
+  /** Whether a room could be hosted now. An open connection does not say so. */
+  isWorking(): Promise<boolean> {
+    return this.#probing ??= within(
+      PROBE_LIMIT,
+      this.#probe().finally(() => this.#probing = undefined),
+    )
+      .then(() => true, (error) => {
+        this.#log("redis failed", { error: String(error) });
+        return false;
+      });
+  }
+
   change(code: string, change: Change, done: (verdict: Verdict) => void): void {
     const lane = this.#lane(code);
     if (lane.waiting.length >= MAX_WAITING_CHANGES) done("later");
@@ -117,6 +134,22 @@ export class RedisStore implements RoomStore {
     const work = Array.from(this.#lanes.values(), ({ working }) => working);
     await waitAtMost(CLOSING_LIMIT, Promise.all(work));
     this.#redis.close();
+  }
+
+  /** Does all that hosting does, to a room that has no valid code and expires at once. */
+  async #probe(): Promise<void> {
+    const key = roomKey(`probe-${crypto.randomUUID()}`), keys = [key, CENSUS];
+    let isHeard = false;
+
+    await this.#redis.subscribe(key, () => isHeard = true);
+    try {
+      await this.#redis.run(READ, keys, [`${Date.now()}`]);
+      await this.#redis.run(WRITE, keys, ["", "{}", 1, 0, Number.MAX_SAFE_INTEGER].map(String));
+    } finally {
+      // Its reply comes after all that was published before it.
+      await this.#redis.unsubscribe(key);
+    }
+    if (!isHeard) throw new Error("What was published did not reach its subscriber.");
   }
 
   /** The lane of a room, which will look for work as soon as the caller has given it some. */

@@ -12,8 +12,10 @@ export interface Desk {
   settings: Settings;
   signalRouter: SignalRouter;
   log: ServerContext["log"];
-  /** Whether rooms can be entered now. */
+  /** Whether rooms can be entered now, as far as is known without asking the store. */
   isAvailable(): boolean;
+  /** Tries the store. */
+  isWorking(): Promise<boolean>;
   sockets: Sockets;
 }
 
@@ -32,8 +34,8 @@ export async function createRoutes(
   const visits = new WeakMap<object, Visit>();
   const router = new Router({ prefix: desk.settings.path });
 
-  router.get("/health", ({ response }) => {
-    const isAvailable = desk.isAvailable();
+  router.get("/health", async ({ response }) => {
+    const isAvailable = desk.isAvailable() && await desk.isWorking();
     response.status = isAvailable ? 200 : 503;
     response.headers.set("cache-control", "no-store");
     response.body = { status: isAvailable ? "ok" : "unavailable", ...desk.signalRouter.load };

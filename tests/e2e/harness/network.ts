@@ -21,10 +21,10 @@ export function freePort(): number {
   return listener.addr.port;
 }
 
-/** Whether something accepts TCP connections on a port of the test address. */
-export async function isListening(port: number): Promise<boolean> {
+/** Whether something accepts TCP connections on a port. */
+export async function isListening(port: number, hostname = TEST_ADDRESS): Promise<boolean> {
   try {
-    (await Deno.connect({ hostname: TEST_ADDRESS, port })).close();
+    (await Deno.connect({ hostname, port })).close();
     return true;
   } catch {
     return false;

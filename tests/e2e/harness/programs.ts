@@ -10,6 +10,9 @@ const PROGRAMS = {
   firefox: { names: ["firefox-esr", "firefox"], debian: "firefox-esr" },
   coturn: { names: ["turnserver"], debian: "coturn" },
   redis: { names: ["redis-server", "valkey-server"], debian: "redis-server" },
+  nftables: { names: ["nft"], debian: "nftables" },
+  webkit: { names: ["WebKitWebDriver"], debian: "webkit2gtk-driver" },
+  xvfb: { names: ["Xvfb"], debian: "xvfb" },
 };
 
 export type Program = keyof typeof PROGRAMS;
@@ -51,14 +54,19 @@ export function browserTest(name: string, body: Parameters<typeof programTest>[2
   programTest(name, ["chromium"], body);
 }
 
-/** Starts a server, waits until it listens on `port` of the test address, and ends it on disposal. */
+/**
+ * Starts a server, waits until it listens on `port`, and ends it on disposal. `address` is by default
+ * the test address, and `prefix` is the words of a command that runs it.
+ */
 export async function startProgram(
   program: Program,
   args: string[],
   port: number,
+  { address, prefix = [] }: { address?: string; prefix?: string[] } = {},
 ): Promise<AsyncDisposable> {
-  const command = new Deno.Command(requireProgram(program), {
-    args,
+  const [first, ...rest] = [...prefix, requireProgram(program), ...args];
+  const command = new Deno.Command(first, {
+    args: rest,
     stdin: "null",
     stdout: "null",
     stderr: "null",
@@ -75,7 +83,7 @@ export async function startProgram(
   try {
     await until(`${program} to listen`, () => {
       if (exited) throw new Error(`${program} exited before it listened on port ${port}.`);
-      return isListening(port);
+      return isListening(port, address);
     });
   } catch (error) {
     await stop();

@@ -94,3 +94,23 @@ Deno.test("the command refuses an endless message as it arrives, and the room pl
   await exchange(host, member);
   assert.equal((await (await fetch(`${url}/health`)).json()).status, "ok");
 });
+
+Deno.test("the command gets ICE servers from a module, and does not start on a bad answer", async () => {
+  await using stack = new AsyncDisposableStack();
+  const module = await Deno.makeTempFile({ suffix: ".js" });
+  stack.defer(() => Deno.remove(module));
+  const flags = ["--port", "0", "--ice-module", module, "--ice-lifetime"];
+  await Deno.writeTextFile(
+    module,
+    "export default ({ lifetime }) => [{ urls: `stun:localhost:${lifetime}` }];",
+  );
+
+  const { code, text } = await run(...flags, "70000");
+  assert.match(text, /could not start.*must be an address.*stun:localhost:70000/);
+  assert.equal(code, 1);
+
+  await using child = command([...flags, "3478"], { ROPEKIT_SECRET: SECRET }).spawn();
+  const { value } = await child.stdout.pipeThrough(new TextDecoderStream()).values().next();
+  using host = await seatedSocket(JSON.parse(value).url);
+  assert.deepEqual((await host.heard("ice")).servers, [{ urls: ["stun:localhost:3478"] }]);
+});

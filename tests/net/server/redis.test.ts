@@ -29,9 +29,19 @@ async function startRedis(port = freePort()) {
     Deno.connect({ hostname: "127.0.0.1", port }).then((probe) => (probe.close(), true), () => {})
   );
 
-  const stop = () => child[Symbol.asyncDispose]();
+  let stopping;
+  // A frozen process takes no other signal.
+  const stop = () => stopping ??= (child.kill("SIGKILL"), child.status);
   const options = { redis: `redis://127.0.0.1:${port}`, secret: SECRET };
-  return { port, options, stop, [Symbol.asyncDispose]: stop };
+  async function command(line: string): Promise<void> {
+    using connection = await Deno.connect({ hostname: "127.0.0.1", port });
+    await connection.write(new TextEncoder().encode(`${line}\r\n`));
+    const reply = new Uint8Array(256);
+    await connection.read(reply);
+    assert.match(new TextDecoder().decode(reply), /^\+OK/);
+  }
+  const signal = (name: Deno.Signal) => child.kill(name);
+  return { port, options, stop, command, signal, [Symbol.asyncDispose]: stop };
 }
 
 async function healthOf(url: string): Promise<string> {
@@ -115,6 +125,85 @@ redisTest("rooms come back after Redis has lost everything", async () => {
 
   await exchange(host, member);
   assert.equal(await healthOf(east.url), "ok");
+});
+
+/** How to bring each fault about, how to end it, and what the log says of it. */
+const FAULTS = {
+  "frozen": [(redis) => redis.signal("SIGSTOP"), (redis) => redis.signal("SIGCONT"), /no answer/],
+  "read-only": [
+    (redis) => redis.command(`REPLICAOF 127.0.0.1 ${freePort()}`),
+    (redis) => redis.command("REPLICAOF NO ONE"),
+    /READONLY/,
+  ],
+  "out of memory": [
+    (redis) => redis.command("CONFIG SET maxmemory 1"),
+    (redis) => redis.command("CONFIG SET maxmemory 0"),
+    /OOM/,
+  ],
+  "refusing channels": [
+    (redis) => redis.command("ACL SETUSER default resetchannels"),
+    (redis) => redis.command("ACL SETUSER default &ropekit:*"),
+    /redis (lost|failed)/,
+  ],
+  "refusing scripts": [
+    (redis) => redis.command("ACL SETUSER default -eval"),
+    (redis) => redis.command("ACL SETUSER default +eval"),
+    /NOPERM/,
+  ],
+};
+
+for (const [fault, [begin, end, logged]] of Object.entries(FAULTS)) {
+  redisTest(`health fails while Redis is ${fault}, and the room outlasts it`, async () => {
+    await using redis = await startRedis();
+    await using busy = await serve(redis.options);
+    await using idle = await serve(redis.options);
+    using crowd = new Crowd();
+    const [host] = await crowd.party(busy.url, busy.url);
+    const statuses = () =>
+      Promise.all([busy, idle, idle].map(async ({ url }) => {
+        const response = await fetch(`${url}/ropekit/health`);
+        return `${response.status} ${(await response.json()).status}`;
+      }));
+    assert.deepEqual(await statuses(), Array(3).fill("200 ok"));
+
+    await begin(redis);
+    assert.deepEqual(await statuses(), Array(3).fill("503 unavailable"));
+    assert.match(idle.lines.join(), logged);
+
+    await end(redis);
+    await eventually(async () => (await statuses()).every((status) => status === "200 ok"));
+    await eventually(async () => (await (await fetch(`${busy.url}/ropekit/health`)).json()).rooms);
+    await exchange(host, await crowd.add(idle.url, host.code));
+  });
+}
+
+redisTest("a new Redis user is unhealthy until it has the rights that the docs give", async () => {
+  const docs = await Deno.readTextFile(new URL("../../../docs/deploying.md", import.meta.url));
+  await using redis = await startRedis();
+  await redis.command("ACL SETUSER ropekit on >word ~* +@all");
+  const address = `redis://ropekit:word@127.0.0.1:${redis.port}`;
+  await using server = await serve({ redis: address, limits: { rooms: 1 } });
+  assert.equal(await healthOf(server.url), "unavailable");
+  assert.match(server.lines.join(), /NOPERM.*channel/);
+
+  await redis.command("ACL SETUSER ropekit resetkeys -@all");
+  await redis.command(docs.match(/ACL SETUSER [^`\n]*/)[0]);
+  assert.equal(await healthOf(server.url), "ok");
+
+  // A probe takes up no room, and a full server is still a healthy one.
+  using crowd = new Crowd();
+  await crowd.party(server.url, server.url);
+  assert.equal(await healthOf(server.url), "ok");
+});
+
+redisTest("a server does not wait for ever for a frozen Redis at start", async () => {
+  await using redis = await startRedis();
+  redis.signal("SIGSTOP");
+
+  await assert.rejects(createSignallingServer(redis.options), {
+    code: "unavailable",
+    message: /no answer/,
+  });
 });
 
 Deno.test("a Redis that cannot be used is named at start, without its password", async () => {
