@@ -1,6 +1,7 @@
 import { invalid, type Logger, readOptions, type Rule, rule } from "../../common/mod.ts";
 import { socketAddress } from "../signalling/client/web_socket.ts";
 import type { IceServer } from "../transport/linker.ts";
+import { parseUrl } from "../url.ts";
 
 /** The settings of {@link webrtc}. */
 export interface WebrtcOptions {
@@ -80,8 +81,8 @@ function iceUrl(value: unknown, key: string): string {
 
 function ipAddress(value: unknown, key: string): string {
   if (typeof value === "string") {
-    const isVersion4 = /^\d+(\.\d+){3}$/.test(value) && URL.canParse(`http://${value}`);
-    const isVersion6 = /^[\da-f:.]+$/i.test(value) && URL.canParse(`http://[${value}]`);
+    const isVersion4 = /^\d+(\.\d+){3}$/.test(value) && parseUrl(`http://${value}`);
+    const isVersion6 = /^[\da-f:.]+$/i.test(value) && parseUrl(`http://[${value}]`);
     if (isVersion4 || isVersion6) return value;
   }
   throw invalid(key, 'an IP address, such as "127.0.0.1"', value);

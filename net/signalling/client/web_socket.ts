@@ -1,5 +1,6 @@
 import { invalid } from "../../../common/mod.ts";
 import { type Frame, frameSize, type Socket } from "../protocol/socket.ts";
+import { parseUrl } from "../../url.ts";
 
 /** Where a server's routes are, unless it is told otherwise. */
 export const DEFAULT_PATH = "/ropekit";
@@ -15,7 +16,7 @@ const FRAME_OVERHEAD_BYTES = 64;
  * one. A bare origin means the default path. `key` names the option, for the error.
  */
 export function socketAddress(server: string, key = "server"): string {
-  const url = URL.parse(server, globalThis.location?.href);
+  const url = parseUrl(server, globalThis.location?.href);
   if (!url || !/^(http|ws)s?:$/.test(url.protocol)) {
     throw invalid(key, 'an http(s) or ws(s) address, such as "https://example.com"', server);
   }
