@@ -38,6 +38,8 @@ export async function createRoutes(
     const isAvailable = desk.isAvailable() && await desk.isWorking();
     response.status = isAvailable ? 200 : 503;
     response.headers.set("cache-control", "no-store");
+    // Pages ask too, from any origin, before they try a socket again.
+    response.headers.set("access-control-allow-origin", "*");
     response.body = { status: isAvailable ? "ok" : "unavailable", ...desk.signalRouter.load };
   });
 

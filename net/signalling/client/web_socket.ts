@@ -1,6 +1,7 @@
 import { invalid } from "../../../common/mod.ts";
 import { type Frame, frameSize, type Socket } from "../protocol/socket.ts";
 import { parseUrl } from "../../url.ts";
+import { healthGateFor } from "./health_gate.ts";
 
 /** Where a server's routes are, unless it is told otherwise. */
 export const DEFAULT_PATH = "/ropekit";
@@ -35,25 +36,32 @@ class PolledWebSocket implements Socket {
   readonly #waiting: Frame[] = [];
   #waitingBytes = 0;
   #socket: WebSocket | undefined;
-  #isLoading = true;
+  /** Aborted once the socket has been made, or never will be. */
+  readonly #preparing = new AbortController();
 
   constructor(address: string) {
-    if (typeof WebSocket === "function") {
+    const gate = healthGateFor(address), { signal } = this.#preparing;
+    if (typeof WebSocket === "function" && !gate) {
       this.#open(WebSocket, address);
       return;
     }
 
     // Node has none before version 22. The name is a variable so that no bundler follows it.
     const name = "ws";
-    import(/* @vite-ignore */ /* webpackIgnore: true */ name).then(
-      (library) => this.#isLoading && this.#open(library.WebSocket, address),
-      () => this.#isLoading = false,
-    );
+    const ready = gate
+      ? gate.allows(signal).then((isAllowed) => isAllowed && WebSocket)
+      : import(/* @vite-ignore */ /* webpackIgnore: true */ name).then((ws) => ws.WebSocket);
+
+    ready.catch(() => false).then((Kind) => {
+      if (Kind && !signal.aborted) this.#open(Kind, address);
+      this.#socket?.addEventListener("open", () => gate?.opened());
+      this.#preparing.abort();
+    });
   }
 
   get state(): Socket["state"] {
     const socket = this.#socket;
-    if (!socket) return this.#isLoading ? "connecting" : "closed";
+    if (!socket) return this.#preparing.signal.aborted ? "closed" : "connecting";
     if (socket.readyState === socket.CONNECTING) return "connecting";
     return socket.readyState === socket.OPEN ? "open" : "closed";
   }
@@ -74,7 +82,7 @@ class PolledWebSocket implements Socket {
   }
 
   close(): void {
-    this.#isLoading = false;
+    this.#preparing.abort();
     if (!this.#socket) return;
     this.#socket.onmessage = null;
     this.#socket.close();
@@ -82,7 +90,7 @@ class PolledWebSocket implements Socket {
   }
 
   #open(Kind: typeof WebSocket, address: string): void {
-    this.#isLoading = false;
+    this.#preparing.abort();
     try {
       this.#socket = new Kind(address);
     } catch {

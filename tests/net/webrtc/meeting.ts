@@ -20,6 +20,7 @@ export function playerIn({ page }: Tab): AnyPlayer {
   return {
     enter: method("enter"),
     state: method("state"),
+    reachesServer: method("reachesServer"),
     send: method("send"),
     leave: method("leave"),
   };

@@ -30,6 +30,10 @@ export class Player {
     return { ...this.#state, route: this.#link?.route, closed: this.#link?.closed ?? false };
   }
 
+  reachesServer(): boolean {
+    return this.#session!.reachesServer();
+  }
+
   send(channel: Channel, size: number, byte: number): void {
     this.#link?.send(channel, new Uint8Array(size).fill(byte));
   }
