@@ -107,7 +107,10 @@ export class WebrtcAttempt implements LinkAttempt {
 
   #attach(connection: RTCPeerConnection, channel: Channel, carrier: RTCDataChannel): void {
     const check = () => {
-      if (this.#link.open) void this.#link.findRoute(connection).then(() => this.#ready = true);
+      if (!this.#link.open) return;
+      void this.#link.findRoute(connection, this.#reader.turnAddresses).then(() =>
+        this.#ready = true
+      );
     };
 
     this.#link.attach(channel, carrier);

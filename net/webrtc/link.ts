@@ -64,8 +64,8 @@ export class DataChannelLink implements Link {
   }
 
   /** Finds the route, once both channels are open. */
-  findRoute(connection: RTCPeerConnection): Promise<void> {
-    this.#gauge ??= new RouteGauge(connection);
+  findRoute(connection: RTCPeerConnection, turnAddresses: ReadonlySet<string>): Promise<void> {
+    this.#gauge ??= new RouteGauge(connection, turnAddresses);
     return this.#gauge.measure();
   }
 

@@ -1,6 +1,8 @@
+import type { RelayPolicy } from "../signalling/client/session.ts";
 import type { IceServer, Linker } from "../transport/linker.ts";
 import { WebrtcAttempt } from "./attempt.ts";
-import { loadPeerFactory, type PeerFactory } from "./peer_factory.ts";
+import { withoutTurn } from "./native.ts";
+import { isBrowser, loadPeerFactory, type PeerFactory } from "./peer_factory.ts";
 
 /** How direct links are made. */
 export interface LinkerSettings {
@@ -8,6 +10,8 @@ export interface LinkerSettings {
   iceServers: readonly IceServer[];
   iceTransportPolicy: "all" | "relay";
   bindAddress: string | undefined;
+  /** Whether the server's relay stands in for a link that cannot be made. */
+  relay?: RelayPolicy;
 }
 
 /**
@@ -22,11 +26,15 @@ export function webrtcLinker(
   const factory: Promise<PeerFactory> = loadPeerFactory();
   factory.catch(onUnavailable);
 
+  // A native peer risks an allocation only where the game has left it no other way.
+  const mayAllocate = isBrowser() || iceTransportPolicy === "relay" || settings.relay === "never";
+  const usable = (servers: IceServer[]) => mayAllocate ? servers : withoutTurn(servers);
+
   return {
     begin: (side, handedOut) =>
       new WebrtcAttempt(factory, side, {
         // Always given, even when empty: simple-peer's default is public STUN servers.
-        iceServers: [...iceServers, ...handedOut],
+        iceServers: usable([...iceServers, ...handedOut]),
         iceTransportPolicy,
         ...(bindAddress === undefined ? {} : { bindAddress }),
       }),

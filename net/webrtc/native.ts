@@ -3,6 +3,7 @@
 // Only a type, so it costs a bundle nothing; yet it puts the package in the cache and the lock file.
 import type {} from "npm:node-datachannel@0.33.4/polyfill";
 import { RopekitError } from "../../common/mod.ts";
+import type { IceServer } from "../transport/linker.ts";
 import type { PeerLibrary, WebrtcClasses } from "./simple_peer.ts";
 
 /** Milliseconds that a closing connection is given to close its channels. */
@@ -36,6 +37,18 @@ export async function loadNativeParts(): Promise<PeerLibrary> {
     if (inDeno) advice.push("Run with --allow-ffi, --allow-read, --allow-env and --allow-sys.");
     throw new RopekitError("unavailable", advice.join(" "), { cause });
   }
+}
+
+/**
+ * The same servers, for STUN alone. The library can deadlock the process when it sends through a TURN
+ * allocation of its own, but not through the other side's. That one admits this side by its public
+ * address, which a TURN server over UDP tells as any STUN server does.
+ */
+export function withoutTurn(servers: readonly IceServer[]): IceServer[] {
+  const urls = servers.flatMap(({ urls }) => urls)
+    .map((url) => url.replace(/^turn:([^?]+)(\?transport=udp)?$/, "stun:$1"))
+    .filter((url) => url.startsWith("stun"));
+  return [...new Set(urls)].map((url) => ({ urls: url }));
 }
 
 function mend(native: WebrtcClasses): WebrtcClasses {

@@ -10,10 +10,14 @@ export type PeerConfig = RTCConfiguration & { bindAddress?: string };
 /** Makes one side of a connection. */
 export type PeerFactory = (side: "caller" | "answerer", config: PeerConfig) => Peer;
 
+/** Whether WebRTC here is a browser's own, and not the native library. */
+export function isBrowser(): boolean {
+  return typeof document !== "undefined" || !("process" in globalThis);
+}
+
 /** Loads the factory for this runtime. Rejects with `unavailable` when there is none. */
 export async function loadPeerFactory(): Promise<PeerFactory> {
-  const isBrowser = typeof document !== "undefined" || !("process" in globalThis);
-  const { SimplePeer, wrtc } = await (isBrowser ? loadBrowserParts() : loadNativeParts());
+  const { SimplePeer, wrtc } = await (isBrowser() ? loadBrowserParts() : loadNativeParts());
 
   return (side, config) =>
     new SimplePeer({

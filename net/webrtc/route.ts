@@ -9,10 +9,13 @@ const FRESH_MS = 1000;
  */
 export class RouteGauge {
   readonly #connection: RTCPeerConnection;
+  readonly #turnAddresses: ReadonlySet<string>;
   #route: Route = "direct";
   #measuredAt = -Infinity;
 
-  constructor(connection: RTCPeerConnection) {
+  /** `turnAddresses` are those of the other side's allocations, each as `"<ip> <port>"`. */
+  constructor(connection: RTCPeerConnection, turnAddresses: ReadonlySet<string>) {
+    this.#turnAddresses = turnAddresses;
     this.#connection = connection;
   }
 
@@ -25,12 +28,16 @@ export class RouteGauge {
   /** Takes a reading. A connection that has closed keeps its last. */
   async measure(): Promise<void> {
     this.#measuredAt = performance.now();
-    this.#route = await findRoute(this.#connection).catch(() => undefined) ?? this.#route;
+    const found = findRoute(this.#connection, this.#turnAddresses);
+    this.#route = await found.catch(() => undefined) ?? this.#route;
   }
 }
 
 /** Whether the pair of candidates that a connection settled on goes through a TURN server. */
-async function findRoute(connection: RTCPeerConnection): Promise<Route | undefined> {
+async function findRoute(
+  connection: RTCPeerConnection,
+  turnAddresses: ReadonlySet<string>,
+): Promise<Route | undefined> {
   const stats = await connection.getStats();
   const reports = [...stats.values()];
 
@@ -41,7 +48,8 @@ async function findRoute(connection: RTCPeerConnection): Promise<Route | undefin
 
   // A relayed candidate that the other side saw at a new address changes type, but not protocol.
   const ends = [stats.get(pair.localCandidateId), stats.get(pair.remoteCandidateId)];
-  return ends.some((end) => end?.candidateType === "relay" || end?.relayProtocol)
-    ? "turn"
-    : "direct";
+  if (ends.some((end) => end?.candidateType === "relay" || end?.relayProtocol)) return "turn";
+
+  // The native library never corrects the type of a candidate whose packets beat its signal.
+  return turnAddresses.has(`${ends[1]?.ip} ${ends[1]?.port}`) ? "turn" : "direct";
 }

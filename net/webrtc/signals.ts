@@ -24,6 +24,9 @@ export function writeSignal(signal: Signal): string | undefined {
  * of candidates. So a peer can neither renegotiate nor make this side receive media.
  */
 export class SignalReader {
+  /** The other side's TURN allocations so far, each as `"<ip> <port>"`. */
+  readonly turnAddresses = new Set<string>();
+
   #awaited: "offer" | "answer" | undefined;
   #candidates = 0;
 
@@ -59,6 +62,8 @@ export class SignalReader {
     }
 
     if (++this.#candidates > MAX_CANDIDATES) return undefined;
+    const allocation = candidate.match(/ (\S+ \d+) typ relay/);
+    if (allocation) this.turnAddresses.add(allocation[1]);
     return { type: "candidate", candidate: { candidate, sdpMid } };
   }
 }

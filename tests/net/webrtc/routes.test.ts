@@ -103,6 +103,29 @@ programTest("links go through coturn alone", ["coturn", "chromium"], async () =>
   assert.deepEqual(tab.problems, []);
 });
 
+programTest("a native peer uses a browser's TURN allocation, and makes none", [
+  "coturn",
+  "chromium",
+], async () => {
+  await using coturn = await startCoturn();
+  const signalling = { turn: { urls: [coturn.url], secret: coturn.secret } };
+  await using site = await servePage(PLAYER_PAGE, { signalling });
+  await using browser = await launchChromium();
+  const tab = await browser.open(site.url);
+  const options = { server: site.url, bindAddress };
+  const turnOnly = { iceTransportPolicy: "relay" } as const;
+
+  const asHost = await meet(new Player(), playerIn(tab), options, turnOnly);
+  await tab.page.reload();
+  const asClient = await meet(playerIn(tab), new Player(), { ...options, ...turnOnly }, {
+    iceTransportPolicy: "all",
+  });
+  // Held to TURN, a native client tries only the host's allocation, and there is none.
+  const amongNatives = await meet(new Player(), new Player(), options, turnOnly);
+
+  assert.deepEqual([asHost, asClient, amongNatives], ["turn", "turn", "relay"]);
+});
+
 browserTest("a link falls back to the relay when WebRTC finds no way", async () => {
   await using site = await servePage(PLAYER_PAGE);
   await using browser = await launchChromium();
