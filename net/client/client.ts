@@ -13,8 +13,8 @@ import { Follower } from "./follower.ts";
 /** Seconds before dialling again, after a dial that failed or a link that broke. */
 const REDIAL_PAUSE = 0.5;
 
-/** Seconds that a dial or a hello may go unanswered, once in the game, before another is tried. */
-const DIAL_PATIENCE = 12;
+/** Seconds that a hello may go unanswered, once in the game, before another link is tried. */
+const HELLO_PATIENCE = 12;
 
 /** Seconds for which a former host's last ticks are still taken in. */
 const PARTING_WAIT = 0.5;
@@ -78,14 +78,14 @@ export class Client implements Side {
 
   /** The room has a new host. */
   follow(): void {
-    this.#hasReported = false;
-    this.#silence = 0;
-
     // The server's word may overtake the old host's last ticks, whose events must still be heard.
-    if (this.#isWelcomed) {
+    if (this.expectsHandover) {
       this.#parting = { connection: this.#connection!, until: this.#core.time + PARTING_WAIT };
       this.#connection = undefined;
     }
+
+    this.#hasReported = false;
+    this.#silence = 0;
     this.redial();
   }
 
@@ -129,6 +129,10 @@ export class Client implements Side {
     const follower = this.#follower, due = core.metronome.advance(elapsed);
     if (!follower || !settle()) return;
 
+    // A snapshot is on its way, perhaps sooner than the delayed clock would reach the last events.
+    const isAwaitingWelcome = this.#connection !== undefined && !this.#isWelcomed;
+    if (isAwaitingWelcome && !follower.showUpTo(follower.inbox.completeTick, settle)) return;
+
     follower.clock.advance(elapsed, follower.showableTick);
     if (!follower.showUpTo(Math.ceil(follower.clock.now - 1e-6), settle)) return;
     core.replica.drawTick = Math.min(follower.clock.now, core.replica.tick);
@@ -166,14 +170,14 @@ export class Client implements Side {
 
   #receiveParting(): void {
     if (!this.#parting) return;
-    const { connection, until } = this.#parting;
+    const { connection, until } = this.#parting, { closed } = connection.link;
 
     connection.receiveMessages((bytes) => {
       const message = decodeHostMessage(bytes);
       if (message.kind === "backlog") this.#follower!.inbox.add(message.last, message.transactions);
       return true;
     });
-    if (this.#connection || this.#core.time >= until) this.#endParting();
+    if (closed || this.#core.time >= until) this.#endParting();
   }
 
   #endParting(): void {
@@ -232,7 +236,7 @@ export class Client implements Side {
       }
       // Saying so moves things on if the host's own word to the server is lost.
       if (message.reason === "handover") this.#report(true);
-      this.redial(DIAL_PATIENCE / 4);
+      this.redial(HELLO_PATIENCE / 4);
     }
   }
 
@@ -255,8 +259,9 @@ export class Client implements Side {
       this.#end("no-route", "host-lost", `No host has been heard for ${patience} s.`);
     }
 
-    if (this.#dialAt !== undefined && time >= this.#dialAt) {
-      this.#awaitAnswer();
+    if (this.#dialAt !== undefined && time >= this.#dialAt && !this.#parting) {
+      // The session answers every dial.
+      this.#dialAt = Infinity;
       this.#session.dial();
     }
   }
@@ -264,7 +269,7 @@ export class Client implements Side {
   /** A newcomer waits out its whole join, so that the host's `admit` is asked once. */
   #awaitAnswer(): void {
     const { time, replica } = this.#core;
-    this.#dialAt = time + (replica.player === null ? Infinity : DIAL_PATIENCE);
+    this.#dialAt = time + (replica.player === null ? Infinity : HELLO_PATIENCE);
   }
 
   #report(isLost: boolean): void {

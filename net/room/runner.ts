@@ -39,6 +39,7 @@ export class Runner {
   #side: Host | Client | undefined;
   #identity = new Identity(undefined, "");
   #self = "";
+  #host = "";
   #hasHostChanged = false;
   /** An epoch granted to this peer and not yet taken up, with what has happened since. */
   #promotion: { epoch: number; by: number; events: SessionEvent[] } | undefined;
@@ -55,7 +56,8 @@ export class Runner {
     if (transport) {
       this.serverStatus = "reachable";
       this.#reach("server");
-      this.#session = code === undefined ? transport.host() : transport.join(code);
+      const options = { log: core.log };
+      this.#session = code === undefined ? transport.host(options) : transport.join(code, options);
       this.#stopClock = transport.clock.start({
         pulse: () => this.#pulse(),
         suspend: () => this.#suspend(),
@@ -128,6 +130,7 @@ export class Runner {
       case "entered":
         this.code = event.code;
         this.#self = event.self;
+        this.#host = event.host;
         this.#identity = new Identity(this.#core.settings.transport!.memory, event.code);
         if (event.host === event.self) return this.#found(event.epoch);
         this.#reach("link");
@@ -135,6 +138,8 @@ export class Runner {
 
       case "link":
         if (side instanceof Host) return side.accept(event.peer, event.link);
+        // Someone has called this peer as the host that it no longer means to be.
+        if (event.peer !== this.#host) return event.link.close();
         this.#reach("handshake");
         return side?.accept(event.link);
 
@@ -142,6 +147,7 @@ export class Runner {
         return side instanceof Client ? side.dialFailed() : undefined;
 
       case "host-changed":
+        this.#host = event.host;
         return this.#changeHost(event.host === this.#self, event.epoch);
 
       case "failed":

@@ -1,4 +1,4 @@
-import type { LinkAttempt, Linker } from "../transport/linker.ts";
+import type { LinkAttempt } from "../transport/linker.ts";
 import type { Link } from "../transport/transport.ts";
 import type { Ether, Machine } from "./machine.ts";
 import { VirtualLink } from "./virtual_link.ts";
@@ -26,12 +26,9 @@ export class VirtualLinkers {
     this.#ether = ether;
   }
 
-  /** The linker of one machine. Without `direct`, its attempts hang, as behind a strict firewall. */
-  for(machine: Machine, direct: boolean): Linker {
-    return {
-      begin: (side) =>
-        side === "caller" ? this.#call(machine, direct) : this.#answer(machine, direct),
-    };
+  /** Starts a machine's side of a link. Without `direct` it hangs, as behind a strict firewall. */
+  begin(side: "caller" | "answerer", machine: Machine, direct: boolean): LinkAttempt {
+    return side === "caller" ? this.#call(machine, direct) : this.#answer(machine, direct);
   }
 
   #call(caller: Machine, direct: boolean): LinkAttempt {

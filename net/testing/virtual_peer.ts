@@ -1,7 +1,15 @@
 import { rule } from "../../common/mod.ts";
 import { type Intent, openSession } from "../signalling/client/session.ts";
 import type { Socket } from "../signalling/protocol/socket.ts";
-import type { Channel, Clock, Link, Memory, Session } from "../transport/transport.ts";
+import type { LinkAttempt } from "../transport/linker.ts";
+import type {
+  Channel,
+  Clock,
+  Link,
+  Memory,
+  Session,
+  SessionOptions,
+} from "../transport/transport.ts";
 import { type LinkConditions, readConditions } from "./conditions.ts";
 import { type Ether, Machine } from "./machine.ts";
 import { readPeerOptions, type TestPeer, type TestPeerOptions, type Traffic } from "./peer.ts";
@@ -35,6 +43,8 @@ export class VirtualPeer implements TestPeer {
   readonly #handlers = new Set<ClockHandlers>();
   #links: Link[] = [];
   #sockets: Socket[] = [];
+  /** Every direct link that it has begun, also those that no room has been given. */
+  readonly #attempts: LinkAttempt[] = [];
   #change: Parameters<TestPeer["corrupt"]>[0];
 
   constructor(surroundings: Surroundings, given: TestPeerOptions | undefined, memory?: Memory) {
@@ -57,12 +67,12 @@ export class VirtualPeer implements TestPeer {
     surroundings.running.add(this);
   }
 
-  host(): Session {
-    return this.#open({ kind: "host" });
+  host(options?: SessionOptions): Session {
+    return this.#open({ ...options, kind: "host" });
   }
 
-  join(code: string): Session {
-    return this.#open({ kind: "join", code });
+  join(code: string, options?: SessionOptions): Session {
+    return this.#open({ ...options, kind: "join", code });
   }
 
   setLink(conditions: LinkConditions): void {
@@ -99,7 +109,7 @@ export class VirtualPeer implements TestPeer {
 
     // The browser closes what the page left open. No code of the page runs, so no goodbye is said.
     for (const socket of this.#sockets) socket.close();
-    for (const link of this.#links) link.close();
+    for (const attempt of this.#attempts) attempt.cancel();
 
     const options = { ...this.#options, link: this.#machine.conditions };
     return new VirtualPeer(this.#surroundings, options, this.memory);
@@ -126,7 +136,13 @@ export class VirtualPeer implements TestPeer {
     const { ether, linkers } = this.#surroundings;
     const session = openSession({
       connect: () => this.#connect(),
-      linker: linkers.for(this.#machine, this.#options.direct),
+      linker: {
+        begin: (side) => {
+          const attempt = linkers.begin(side, this.#machine, this.#options.direct);
+          this.#attempts.push(attempt);
+          return attempt;
+        },
+      },
       clock: this.clock,
       relay: this.#options.relay,
       random: ether.newRandom(),
@@ -146,7 +162,9 @@ export class VirtualPeer implements TestPeer {
   #meter(link: Link): Link {
     this.#links = [...this.#links.filter(({ closed }) => !closed), link];
     return {
-      route: link.route,
+      get route() {
+        return link.route;
+      },
       get closed() {
         return link.closed;
       },

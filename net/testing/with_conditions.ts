@@ -44,8 +44,8 @@ export function withConditions(
   return {
     clock: transport.clock,
     memory: transport.memory,
-    host: () => condition(transport.host(), path),
-    join: (code) => condition(transport.join(code), path),
+    host: (options) => condition(transport.host(options), path),
+    join: (code, options) => condition(transport.join(code, options), path),
     get conditions() {
       return { ...inForce };
     },

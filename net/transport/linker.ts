@@ -12,14 +12,19 @@ export interface IceServer {
 
 /** Makes direct links. The session carries the two sides' signals through the server. */
 export interface Linker {
-  /** Starts one side of a link. `iceServers` are those that the signalling server handed out. */
-  begin(side: "caller" | "answerer", iceServers: readonly IceServer[]): LinkAttempt;
+  /**
+   * Starts one side of a link, unless none can be made here. `iceServers` are those that the
+   * signalling server handed out.
+   */
+  begin(side: "caller" | "answerer", iceServers: readonly IceServer[]): LinkAttempt | undefined;
 }
 
 /** One side of a link that is being made. The session polls it, and gives up when it is too slow. */
 export interface LinkAttempt {
   /** The link once both channels are open, `"failed"` once it cannot be, else `undefined`. */
   readonly outcome: Link | "failed" | undefined;
+  /** Why it failed, or why its link broke, as the end of a sentence. Closing is no failure. */
+  readonly failure?: string;
   /** The next signal for the other side. Signals may still come after the link has opened. */
   takeSignal(): string | undefined;
   /** Passes in a signal from the other side. It is untrusted; a bad one fails the attempt. */

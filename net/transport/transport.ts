@@ -1,4 +1,4 @@
-import type { JoinFailure } from "../../common/mod.ts";
+import type { JoinFailure, Log } from "../../common/mod.ts";
 
 // A transport moves bytes and finds the host; it knows nothing of what the bytes mean. It never calls
 // into the room when data arrives: it queues, and the room polls.
@@ -13,9 +13,15 @@ export interface Transport {
   /** @internal Keeps the secret that lets a player return after a page reload. */
   readonly memory: Memory;
   /** @internal Opens a new room, with this peer as its host. */
-  host(): Session;
+  host(options?: SessionOptions): Session;
   /** @internal Enters the room with this code, given as a person typed or pasted it. */
-  join(code: string): Session;
+  join(code: string, options?: SessionOptions): Session;
+}
+
+/** What a room gives its session. */
+export interface SessionOptions {
+  /** Hears why links failed. */
+  readonly log?: Pick<Log, "warn">;
 }
 
 /** Time from outside the room. */
@@ -52,7 +58,7 @@ export interface Session {
   /** Whether the server had been heard of late, at the last `poll`. */
   reachesServer(): boolean;
   /**
-   * Makes a fresh link to the present host, giving up any attempt under way. It is answered by one
+   * Gets a fresh link to the present host, giving up any attempt under way. It is answered by one
    * `link` or `no-route`, unless `host-changed` comes first.
    */
   dial(): void;
@@ -84,7 +90,7 @@ export type Channel = "unreliable" | "reliable";
 
 /** Two channels of messages between a client and its host. */
 export interface Link {
-  /** How the bytes travel: peer to peer, through a TURN server, or through the signalling server. */
+  /** How the bytes travel: peer to peer, through a TURN server, or through the signalling server. It can change. */
   readonly route: "direct" | "turn" | "relay";
   /** Whether either side has closed it. What arrived before that can still be received. */
   readonly closed: boolean;

@@ -32,12 +32,16 @@ export class WebrtcAttempt implements LinkAttempt {
 
     factory
       .then((makePeer) => this.#link.closed || this.#start(makePeer(side, config)))
-      .catch(() => this.#link.drop());
+      .catch((error) => this.#fail(error));
   }
 
   get outcome(): Link | "failed" | undefined {
     if (this.#ready) return this.#link;
     return this.#link.closed ? "failed" : undefined;
+  }
+
+  get failure(): string | undefined {
+    return this.#link.failure;
   }
 
   takeSignal(): string | undefined {
@@ -48,7 +52,7 @@ export class WebrtcAttempt implements LinkAttempt {
     if (this.#link.closed) return;
 
     const signal = this.#reader.read(text);
-    if (signal === undefined) this.#link.drop();
+    if (signal === undefined) this.#link.drop("the other side sent a signal that is not allowed.");
     else if (this.#peer === undefined) this.#early.push(signal);
     else this.#guard(() => this.#peer?.signal(signal));
   }
@@ -59,8 +63,11 @@ export class WebrtcAttempt implements LinkAttempt {
 
   #start(peer: Peer): void {
     this.#peer = peer;
-    peer.on("error", () => this.#link.drop());
-    peer.on("close", () => this.#link.drop());
+    peer.on("error", (error) => this.#fail(error));
+    peer.on(
+      "close",
+      () => this.#link.drop(this.#ready ? undefined : "it closed as it was being made."),
+    );
 
     // Without a connection simple-peer is about to report why.
     const connection = peer._pc;
@@ -96,7 +103,7 @@ export class WebrtcAttempt implements LinkAttempt {
       this.#guard(() => {
         if (!awaited || this.#link.closed) {
           event.channel.close();
-          return this.#link.drop();
+          return this.#link.drop("the other side opened a channel too many.");
         }
 
         awaited = false;
@@ -121,8 +128,14 @@ export class WebrtcAttempt implements LinkAttempt {
   #guard(step: () => void): void {
     try {
       step();
-    } catch {
-      this.#link.drop();
+    } catch (error) {
+      this.#fail(error);
     }
+  }
+
+  /** The text may quote the other side's signal, so it is cut short and escaped. */
+  #fail(error: unknown): void {
+    const text = error instanceof Error ? error.message : String(error);
+    this.#link.drop(`WebRTC reports ${JSON.stringify(text.slice(0, 200))}.`);
   }
 }

@@ -23,6 +23,8 @@ const GOODBYE_MS = 1000;
 /** A link over two data channels. It exists before they open, so that no early message is missed. */
 export class DataChannelLink implements Link {
   closed = false;
+  /** Why it broke, if it did. */
+  failure: string | undefined;
 
   readonly #channels: Partial<Record<Channel, RTCDataChannel>> = {};
   readonly #waiting: Record<Channel, Uint8Array[]> = { unreliable: [], reliable: [] };
@@ -72,7 +74,9 @@ export class DataChannelLink implements Link {
   send(channel: Channel, bytes: Uint8Array): void {
     if (this.closed) return;
     checkMessageSize(channel, bytes);
-    if (this.buffered(channel) > MAX_BUFFERED[channel]) return this.#lose(channel);
+    if (this.buffered(channel) > MAX_BUFFERED[channel]) {
+      return this.#lose(channel, "too much was waiting to be sent.");
+    }
 
     try {
       // The bytes are the kit's own, and never in shared memory.
@@ -107,7 +111,8 @@ export class DataChannelLink implements Link {
   }
 
   /** Closes at once, with no goodbye. */
-  drop(): void {
+  drop(failure?: string): void {
+    if (!this.closed) this.failure = failure;
     this.closed = true;
     clearTimeout(this.#goodbyeTimer);
     globalThis.removeEventListener?.("pagehide", this.#closeWithPage);
@@ -119,20 +124,22 @@ export class DataChannelLink implements Link {
   }
 
   #arrive(channel: Channel, data: unknown): void {
-    if (!(data instanceof ArrayBuffer)) return this.#lose(channel);
+    if (!(data instanceof ArrayBuffer)) return channel === "reliable" ? this.drop() : undefined;
     if (this.closed) return;
-    if (data.byteLength > MAX_MESSAGE_BYTES[channel]) return this.#lose(channel);
+    if (data.byteLength > MAX_MESSAGE_BYTES[channel]) {
+      return this.#lose(channel, "a message was too large.");
+    }
 
     const waiting = this.#waiting[channel];
     if (waiting.length === MAX_WAITING[channel]) {
-      if (channel === "reliable") return this.drop();
+      if (channel === "reliable") return this.drop("too much was waiting to be read.");
       waiting.shift();
     }
     waiting.push(new Uint8Array(data));
   }
 
   /** A message goes no further. On the reliable channel nothing may follow a gap. */
-  #lose(channel: Channel): void {
-    if (channel === "reliable") this.drop();
+  #lose(channel: Channel, why: string): void {
+    if (channel === "reliable") this.drop(why);
   }
 }

@@ -16,7 +16,7 @@ export interface LinkerSettings {
 
 /**
  * Makes links over WebRTC, and starts loading what that takes. If it cannot be loaded,
- * `onUnavailable` hears why, and every attempt fails.
+ * `onUnavailable` hears why, and no more are begun.
  */
 export function webrtcLinker(
   settings: LinkerSettings,
@@ -24,7 +24,11 @@ export function webrtcLinker(
 ): Linker {
   const { iceServers, iceTransportPolicy, bindAddress } = settings;
   const factory: Promise<PeerFactory> = loadPeerFactory();
-  factory.catch(onUnavailable);
+  let isAvailable = true;
+  factory.catch((error) => {
+    isAvailable = false;
+    onUnavailable(error);
+  });
 
   // A native peer risks an allocation only where the game has left it no other way.
   const mayAllocate = isBrowser() || iceTransportPolicy === "relay" || settings.relay === "never";
@@ -32,7 +36,7 @@ export function webrtcLinker(
 
   return {
     begin: (side, handedOut) =>
-      new WebrtcAttempt(factory, side, {
+      !isAvailable ? undefined : new WebrtcAttempt(factory, side, {
         // Always given, even when empty: simple-peer's default is public STUN servers.
         iceServers: usable([...iceServers, ...handedOut]),
         iceTransportPolicy,

@@ -44,7 +44,7 @@ export function webrtc(options: WebrtcOptions): Transport {
   return {
     clock,
     memory: settings.remember ? tabMemory() : new Map(),
-    host: () => open({ kind: "host" }),
-    join: (code) => open({ kind: "join", code }),
+    host: (options) => open({ ...options, kind: "host" }),
+    join: (code, options) => open({ ...options, kind: "join", code }),
   };
 }

@@ -18,7 +18,8 @@ export interface Peer {
   /** Its own channel: there from the start on the caller's side, later on the answerer's. */
   readonly _channel: RTCDataChannel | null;
   on(event: "signal", listener: (signal: Signal) => void): void;
-  on(event: "close" | "error", listener: () => void): void;
+  on(event: "close", listener: () => void): void;
+  on(event: "error", listener: (error: unknown) => void): void;
   signal(signal: Signal): void;
   destroy(): void;
 }

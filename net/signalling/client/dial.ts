@@ -1,93 +1,89 @@
 import type { PeerId } from "../../transport/transport.ts";
-import { type Call, DirectCall, type Exchange, RelayCall } from "./calls.ts";
+import { type Call, DirectCall } from "./calls.ts";
+import type { Exchange, Route } from "./exchange.ts";
 
-export type Route = "direct" | "relay";
+// All in milliseconds.
 
-// All in milliseconds. With 5 s to enter the room, a whole join stays within 15 s.
-const DIRECT_LIMIT = 6000;
-const DIAL_LIMIT = 9500;
+/** What one call by each route is given. With 5 s to enter the room, a join stays within 15 s. */
+const CALL_LIMIT: Readonly<Record<Route, number>> = { direct: 6000, relay: 3500 };
+/** After this long, a call that was interrupted is not made again. */
+const DIAL_LIMIT = CALL_LIMIT.direct + CALL_LIMIT.relay;
 const REDIAL_PAUSE = 1000;
 
-/** A client's search for a link to its host: by one route, and if that fails, by the other. */
+/**
+ * A client's search for a link to its host: by one route, and if that fails, by the other. A route
+ * fails only by a call that ran its course, so an outage counts against neither.
+ */
 export class Dial {
+  /** Whether the host answered a direct call, and yet no link came of it. */
+  isDirectBarred = false;
+
   readonly #exchange: Exchange;
   readonly #host: PeerId;
-  readonly #nextNumber: () => number;
   readonly #startedAt: number;
   /** The routes left to try, starting with the present one. */
   readonly #routes: Route[];
   #call: Call | undefined;
   #callAt = -Infinity;
 
-  constructor(
-    exchange: Exchange,
-    host: PeerId,
-    first: Route,
-    nextNumber: () => number,
-    now: number,
-  ) {
+  /** `first` is the route to try first, or a direct call that was made beforehand. */
+  constructor(exchange: Exchange, host: PeerId, first: Route | DirectCall, now: number) {
     this.#exchange = exchange;
     this.#host = host;
-    this.#nextNumber = nextNumber;
     this.#startedAt = now;
-    const routes: Route[] = first === "direct" ? ["direct", "relay"] : ["relay", "direct"];
+    if (first instanceof DirectCall) this.#call = first;
+
+    const routes: Route[] = first === "relay" ? ["relay", "direct"] : ["direct", "relay"];
     this.#routes = routes.filter((route) => exchange.allows(route));
   }
 
-  /** Moves the search on. It is over once this returns anything but `"searching"`. */
-  poll(now: number): "searching" | "linked" | "no-route" {
-    const outcome = this.#call?.outcome;
-    if (this.#call && typeof outcome === "object") {
-      this.#exchange.opened(this.#call, outcome);
-      return "linked";
+  /** Moves the search on. It is over once this gives the open call, or `"no-route"`. */
+  poll(now: number): Call | "searching" | "no-route" {
+    const call = this.#call;
+    if (call) {
+      if (typeof call.outcome === "object") return call;
+
+      // With no relay to fall back on, a direct call may use the relay's time too.
+      const limit = this.#exchange.allows("relay") ? CALL_LIMIT[this.#routes[0]] : DIAL_LIMIT;
+      if (now - call.startedAt >= limit) {
+        call.expire();
+        // A host that does not answer by the relay is not hearing the server.
+        if (this.#routes[0] === "relay") this.#routes.length = 1;
+      }
+      if (call.outcome === undefined) return "searching";
+
+      this.#call = undefined;
+      if (call.failure) return this.#tryNextRoute(now, call);
     }
 
-    const elapsed = now - this.#startedAt;
-    const isOverdue = this.#routes[0] === "direct" && elapsed >= DIRECT_LIMIT;
-    if (this.#routes.length > 1 && (outcome === "failed" || isOverdue)) {
-      this.cancel();
-      this.#routes.shift();
-      this.#callAt = -Infinity;
-    } else if (outcome === "failed" || elapsed >= DIAL_LIMIT) {
-      this.cancel();
-      return "no-route";
-    }
-
-    if (this.#call || !this.#exchange.line.ready || now < this.#callAt) return "searching";
-    this.#callAt = now + REDIAL_PAUSE;
-    if (this.#place()) return "searching";
-
-    if (this.#routes.length === 1) return "no-route";
-    this.#routes.shift();
-    this.#callAt = now;
-    return this.poll(now);
-  }
-
-  /** One of the two sockets is gone, which says nothing of the route: it is tried again. */
-  interrupt(): void {
-    if (this.#call?.outcome === undefined) this.cancel();
+    if (now - this.#startedAt >= DIAL_LIMIT) return "no-route";
+    return now < this.#callAt ? "searching" : this.#place(now);
   }
 
   /** Ends the call under way. */
   cancel(): void {
     this.#call?.end();
-    this.#call = undefined;
   }
 
-  #place(): boolean {
-    const { line, calls } = this.#exchange;
-    const number = this.#nextNumber(), [route] = this.#routes;
+  #place(now: number): "searching" | "no-route" {
+    if (!this.#exchange.line.ready) return "searching";
 
-    if (route === "direct") {
-      const attempt = this.#exchange.begin("caller");
-      this.#call = attempt && new DirectCall(line, this.#host, number, attempt);
-    } else {
-      this.#call = new RelayCall(line, this.#host, number);
-    }
-    if (!this.#call) return false;
+    // Or the host would take a direct call for a move of that link.
+    if (this.#routes[0] === "direct") this.#exchange.calls.relayTo(this.#host)?.end();
 
-    calls.add(this.#call);
-    line.send({ type: "dial", peer: this.#host, link: number, route });
-    return true;
+    this.#callAt = now + REDIAL_PAUSE;
+    this.#call = this.#routes[0] === "direct"
+      ? this.#exchange.callDirectly(this.#host, now)
+      : this.#exchange.callByRelay(this.#host, now);
+    return this.#call ? "searching" : this.#tryNextRoute(now);
+  }
+
+  #tryNextRoute(now: number, failed?: Call): "searching" | "no-route" {
+    const route = this.#routes.shift()!;
+    if (failed?.failure) this.#exchange.warn(route, failed.failure);
+    if (failed instanceof DirectCall) this.isDirectBarred = failed.isAnswered;
+
+    this.#callAt = -Infinity;
+    return this.#routes.length > 0 ? this.#place(now) : "no-route";
   }
 }

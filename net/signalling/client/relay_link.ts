@@ -10,6 +10,8 @@ const MAX_WAITING: Readonly<Record<Channel, number>> = { unreliable: 256, reliab
 export class RelayLink implements Link {
   readonly route = "relay";
   closed = false;
+  /** How many messages have come on the reliable channel. */
+  reliableArrived = 0;
 
   readonly #line: ServerLine;
   readonly #peer: PeerId;
@@ -55,5 +57,6 @@ export class RelayLink implements Link {
       waiting.shift();
     }
     waiting.push(payload.slice());
+    if (channel === "reliable") this.reliableArrived++;
   }
 }

@@ -1,10 +1,17 @@
 import { describe, type JoinFailure, RopekitError } from "../../../common/mod.ts";
-import type { IceServer, Linker } from "../../transport/linker.ts";
-import type { Clock, PeerId, Session, SessionEvent } from "../../transport/transport.ts";
+import type { Linker } from "../../transport/linker.ts";
+import type {
+  Clock,
+  PeerId,
+  Session,
+  SessionEvent,
+  SessionOptions,
+} from "../../transport/transport.ts";
 import { Answers } from "./answers.ts";
-import { Calls, type Exchange, needsServer, RelayCall, type RelayPolicy } from "./calls.ts";
+import { needsServer, RelayCall } from "./calls.ts";
 import { parseRoomCode } from "../protocol/codes.ts";
-import { Dial, type Route } from "./dial.ts";
+import { Dialler } from "./dialler.ts";
+import { Exchange, type RelayPolicy } from "./exchange.ts";
 import {
   type Greeting,
   MAX_MEMBERS,
@@ -35,7 +42,7 @@ export interface SessionParts {
 }
 
 /** To open a room, or to enter the one with this code, as a person typed or pasted it. */
-export type Intent = { kind: "host" } | { kind: "join"; code: string };
+export type Intent = ({ kind: "host" } | { kind: "join"; code: string }) & SessionOptions;
 
 /** Starts a session. It connects at its first `poll()`, and needs one about 60 times a second. */
 export function openSession(parts: SessionParts, intent: Intent): Session {
@@ -54,7 +61,7 @@ class SignallingSession implements Session {
   readonly #line: ServerLine;
   readonly #exchange: Exchange;
   readonly #answers: Answers;
-  readonly #calls = new Calls();
+  readonly #dialler: Dialler;
   readonly #events: SessionEvent[] = [];
   readonly #wantedCode: string | undefined;
 
@@ -62,12 +69,9 @@ class SignallingSession implements Session {
   #identity: { code: string; self: PeerId; secret: string } | undefined;
   #room: { epoch: number; host: PeerId } | undefined;
   #ticket: Ticket | undefined;
-  #iceServers: readonly IceServer[] = [];
+  /** The order of succession, if this peer has a part in it. */
+  #members: readonly PeerId[] = [];
   #stance: Standing = {};
-  #dial: Dial | undefined;
-  #dialled = 0;
-  /** The route that this peer's last dial came to. */
-  #lastRoute: Route = "direct";
   #isOver = false;
 
   constructor(parts: SessionParts, intent: Intent) {
@@ -80,27 +84,24 @@ class SignallingSession implements Session {
       greeting: () => this.#greeting(),
       heard: (message) => this.#hear(message),
       relayed: (frame) => {
-        const call = this.#calls.find(frame.peer, frame.link);
+        const call = this.#exchange.calls.find(frame.peer, frame.link);
         if (call instanceof RelayCall) call.deliver(frame);
       },
       dropped: () => {
-        this.#dial?.interrupt();
-        this.#calls.end(needsServer);
+        this.#dialler.distrust();
+        this.#exchange.calls.end(needsServer);
       },
     });
 
-    this.#exchange = {
-      line: this.#line,
-      calls: this.#calls,
-      allows: (route) => route === "relay" ? relay !== "never" : relay !== "always",
-      begin: (side) => linker?.begin(side, this.#iceServers),
-      opened: (call, link) => {
-        if (!this.#isHost) this.#lastRoute = call instanceof RelayCall ? "relay" : "direct";
-        this.#calls.end((other) => other.peer === call.peer && other !== call);
-        this.#events.push({ kind: "link", peer: call.peer, link });
-      },
-    };
+    this.#exchange = new Exchange(this.#line, {
+      linker,
+      relay,
+      log: intent.log,
+      self: () => this.#identity!.self,
+      linked: (peer, link) => this.#events.push({ kind: "link", peer, link }),
+    });
     this.#answers = new Answers(this.#exchange);
+    this.#dialler = new Dialler(this.#exchange, () => this.#events.push({ kind: "no-route" }));
 
     if (intent.kind === "host") return;
     this.#wantedCode = parseRoomCode(intent.code);
@@ -124,17 +125,9 @@ class SignallingSession implements Session {
     }
     if (this.#isHost) return;
 
-    // Two peers may call each other in different epochs, so each has its own half of the numbers.
-    const half = this.#identity.self < this.#room.host ? 0 : 1;
-    const nextNumber = () => 2 * this.#dialled++ + half;
-
-    // What barred a direct link before most likely still does, and the game is waiting.
-    const first = this.#lastRoute;
-
-    this.#dial?.cancel();
-    this.#dial = new Dial(this.#exchange, this.#room.host, first, nextNumber, this.#clock.now());
-    this.#pollDial(this.#clock.now());
-    this.#calls.poll();
+    const now = this.#clock.now();
+    this.#dialler.dial(this.#room.host, now);
+    this.#moveCallsOn(now);
   }
 
   setMembers(peers: readonly PeerId[]): void {
@@ -151,13 +144,17 @@ class SignallingSession implements Session {
   }
 
   close(): void {
-    this.#calls.end(() => true);
+    this.#exchange.calls.end(() => true);
     this.#stop();
     this.#events.length = 0;
   }
 
   get #isHost(): boolean {
     return this.#room !== undefined && this.#room.host === this.#identity?.self;
+  }
+
+  get #isSuccessor(): boolean {
+    return this.#identity !== undefined && this.#members[0] === this.#identity.self;
   }
 
   #work(now: number): void {
@@ -173,15 +170,22 @@ class SignallingSession implements Session {
       );
     }
 
-    this.#pollDial(now);
-    this.#answers.poll(now);
-    this.#calls.poll();
+    this.#moveCallsOn(now);
   }
 
-  #pollDial(now: number): void {
-    const result = this.#dial?.poll(now);
-    if (result === "no-route") this.#events.push({ kind: "no-route" });
-    if (result !== "searching") this.#dial = undefined;
+  #moveCallsOn(now: number): void {
+    if (!this.#room) return;
+
+    const successor = this.#isHost || this.#isSuccessor ? undefined : this.#members.at(0);
+    this.#dialler.prepareFor(this.#room.host, successor, now);
+    this.#dialler.poll(now);
+    this.#answers.poll(now, this.#isHost);
+    this.#exchange.calls.poll();
+  }
+
+  /** Whether this peer keeps a spare link for that one, in case it becomes the host. */
+  #standsByFor(peer: PeerId): boolean {
+    return this.#isSuccessor && this.#members.includes(peer);
   }
 
   #greeting(): Greeting {
@@ -200,29 +204,34 @@ class SignallingSession implements Session {
         if (!this.#room) this.#identity = message;
         return;
       case "ice":
-        this.#iceServers = message.servers;
+        this.#exchange.iceServers = message.servers;
         return;
       case "room":
         return this.#hearRoom(message);
       case "refused":
         return this.#fail(message.cause, message.message);
       case "away":
-        if (message.peer === this.#room?.host) this.#dial?.interrupt();
-        return this.#calls.end((call) => call.peer === message.peer && needsServer(call));
+        this.#dialler.distrust(message.peer);
+        return this.#exchange.calls.end((call) => call.peer === message.peer && needsServer(call));
       case "dial":
-        if (this.#isHost) this.#answers.answer(message, this.#clock.now());
-        return;
+        return this.#hearDial(message);
       case "signal":
       case "accept":
       case "hang-up":
-        return this.#calls.find(message.peer, message.link)?.hear(message);
+        return this.#exchange.calls.find(message.peer, message.link)?.hear(message);
     }
+  }
+
+  #hearDial(dial: ServerMessage & { type: "dial" }): void {
+    const isSpare = dial.route === "direct" && this.#standsByFor(dial.peer);
+    if (this.#isHost || isSpare) this.#answers.answer(dial, this.#clock.now());
   }
 
   #hearRoom({ epoch, host, ticket }: ServerMessage & { type: "room" }): void {
     const before = this.#room;
     if (!this.#identity || (before && epoch < before.epoch)) return;
     this.#ticket = ticket ?? this.#ticket;
+    this.#members = ticket?.members ?? [];
 
     if (!before) {
       const { code, self } = this.#identity;
@@ -231,9 +240,10 @@ class SignallingSession implements Session {
     } else if (epoch > before.epoch) {
       this.#room = { epoch, host };
       this.#stance = {};
-      this.#cancelUnfinishedCalls();
+      this.#dialler.cancel();
       this.#events.push({ kind: "host-changed", host, epoch });
     }
+    if (!this.#isHost) this.#answers.cancel((peer) => this.#standsByFor(peer));
 
     if (this.#line.ready) return;
     this.#line.seated();
@@ -254,20 +264,16 @@ class SignallingSession implements Session {
 
   #fail(cause: JoinFailure, message: string): void {
     // Direct links stay until `close()`: the host's last words may still be on their way.
-    this.#calls.end(needsServer);
+    this.#exchange.calls.end(needsServer);
     this.#stop();
     this.#events.push({ kind: "failed", cause, message });
   }
 
   #stop(): void {
-    this.#cancelUnfinishedCalls();
+    this.#dialler.cancel();
+    this.#dialler.distrust();
+    this.#answers.cancel();
     this.#line.close();
     this.#isOver = true;
-  }
-
-  #cancelUnfinishedCalls(): void {
-    this.#dial?.cancel();
-    this.#dial = undefined;
-    this.#answers.cancel();
   }
 }

@@ -151,7 +151,7 @@ Deno.test("when the successor dies in mid-migration, fresh reports bring in the 
 
   report([heir, last]);
   until(network, () => follow([last], heir));
-  assert.deepEqual(last.heard, ["epoch 1", "epoch 2", "link: direct"]);
+  assert.deepEqual(last.heard.slice(-2), ["epoch 2", "link: direct"]);
 });
 
 Deno.test("an old host that comes back hears who took over, and cannot end the room", () => {
