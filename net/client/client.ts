@@ -102,7 +102,8 @@ export class Client implements Side {
 
   accept(link: Link): void {
     // Even if the old link has come back to life meanwhile: the sessions close it as this one opens.
-    const { manifest, profile, frame } = this.#core, { secret, claim } = this.#identity;
+    const { manifest, profile, frame, replica: { player } } = this.#core;
+    const { secret, claim } = this.#identity;
     this.#hangUp();
     this.#awaitAnswer();
     this.#connection = new Connection(link, MAX_FROM_HOST);
@@ -113,6 +114,7 @@ export class Client implements Side {
       manifest,
       profile,
       secret,
+      ...(player === null ? {} : { player }),
       claim,
       frame: frame + 1,
     });

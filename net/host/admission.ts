@@ -120,11 +120,8 @@ export class Admission {
       });
       return this.#arrival(caller, known, hello, hello.secret ?? newSecret());
     }
-    if (hello.claim === "resume") {
-      return refusal("refused", "This player's place in the room is gone.");
-    }
 
-    const shut = this.#whyShut();
+    const shut = this.#whyShut(hello);
     if (shut) return shut;
 
     try {
@@ -171,7 +168,7 @@ export class Admission {
     }
 
     // The room may have filled while the game made up its mind.
-    const shut = this.#whyShut();
+    const shut = this.#whyShut(hello);
     if (shut) return shut;
 
     const row = {
@@ -181,11 +178,22 @@ export class Admission {
       isHost: false,
       returns: 0,
     } as const;
-    return this.#arrival(caller, this.#core.roster.rows.add(row), hello, newSecret());
+    const { rows, skippedIds } = this.#core.roster;
+    if (hello.claim !== "resume") return this.#arrival(caller, rows.add(row), hello, newSecret());
+
+    // The host before this one let it in, and its page already plays under that id.
+    const player = hello.player as PlayerId;
+    skippedIds.claim(player);
+    rows.set(player, row);
+    return this.#arrival(caller, player, hello, newSecret());
   }
 
-  #whyShut(): Refusal | undefined {
-    const { rows, houseRules: { locked, maxPlayers } } = this.#core.roster;
+  /** Why someone who is not on the roster cannot come in. */
+  #whyShut({ claim, player }: Hello): Refusal | undefined {
+    const { rows, skippedIds, houseRules: { locked, maxPlayers } } = this.#core.roster;
+    if (claim === "resume" && (player === undefined || !skippedIds.has(player))) {
+      return refusal("refused", "This player's place in the room is gone.");
+    }
     if (locked) return refusal("refused", "The host has locked the room.");
     if (rows.size >= maxPlayers) {
       return refusal("room-full", `The room is full: its limit is ${maxPlayers}.`);

@@ -42,6 +42,8 @@ export class ClientConnection {
   #snapshotTick = 0;
   /** How it was seen at the last transaction. */
   #viewer: Viewer;
+  /** The transaction that made it a standby, or 0 if its snapshot did. */
+  #standbyFrom = 0;
   #acknowledgedTick = 0;
   #frameArrivedAt = 0;
 
@@ -60,6 +62,12 @@ export class ClientConnection {
     this.motion = new MotionSender(core.replica, connection.traffic);
     this.#transactions = new TransactionSender(connection);
     this.#schedule = new SendSchedule(connection.link);
+  }
+
+  /** Whether it is a standby, and has said that it has all that this brings. */
+  get isReadyStandby(): boolean {
+    return this.standby && this.#viewer.standby && this.#acknowledgedTick > 0 &&
+      this.#transactions.acknowledged >= this.#standbyFrom;
   }
 
   /** Reads what has arrived, and says what came of it. */
@@ -110,6 +118,7 @@ export class ClientConnection {
     if (!bytes) return;
 
     this.#transactions.add({ tick: replica.tick, bytes });
+    if (viewer.standby && !before.standby) this.#standbyFrom = this.#transactions.last;
     if (this.#transactions.isOverwhelmed) this.connection.link.close();
   }
 

@@ -7,29 +7,31 @@ import type { Link, PeerId, Session } from "../transport/transport.ts";
 import { Admission } from "./admission.ts";
 import type { ClientConnection } from "./client_connection.ts";
 import { PlayerSlot } from "./player_slot.ts";
+import { Succession } from "./succession.ts";
 import { shareUplink } from "./uplink.ts";
-
-/** With two, the room survives its successor dying together with its host. */
-const STANDBYS = 2;
 
 /** This peer while it is the host: it runs the ticks, and tells the clients. */
 export class Host implements Side {
+  readonly succession: Succession;
+
   readonly #core: Core;
   readonly #session: Session | undefined;
   readonly #epoch: number;
   readonly #admission: Admission;
   readonly #slots = new Map<PlayerId, PlayerSlot>();
-  /** The order of succession as the server last heard it. */
-  #succession: string | undefined;
-  /** Whether a player has come, gone or changed its handicap since the successors were named. */
-  #haveSeatsChanged = true;
 
   /** A solo game has no session. */
-  constructor(core: Core, session: Session | undefined, epoch: number) {
+  constructor(
+    core: Core,
+    session: Session | undefined,
+    epoch: number,
+    origin: "founded" | "inherited",
+  ) {
     this.#core = core;
     this.#session = session;
     this.#epoch = epoch;
     this.#admission = new Admission(core);
+    this.succession = new Succession(core.roster, session, this.#slots, origin === "inherited");
     for (const player of core.roster.rows.ids()) {
       if (player !== core.replica.player) this.#seatOf(player);
     }
@@ -54,17 +56,9 @@ export class Host implements Side {
     return this.#slots.get(player)?.frames.lastRun ?? this.#core.frame;
   }
 
-  /** Whether anyone could take over, if only a player that has not yet followed to this host. */
-  get hasSuccessor(): boolean {
-    return this.#successors().length > 0;
-  }
-
-  /** Whether one of them is being heard, so that the room is sure to go on. */
-  get hasReadySuccessor(): boolean {
-    const { rows } = this.#core.roster;
-    return this.#successors().some(({ player, client }) =>
-      client && rows.get(player)!.status === "connected"
-    );
+  /** Whether no other player is in the room, but for those who are lost. */
+  get isAlone(): boolean {
+    return [...this.#slots.values()].every(({ handicap }) => handicap === Infinity);
   }
 
   /** Gives the standbys the very latest state, and the room to the first of them. */
@@ -77,7 +71,7 @@ export class Host implements Side {
     for (const stream of replica.streams) for (const id of stream.moving) stream.checkpoint(id);
 
     replica.tick = replica.openTick;
-    this.#commit();
+    this.#commit(true);
     this.close("handover");
     this.#session?.resign();
   }
@@ -97,7 +91,7 @@ export class Host implements Side {
 
     this.#admission.attend((arrival) => {
       this.#seatOf(arrival.player).connect(this.#epoch, arrival);
-      this.#haveSeatsChanged = true;
+      this.succession.invalidate();
     });
     for (const slot of this.#slots.values()) slot.receive();
 
@@ -129,39 +123,19 @@ export class Host implements Side {
     core.runHooks("frame", (hook) => hook(turn));
   }
 
-  #commit(): ClientConnection[] {
+  #commit(isLast = false): ClientConnection[] {
     const { replica, roster } = this.#core;
     for (const [player, slot] of this.#slots) {
-      if (slot.reviewHandicap()) this.#haveSeatsChanged = true;
       if (roster.rows.has(player)) continue;
       slot.dismiss("removed");
       this.#slots.delete(player);
-      this.#haveSeatsChanged = true;
+      this.succession.invalidate();
     }
-    if (this.#haveSeatsChanged) this.#nameSuccessors();
+    this.succession.review(isLast);
 
     const entries = replica.commit(), clients = this.#clients();
     for (const client of clients) client.record(entries);
     return clients;
-  }
-
-  /** By their handicaps, and then the earliest first. */
-  #successors(): PlayerSlot[] {
-    if (!this.#core.roster.houseRules.migration) return [];
-    return [...this.#slots.values()]
-      .filter(({ handicap }) => handicap < Infinity)
-      .sort((a, b) => a.handicap - b.handicap || a.player - b.player);
-  }
-
-  #nameSuccessors(): void {
-    const { rows } = this.#core.roster, order = this.#successors();
-    this.#haveSeatsChanged = false;
-    order.forEach(({ client }, place) => client && (client.standby = place < STANDBYS));
-
-    const peers = order.map(({ player }) => rows.get(player)!.peer);
-    if (peers.join() === this.#succession) return;
-    this.#succession = peers.join();
-    this.#session?.setMembers(peers);
   }
 
   #clients(): ClientConnection[] {

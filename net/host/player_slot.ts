@@ -27,6 +27,7 @@ export class PlayerSlot {
   #silentTicks = 0;
   #lostTicks = 0;
   #reviewedHandicap: number | undefined;
+  #wasReady = false;
 
   constructor(core: Core, readonly player: PlayerId) {
     this.#core = core;
@@ -44,11 +45,13 @@ export class PlayerSlot {
       (client?.connection.link.route === "relay" ? 1 : 0);
   }
 
-  /** Says whether the handicap has changed since the last call. */
-  reviewHandicap(): boolean {
-    const before = this.#reviewedHandicap;
-    this.#reviewedHandicap = this.handicap;
-    return this.#reviewedHandicap !== before;
+  /** Says whether its place in the order of succession may have changed since the last call. */
+  reviewStanding(): boolean {
+    const { handicap } = this, isReady = this.client?.isReadyStandby === true;
+    const hasChanged = handicap !== this.#reviewedHandicap || isReady !== this.#wasReady;
+    this.#reviewedHandicap = handicap;
+    this.#wasReady = isReady;
+    return hasChanged;
   }
 
   /** Gives the player a new link. Nothing more is read from its earlier one. */

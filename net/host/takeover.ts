@@ -2,11 +2,9 @@
 
 import type { Core } from "../room/core.ts";
 import { hashSecret } from "../room/secret.ts";
+import { ID_MARGIN } from "../room/skipped_ids.ts";
 import { settle } from "../state/transaction.ts";
 import type { PeerId } from "../transport/transport.ts";
-
-/** Ids skipped by a new host. A follower may have seen some that the successor never did. */
-const ID_MARGIN = 4096;
 
 export function foundRoom(core: Core, self: PeerId, secret: string): void {
   const { replica, roster, settings: { maxPlayers, migration, play }, profile } = core;
@@ -31,6 +29,7 @@ export function takeOver(core: Core): void {
   replica.isHost = true;
   replica.drawTick = replica.tick;
   replica.openTick = replica.tick + 1;
+  const firstSkipped = replica.nextId;
   replica.nextId += ID_MARGIN;
 
   const revealed = replica.tables.flatMap((table) => table.revealReserve());
@@ -38,6 +37,7 @@ export function takeOver(core: Core): void {
   settle(replica, revealed);
   core.runHooks("resync", (hook) => hook());
 
+  roster.skippedIds.add(firstSkipped, ID_MARGIN);
   for (const [id, { isHost }] of [...roster.rows]) {
     if (id === replica.player) {
       roster.rows.update(id, { isHost: true, status: "connected" });

@@ -36,6 +36,11 @@ export class TransactionSender {
     return this.#connection.bulk.waiting > 0 ? this.#queuedFrom : Infinity;
   }
 
+  /** The client has all up to this number. */
+  get acknowledged(): number {
+    return this.#acknowledged;
+  }
+
   /** Whether the client is so far behind that it should come back for a snapshot instead. */
   get isOverwhelmed(): boolean {
     return this.#pendingBytes > MAX_FROM_HOST || this.last - this.#acknowledged >= MAX_COUNTER_LEAD;

@@ -28,6 +28,8 @@ export interface Hello {
   profile: unknown;
   /** From an earlier welcome to this room. */
   secret: string | null;
+  /** The player that this page has been playing as. */
+  player?: number;
   /**
    * `new` has no claim. `resume` is the same page on a fresh link. `reload` is a page whose
    * predecessor unloaded. `copy` found a secret that another page may still be using.
@@ -107,6 +109,7 @@ const FROM_CLIENT: Schemas<ClientMessage> = {
     }),
     profile: (value) => value,
     secret: rule.nullable(secret),
+    player: rule.optional(whole(MAX_ID)),
     claim: rule.choice(["new", "resume", "reload", "copy"]),
     frame: rule.number({ min: 1, max: 2 ** 30, integer: true }),
   },

@@ -11,6 +11,7 @@ import * as field from "../schema/fields.ts";
 import type { Net, Table } from "../seam.ts";
 import type { PeerId } from "../transport/transport.ts";
 import type { Player, Players, PlayerStatus } from "./players.ts";
+import { SkippedIds } from "./skipped_ids.ts";
 
 /** What the roster announces. */
 export interface RosterEvents<Profile> {
@@ -47,6 +48,7 @@ export class Roster implements Players {
   readonly rows: Table<PlayerId, RosterRow>;
   /** The hash of each player's rejoin secret. */
   readonly secrets: Table<PlayerId, { readonly hash: string }>;
+  readonly skippedIds: SkippedIds;
   readonly profileField: Field<Values<Fields>>;
 
   readonly #net: Net;
@@ -86,6 +88,7 @@ export class Roster implements Players {
       audience: "host",
       limit: 32,
     });
+    this.skippedIds = new SkippedIds(net);
 
     this.rows.on("added", ({ id, row }) => emit("player-joined", toPlayer(id, row)));
     this.rows.on("removed", ({ id, row }) => emit("player-left", toPlayer(id, row)));

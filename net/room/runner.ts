@@ -6,6 +6,7 @@ import { TICK_RATE } from "../time.ts";
 import type { Session, SessionEvent } from "../transport/transport.ts";
 import type { Core } from "./core.ts";
 import { Identity } from "./identity.ts";
+import { KeptRoom } from "./kept_room.ts";
 import { Pacer } from "./pacer.ts";
 import type { CloseReason, RoomStats, RoomStatus, ServerStatus } from "./room.ts";
 import { newSecret } from "./secret.ts";
@@ -29,6 +30,7 @@ export class Runner {
 
   readonly #core: Core;
   readonly #pacer: Pacer;
+  readonly #keptRoom: KeptRoom;
   readonly #session: Session | undefined;
   readonly #stopClock: (() => void) | undefined;
   #opening: { resolve(): void; reject(error: RopekitError): void } | undefined;
@@ -51,12 +53,13 @@ export class Runner {
     const { transport, code } = core.settings;
     this.#core = core;
     this.#pacer = new Pacer(transport?.clock);
+    this.#keptRoom = new KeptRoom(transport?.memory, core.settings.game);
     this.opened = new Promise((resolve, reject) => this.#opening = { resolve, reject });
 
     if (transport) {
       this.serverStatus = "reachable";
       this.#reach("server");
-      const options = { log: core.log };
+      const options = { log: core.log, credentials: this.#keptRoom.credentials };
       this.#session = code === undefined ? transport.host(options) : transport.join(code, options);
       this.#stopClock = transport.clock.start({
         pulse: () => this.#pulse(),
@@ -77,6 +80,7 @@ export class Runner {
     }
     const elapsed = this.#pacer.frame(now);
     this.isListening = true;
+    this.#keptRoom.forget();
     this.#advance(elapsed);
   }
 
@@ -128,6 +132,7 @@ export class Runner {
 
     switch (event.kind) {
       case "entered":
+        this.#keptRoom.forget();
         this.code = event.code;
         this.#self = event.self;
         this.#host = event.host;
@@ -162,7 +167,7 @@ export class Runner {
     const secret = newSecret();
     this.#identity.confirm(secret);
     foundRoom(this.#core, this.#self, secret);
-    this.#side = this.#core.side = new Host(this.#core, this.#session, epoch);
+    this.#side = this.#core.side = new Host(this.#core, this.#session, epoch, "founded");
   }
 
   #becomeClient(): Client {
@@ -182,12 +187,18 @@ export class Runner {
     }
     this.#promotion = undefined;
 
-    if (replica.player === null && (isSelf || this.#side instanceof Host)) {
-      return this.#passOn();
-    }
+    if (replica.player === null && this.#side instanceof Host) return this.#passOn();
+
     const client = this.#side instanceof Client ? this.#side : this.#becomeClient();
-    if (isSelf) this.#promotion = { epoch, by: time + HANDOVER_WAIT, events: [] };
-    else client.follow();
+    if (!isSelf) return client.follow();
+    if (replica.player !== null) {
+      this.#promotion = { epoch, by: time + HANDOVER_WAIT, events: [] };
+      return;
+    }
+
+    // Its snapshot has not come, so it has no game to host. It joins whoever is next.
+    client.redial(Infinity);
+    this.#session!.resign();
   }
 
   #promoteIfDue(): void {
@@ -198,7 +209,12 @@ export class Runner {
     this.#promotion = undefined;
     client.catchUp(this.#settle);
     takeOver(this.#core);
-    this.#side = this.#core.side = new Host(this.#core, this.#session, promotion.epoch);
+    this.#side = this.#core.side = new Host(
+      this.#core,
+      this.#session,
+      promotion.epoch,
+      "inherited",
+    );
     for (const event of promotion.events) this.#handle(event);
   }
 
@@ -247,6 +263,9 @@ export class Runner {
       this.status = status;
       replica.defer(() => emitter.emit("status", status));
     }
+    if (this.#keptRoom.credentials && !(side instanceof Host && side.isAlone)) {
+      this.#keptRoom.forget();
+    }
     if (isPlaying && this.#hasHostChanged) {
       this.#hasHostChanged = false;
       replica.defer(() =>
@@ -262,7 +281,8 @@ export class Runner {
     this.#identity.setDown();
 
     if (side instanceof Client) side.leave("away");
-    if (side instanceof Host && side.hasReadySuccessor) {
+    if (side instanceof Host && side.isAlone) this.#keptRoom.keep(this.#session!.credentials());
+    if (side instanceof Host && side.succession.hasReadySuccessor) {
       // A host that does not play has nothing to come back as.
       if (this.#core.replica.player === null) return this.#passOn();
       side.handOver(false);
@@ -290,12 +310,13 @@ export class Runner {
       this.status = "closed";
 
       // Listeners hear the last of the game while there is still a world for them to read.
-      if (side instanceof Host && side.hasSuccessor) side.handOver(true);
+      if (side instanceof Host && side.succession.hasSuccessor) side.handOver(true);
       else if (side instanceof Host) side.close("host-left");
       else side?.leave("left");
       this.#settle();
 
       if (!this.#opening && reason !== "replaced") this.#identity.forget();
+      if (!this.#opening) this.#keptRoom.forget();
       this.#stopClock?.();
       this.#session?.close();
       core.close();

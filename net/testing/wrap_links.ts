@@ -12,6 +12,7 @@ export function wrapLinks(session: Session, wrap: (link: Link) => Link): Session
     setMembers: (peers) => session.setMembers(peers),
     reportHost: (lost) => session.reportHost(lost),
     resign: () => session.resign(),
+    credentials: () => session.credentials(),
     close: () => session.close(),
   };
 }

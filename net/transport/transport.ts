@@ -22,6 +22,11 @@ export interface Transport {
 export interface SessionOptions {
   /** Hears why links failed. */
   readonly log?: Pick<Log, "warn">;
+  /**
+   * From {@link Session.credentials}, before a reload. The session is that room's host again, if it
+   * was asked to host or to join that very room, and the server agrees. If not, it enters afresh.
+   */
+  readonly credentials?: string;
 }
 
 /** Time from outside the room. */
@@ -68,7 +73,9 @@ export interface Session {
   reportHost(lost: boolean): void;
   /** For the host: hands the room to its successor now, and stays in it as an ordinary peer. */
   resign(): void;
-  /** Leaves, and frees every socket and link. A host's room ends, unless it has resigned. */
+  /** For the host: the secret text with which a later session can take its place. */
+  credentials(): string | undefined;
+  /** Leaves, and frees every socket and link. A host that has named members and not resigned ends the room. */
   close(): void;
 }
 

@@ -119,6 +119,11 @@ export class ServerLine {
     else if (this.#unsentHangUps.length < MAX_UNSENT_HANG_UPS) this.#unsentHangUps.push(message);
   }
 
+  /** Gives up this socket for a fresh one. */
+  restart(): void {
+    this.#drop(this.#polledAt);
+  }
+
   /** Says goodbye, and never connects again. */
   close(): void {
     // Also when only greeted: the server may have opened a room that nobody will hear of.

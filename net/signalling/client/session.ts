@@ -10,6 +10,7 @@ import type {
 import { Answers } from "./answers.ts";
 import { needsServer, RelayCall } from "./calls.ts";
 import { parseRoomCode } from "../protocol/codes.ts";
+import { type Credentials, readCredentials, writeCredentials } from "./credentials.ts";
 import { Dialler } from "./dialler.ts";
 import { Exchange, type RelayPolicy } from "./exchange.ts";
 import {
@@ -66,6 +67,9 @@ class SignallingSession implements Session {
   readonly #wantedCode: string | undefined;
 
   #entryDeadline: number | undefined;
+  /** Those of the host that this page was before a reload. They get one try. */
+  #formerHost: Credentials | undefined;
+  #isReopening = false;
   #identity: { code: string; self: PeerId; secret: string } | undefined;
   #room: { epoch: number; host: PeerId } | undefined;
   #ticket: Ticket | undefined;
@@ -103,8 +107,11 @@ class SignallingSession implements Session {
     this.#answers = new Answers(this.#exchange);
     this.#dialler = new Dialler(this.#exchange, () => this.#events.push({ kind: "no-route" }));
 
+    this.#formerHost = readCredentials(intent.credentials);
     if (intent.kind === "host") return;
+
     this.#wantedCode = parseRoomCode(intent.code);
+    if (this.#formerHost?.code !== this.#wantedCode) this.#formerHost = undefined;
     if (this.#wantedCode) return;
     this.#fail("no-such-room", `${describe(intent.code)} is not a room code or an invite link.`);
   }
@@ -141,6 +148,13 @@ class SignallingSession implements Session {
 
   resign(): void {
     if (this.#isHost && !this.#stance.resigned) this.#say({ resigned: true });
+  }
+
+  credentials(): string | undefined {
+    const identity = this.#identity, ticket = this.#ticket;
+    return this.#isHost && identity && ticket
+      ? writeCredentials({ ...identity, ticket })
+      : undefined;
   }
 
   close(): void {
@@ -194,6 +208,15 @@ class SignallingSession implements Session {
       const { code, secret } = this.#identity;
       return { type: "resume", version, code, secret, ticket: this.#ticket };
     }
+
+    const former = this.#formerHost;
+    this.#formerHost = undefined;
+    this.#isReopening = former !== undefined;
+    if (former) {
+      const { code, secret, ticket } = former;
+      return { type: "resume", version, code, secret, ticket };
+    }
+
     const code = this.#wantedCode;
     return code ? { type: "join", version, code } : { type: "host", version };
   }
@@ -207,8 +230,11 @@ class SignallingSession implements Session {
         this.#exchange.iceServers = message.servers;
         return;
       case "room":
+        if (this.#isReopening && message.host !== this.#identity?.self) return this.#line.restart();
+        this.#isReopening = false;
         return this.#hearRoom(message);
       case "refused":
+        if (this.#isReopening) return this.#line.restart();
         return this.#fail(message.cause, message.message);
       case "away":
         this.#dialler.distrust(message.peer);

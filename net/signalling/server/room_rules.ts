@@ -48,6 +48,8 @@ export interface Room {
   rebuiltAt?: number;
   /** When its host took over from another, if it did. */
   succeededAt?: number;
+  /** Whether the host has named its members. Until then they are those of the epoch before. */
+  hasNamed?: boolean;
 }
 
 /** A socket's request for a seat. A ticket here has had its seal checked. */
@@ -207,7 +209,8 @@ function applied(room: Room, seat: Seat, what: Act, now: number): Room {
   switch (what.type) {
     case "members": {
       if (seat.peer !== room.host) return room;
-      return { ...room, members: [...new Set(what.members)].filter((peer) => peer !== room.host) };
+      const members = [...new Set(what.members)].filter((peer) => peer !== room.host);
+      return { ...room, members, hasNamed: true };
     }
     case "report": {
       const reportedAt = what.lost ? seat.reportedAt ?? now : undefined;
@@ -219,7 +222,9 @@ function applied(room: Room, seat: Seat, what: Act, now: number): Room {
       return { ...room, seats: [...others, { ...seat, quiet: what.quiet, since: now }] };
     case "leave": {
       const members = room.members.filter((peer) => peer !== seat.peer);
-      return { ...room, members, seats: others, state: isHosting ? "ended" : room.state };
+      // A successor may leave before it hears that it is one. That is no decision to end the room.
+      const parting = room.hasNamed ? "ended" : "resigned";
+      return { ...room, members, seats: others, state: isHosting ? parting : room.state };
     }
     case "disconnect":
       return { ...room, seats: others };
@@ -264,6 +269,7 @@ function withEpoch(room: Room, epoch: number, host: PeerId, members: PeerId[]): 
     members: members.filter((peer) => peer !== host),
     seats: room.seats.map((seat) => ({ ...seat, reportedAt: undefined })),
     state: "hosted",
+    hasNamed: false,
   };
 }
 

@@ -177,6 +177,28 @@ for (const [how, [limit, end]] of Object.entries(ENDS)) {
   });
 }
 
+for (const [how, limit] of [["leaves", 1.2], ["crashes", 4.3]]) {
+  Deno.test(`with links made beforehand, a host that ${how} is replaced within ${limit} s`, async () => {
+    for (let seed = 1; seed <= 6; seed++) {
+      using game = await lobby({ clients: 7, link: FAR, seed });
+      game.run(2);
+
+      // The spare links follow the order of succession, and are made again after each change.
+      game.clients[0].close();
+      let rooms = game.rooms.filter((room) => room !== game.clients[0]);
+      for (let round = 0; round < 2; round++) {
+        game.run(3);
+        const [host] = hostsAmong(rooms);
+        rooms = rooms.filter((room) => room !== host);
+        ENDS[how][1](game, host);
+
+        const took = until(game, () => areTogether(rooms));
+        assert.ok(took <= limit, `seed ${seed} took ${took} virtual seconds in round ${round}`);
+      }
+    }
+  });
+}
+
 Deno.test("the last events of a host that leaves reach everyone, once", async () => {
   for (const seed of [1, 2, 3, 4]) {
     using game = await lobby({ clients: 4, link: { roundTrip: 0.15, jitter: 0.03 }, seed });

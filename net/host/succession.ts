@@ -1,0 +1,72 @@
+import type { PlayerId } from "../../common/mod.ts";
+import type { Roster } from "../room/roster.ts";
+import type { Session } from "../transport/transport.ts";
+import type { PlayerSlot } from "./player_slot.ts";
+
+/** With two, the room survives its successor dying together with its host. */
+const STANDBYS = 2;
+
+/** On the host: chooses the standbys, and tells the server who should take over. */
+export class Succession {
+  readonly #roster: Roster;
+  readonly #session: Session | undefined;
+  readonly #slots: ReadonlyMap<PlayerId, PlayerSlot>;
+  /** Whether the server still has the order that the host before this one gave it. */
+  #isInherited: boolean;
+  #isStale = true;
+
+  constructor(
+    roster: Roster,
+    session: Session | undefined,
+    slots: ReadonlyMap<PlayerId, PlayerSlot>,
+    isInherited: boolean,
+  ) {
+    this.#roster = roster;
+    this.#session = session;
+    this.#slots = slots;
+    this.#isInherited = isInherited;
+  }
+
+  /** Whether anyone could take over, if only a player that has not yet followed to this host. */
+  get hasSuccessor(): boolean {
+    return this.#ranking().length > 0;
+  }
+
+  /** Whether one of them is being heard, so that the room is sure to go on. */
+  get hasReadySuccessor(): boolean {
+    return this.#ranking().some(({ player, client }) =>
+      client && this.#roster.rows.get(player)!.status === "connected"
+    );
+  }
+
+  /** A player has come, gone or changed its link. */
+  invalidate(): void {
+    this.#isStale = true;
+  }
+
+  /** Call it before each commit. After the last, each client is sent all that it is owed. */
+  review(isLast: boolean): void {
+    for (const slot of this.#slots.values()) if (slot.reviewStanding()) this.#isStale = true;
+    if (!this.#isStale && !isLast) return;
+    this.#isStale = false;
+
+    const ranking = this.#ranking();
+    ranking.forEach(({ client }, place) => client && (client.standby = place < STANDBYS));
+
+    // Until a standby has this host's state, the last host's standbys know most.
+    const ready = ranking.filter(({ client }) => isLast ? client?.standby : client?.isReadyStandby);
+    this.#isInherited &&= ready.length === 0;
+    if (this.#isInherited) return;
+
+    const order = [...new Set([...ready, ...ranking])];
+    this.#session?.setMembers(order.map(({ player }) => this.#roster.rows.get(player)!.peer));
+  }
+
+  /** By their handicaps, and then the earliest first. */
+  #ranking(): PlayerSlot[] {
+    if (!this.#roster.houseRules.migration) return [];
+    return [...this.#slots.values()]
+      .filter(({ handicap }) => handicap < Infinity)
+      .sort((a, b) => a.handicap - b.handicap || a.player - b.player);
+  }
+}

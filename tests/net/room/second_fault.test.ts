@@ -1,0 +1,215 @@
+// A second fault, at any frame of a change of host. ROPEKIT_SWEEP=1 tries every frame.
+
+import assert from "node:assert/strict";
+import { seededRandom } from "../../../common/mod.ts";
+import { collect, lobby, until } from "./lobby.ts";
+
+const IS_SWEEP = Deno.env.has("ROPEKIT_SWEEP");
+
+/** How the host goes, and the frames after that in which the change is under way. */
+const FIRST_FAULTS = {
+  leaves: { frames: [0, 70], befall: (game) => game.host.close() },
+  crashes: { frames: [165, 245], befall: (game) => game.crash(game.host) },
+};
+
+/** Each befalls a room, and gives the rooms that stand in its place afterwards. */
+const SECOND_FAULTS = {
+  "leaves"(_, room) {
+    room.close();
+    return [];
+  },
+  "crashes"(game, room) {
+    game.crash(room);
+    return [];
+  },
+  "reloads": async (game, room) => [await game.reload(room)],
+  "is suspended"(game, room) {
+    game.peerOf(room).suspend();
+    return [room];
+  },
+  "is offline for a while"(game, room, random) {
+    game.peerOf(room).disconnect();
+    game.run(1 + 11 * random());
+    game.peerOf(room).reconnect();
+    return [room];
+  },
+  "stalls"(game, room, random) {
+    const seconds = 1 + 6 * random();
+    game.peerOf(room).stall(seconds);
+    game.run(seconds);
+    return [room];
+  },
+  "sees the server restart"(game, room, random) {
+    game.network.server.stop();
+    game.run(4 * random());
+    game.network.server.start();
+    return [room];
+  },
+  "sees a newcomer knock": async (game, room) => [room, await game.join()],
+};
+
+/** Whether these rooms all play under one host, which hears each of them. */
+function areTogether(rooms) {
+  const hosts = rooms.filter((room) => room.isHost);
+  return hosts.length === 1 &&
+    rooms.every((room) =>
+      room.status === "playing" && room.players.get(hosts[0].player)?.isHost &&
+      hosts[0].players.get(room.player)?.status === "connected"
+    );
+}
+
+async function assertPlayOn(game, rooms) {
+  until(game, () => areTogether(rooms) || rooms.some(({ status }) => status === "closed"), 25);
+  game.run(5);
+  assert.deepEqual(rooms.map(({ status }) => status), rooms.map(() => "playing"));
+  until(game, () => areTogether(rooms), 10);
+
+  // A room that gets no frames announces nothing until it has this listener.
+  for (const room of rooms) room.on("player-joined", () => {});
+  const asked = rooms.map((room) => room.board.score.send({ points: 1 }).result);
+  for (const { reason } of await game.settle(Promise.all(asked))) assert.equal(reason, undefined);
+}
+
+/** A room of 2 to 5 clients on a seeded link, some of them perhaps on the relay. */
+async function someRoom(seed, random) {
+  const link = { roundTrip: 0.02 + 0.2 * random(), jitter: 0.02 * random(), loss: 0.04 * random() };
+  const game = await lobby({ clients: 2 + Math.floor(3 * random()), link, seed });
+  if (random() < 0.3) await game.join(game.network.peer({ relay: "always" }));
+  return game;
+}
+
+/** Runs `scene` at some frames in a range, each with a seed of its own. */
+async function atFrames(name, [first, last], scene) {
+  const base = [...name].reduce((sum, letter) => sum * 31 + letter.charCodeAt(0) >>> 0, 0) >>> 12;
+  const stride = IS_SWEEP ? 1 : 20;
+
+  for (let frame = first + base % stride; frame <= last; frame += stride) {
+    const seed = base + frame;
+    await scene(frame, seed, seededRandom(seed)).catch((cause) => {
+      throw new Error(`At frame ${frame}, with seed ${seed}`, { cause });
+    });
+  }
+}
+
+for (const [first, { frames, befall }] of Object.entries(FIRST_FAULTS)) {
+  for (const [second, befallToo] of Object.entries(SECOND_FAULTS)) {
+    for (const [who, place] of [["the successor", 0], ["the next in line", 1]]) {
+      if (place > 0 && second.startsWith("sees")) continue;
+      const name = `the host ${first}, ${who} ${second}, and the rest play on with every table`;
+
+      Deno.test(name, () =>
+        atFrames(name, frames, async (frame, seed, random) => {
+          using game = await someRoom(seed, random);
+          const top = game.host.board.deck.add({ card: "top" }), { clients } = game;
+          const victim = clients[place], others = clients.filter((room) => room !== victim);
+          game.run(1 + 2 * random());
+
+          befall(game);
+          game.run(frame / 60);
+          const rooms = [...others, ...await befallToo(game, victim, random)];
+
+          await assertPlayOn(game, rooms);
+          assert.equal(rooms.find((room) => room.isHost).board.deck.get(top)?.card, "top");
+        }));
+    }
+  }
+}
+
+/** Has a newcomer join while the others hear nothing of it, and then the host crash. */
+async function joinUnheard(game, frames = 0, peer = game.network.peer()) {
+  const others = game.clients.map(game.peerOf);
+  const newcomer = await game.joinWith({
+    onStage: (stage) => stage === "handshake" && others.forEach((other) => other.disconnect()),
+  }, peer);
+  game.run(frames / 60);
+  game.crash(game.host);
+  game.run(0.3);
+  for (const other of others) other.reconnect();
+
+  for (const room of game.clients) assert.equal(room.players.get(newcomer.player), undefined);
+  return newcomer;
+}
+
+Deno.test("a player whom the successor has not heard of plays on, under the same id", () =>
+  atFrames("unheard", [0, 60], async (frame, seed, random) => {
+    using game = await someRoom(seed, random);
+    game.run(2);
+    const joined = collect(game.clients[0], "player-joined", ({ id }) => id);
+
+    const newcomer = await joinUnheard(game, frame);
+
+    await assertPlayOn(game, [...game.clients, newcomer]);
+    assert.deepEqual(joined, [newcomer.player]);
+    newcomer.close();
+  }));
+
+Deno.test("a player whom two successors in a row have not heard of plays on", async () => {
+  using game = await lobby({ clients: 3, link: { roundTrip: 0.1 } });
+  const [heir, ...rest] = game.clients, peer = game.network.peer();
+  game.run(2);
+
+  const newcomer = await joinUnheard(game, 0, peer);
+  peer.disconnect();
+  until(game, () => areTogether(game.clients), 10);
+  heir.close();
+  until(game, () => areTogether(rest), 5);
+  assert.equal(rest[0].players.get(newcomer.player), undefined);
+
+  peer.reconnect();
+  await assertPlayOn(game, [...rest, newcomer]);
+  newcomer.close();
+});
+
+Deno.test("a player whom the successor has not heard of must still pass its admit", async () => {
+  let isOpen = true;
+  const room = { admit: () => isOpen || "Not any more." };
+  using game = await lobby({ clients: 2, link: { roundTrip: 0.1 }, room });
+  game.run(2);
+
+  const closed = collect(await joinUnheard(game), "closed", ({ message }) => message);
+  isOpen = false;
+  game.run(8);
+
+  assert.deepEqual(closed, ["Not any more."]);
+});
+
+for (const when of ["before", "after"]) {
+  Deno.test(`a player removed unawares ${when} a change of host stays out`, async () => {
+    using game = await lobby({ clients: 2, link: { roundTrip: 0.1 } });
+    const [heir] = game.clients, peer = game.network.peer();
+    game.run(2);
+
+    const pest = when === "before" ? await game.join(peer) : await joinUnheard(game, 0, peer);
+    if (when === "after") until(game, () => areTogether([...game.clients, pest]), 10);
+    const closed = collect(pest, "closed", ({ reason }) => reason);
+
+    peer.disconnect();
+    (when === "before" ? game.host : heir).players.remove(pest.player);
+    game.run(1);
+    game.host.close();
+    game.run(16);
+    peer.reconnect();
+    game.run(10);
+
+    assert.deepEqual([closed, heir.players.get(pest.player)], [["removed"], undefined]);
+  });
+}
+
+Deno.test("a join goes on at whatever frame the host goes, even if the joiner is next in line", () =>
+  atFrames("joiner", [0, 60], async (frame, seed, random) => {
+    using game = await lobby({ clients: 0, link: { roundTrip: 0.05 }, seed });
+    const relayed = await game.join(game.network.peer({ relay: "always" }));
+    game.run(1);
+
+    const joining = game.joinWith({}), update = relayed.update;
+    let frames = 0;
+    relayed.update = (now) => {
+      if (frames++ === frame) random() < 0.5 ? game.host.close() : game.crash(game.host);
+      update(now);
+    };
+    const joiner = await joining;
+    game.run(1);
+
+    await assertPlayOn(game, [relayed, joiner]);
+    joiner.close();
+  }));
