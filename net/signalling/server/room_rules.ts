@@ -126,7 +126,8 @@ export function renew(room: Room | undefined, connections: Set<string>, now: num
 
 /** Whether time alone could change the room's host, so that it should be renewed often. */
 export function isContested(room: Room): boolean {
-  return room.seats.some((seat) => seat.reportedAt !== undefined && belongs(room, seat.peer));
+  return room.state === "resigned" ||
+ room.seats.some((seat) => seat.reportedAt !== undefined && belongs(room, seat.peer));
 }
 
 /** Milliseconds for which a room must be kept after a change. */
@@ -238,7 +239,9 @@ function settle(unsettled: Room, now: number): Room {
   if (room.state === "resigned" && room.members.length === 0) return { ...room, state: "ended" };
   if (room.state === "hosted" && !isHostVotedOut(room, now)) return room;
 
-  const successor = room.members.find((peer) => connectedSeat(room, peer));
+  // The first in line knows most of the game, and may be slower to come back than the rest.
+  const candidates = isInGrace(room, now) ? room.members.slice(0, 1) : room.members;
+  const successor = candidates.find((peer) => connectedSeat(room, peer));
   if (!successor) return room;
   return { ...withEpoch(room, room.epoch + 1, successor, room.members), succeededAt: now };
 }
@@ -247,8 +250,7 @@ function isHostVotedOut(room: Room, now: number): boolean {
   const connected = room.members.flatMap((peer) => connectedSeat(room, peer) ?? []);
   const reports = connected.flatMap((seat) => seat.reportedAt ?? []);
 
-  const isInGrace = now < (room.rebuiltAt ?? -Infinity) + RETURN_GRACE;
-  const voters = isInGrace ? room.members.length : connected.length;
+  const voters = isInGrace(room, now) ? room.members.length : connected.length;
   if (2 * reports.length <= voters) return false;
 
   // Members report a host that they have not reached yet, and would unseat each new one in turn.
@@ -257,8 +259,12 @@ function isHostVotedOut(room: Room, now: number): boolean {
   if (reports.length > 1) return true;
 
   // One voice against a host that the server still hears is most likely the one at fault.
-  if (!host) return !isInGrace;
+  if (!host) return !isInGrace(room, now);
   return room.members.length === 1 && now - Math.max(reports[0], host.since) >= LONE_REPORT_WAIT;
+}
+
+function isInGrace(room: Room, now: number): boolean {
+  return now < (room.rebuiltAt ?? -Infinity) + RETURN_GRACE;
 }
 
 function withEpoch(room: Room, epoch: number, host: PeerId, members: PeerId[]): Room {
