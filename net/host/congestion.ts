@@ -71,6 +71,8 @@ export class CongestionControl {
   readonly #deliveries: Delivery[] = [];
   /** The round trip with no queue, in seconds. */
   #baseline: number | undefined;
+  /** The first tick on a new route, until a packet of that route is acknowledged. */
+  #reroutedAt = Infinity;
   /** The mean difference between one round trip and the next, in seconds. */
   #jitter = 0;
   #drain: Drain | undefined;
@@ -98,6 +100,11 @@ export class CongestionControl {
     this.#rate = clamp(this.#rate, SLOWEST, FASTEST);
   }
 
+  /** Packets go another way from this tick on. If that is longer, it is no queue. */
+  reroute(tick: number): void {
+    this.#reroutedAt = tick;
+  }
+
   noteChunks(bytes: number): void {
     this.#sent += bytes;
   }
@@ -120,6 +127,8 @@ export class CongestionControl {
     const change = Math.abs(roundTrip - (deliveries.at(-1)?.roundTrip ?? roundTrip));
     // One stall is not jitter, so a sample counts for only so much.
     this.#jitter = lerp(this.#jitter, Math.min(change, this.#jitter + QUEUE_DELAY), 0.05);
+    if (this.#reroutedAt < Infinity) this.#baseline = undefined;
+    if (sent >= this.#reroutedAt) this.#reroutedAt = Infinity;
     this.#baseline = Math.min(this.#baseline ?? Infinity, roundTrip);
 
     deliveries.push({ ...departure, roundTrip, acknowledgedAt: (now - held) * TICK_SECONDS });

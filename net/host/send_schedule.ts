@@ -43,6 +43,7 @@ export class SendSchedule {
   readonly congestion = new CongestionControl();
 
   readonly #link: Link;
+  #route: Link["route"];
   /** Bytes that the next packet may use. */
   #packetCredit = 0;
   /** Bytes that both channels together may use. */
@@ -50,6 +51,7 @@ export class SendSchedule {
 
   constructor(link: Link) {
     this.#link = link;
+    this.#route = link.route;
   }
 
   /** Call it once, before the snapshot is sent. */
@@ -61,6 +63,9 @@ export class SendSchedule {
   /** Starts a turn. There is no packet in it if the link has stopped taking them. */
   beginTurn(budget: Budget, tick: number, hasBulk: boolean): PacketRoom | undefined {
     const { congestion } = this, buffered = this.#link.buffered("unreliable");
+    if (this.#route !== this.#link.route) congestion.reroute(tick);
+    this.#route = this.#link.route;
+
     congestion.assume(budget.assumed, tick, hasBulk);
     if (buffered > 8 * CONGESTED_BYTES) return undefined;
 

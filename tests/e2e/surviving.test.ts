@@ -75,7 +75,7 @@ browserTest("a host whose tab is really hidden keeps its tick rate", async () =>
   assertNoProblems(host, guest);
 });
 
-browserTest("a reload returns to the same pawn, or alone starts afresh", async () => {
+browserTest("a reload returns to the same pawn, or alone keeps the room's code", async () => {
   await using site = await serveExamples({ port: 0 });
   await using browser = await launchChromium();
   const host = await play(browser, site, { name: "host" });
@@ -88,7 +88,7 @@ browserTest("a reload returns to the same pawn, or alone starts afresh", async (
 
   const first = await host.invite("guest");
   assert.equal((await reload(host)).isHost, true);
-  assert.notEqual((await host.invite("guest")).room, first.room);
+  assert.equal((await host.invite("guest")).room, first.room);
 
   const guest = await play(browser, site, await host.invite("guest"));
   for (const [visitor, place] of [[guest, at(-5, 0, 6)], [host, at(5, 0, 6)]]) {

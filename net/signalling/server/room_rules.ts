@@ -127,7 +127,7 @@ export function renew(room: Room | undefined, connections: Set<string>, now: num
 /** Whether time alone could change the room's host, so that it should be renewed often. */
 export function isContested(room: Room): boolean {
   return room.state === "resigned" ||
- room.seats.some((seat) => seat.reportedAt !== undefined && belongs(room, seat.peer));
+    room.seats.some((seat) => seat.reportedAt !== undefined && belongs(room, seat.peer));
 }
 
 /** Milliseconds for which a room must be kept after a change. */
