@@ -3,6 +3,8 @@
 import { createRopeWorld, type RopeHandle } from "ropekit/solver";
 
 const PIXELS_PER_METRE = 50;
+/** In metres: how near the pointer must pass to a rope to cut it. */
+const BLADE_RADIUS = 0.2;
 const BALL = { x: 8, y: 3, radius: 1.5 };
 
 const at = (x: number, y: number) => ({ x, y, z: 0 });
@@ -22,15 +24,34 @@ const canvas = document.querySelector("canvas")!, pen = canvas.getContext("2d")!
 pen.setTransform(PIXELS_PER_METRE, 0, 0, -PIXELS_PER_METRE, 0, canvas.height);
 pen.lineWidth = 0.06;
 
-canvas.onpointerdown = canvas.onpointermove = ({ buttons, offsetX, offsetY }) => {
-  const blade = at(offsetX / PIXELS_PER_METRE, (canvas.height - offsetY) / PIXELS_PER_METRE);
-  for (const rope of buttons ? [...ropes] : []) {
-    const nearest = world.nearestToPoint(rope, blade);
+function cutAt(x: number, y: number): void {
+  for (const rope of [...ropes]) {
+    const nearest = world.nearestToPoint(rope, at(x, y));
     const isNearAnEnd = Math.min(nearest.at, world.length(rope) - nearest.at) < 0.5;
-    if (nearest.distance > 0.2 || isNearAnEnd) continue;
+    if (nearest.distance > BLADE_RADIUS || isNearAnEnd) continue;
 
     ropes.delete(rope);
     for (const piece of world.split(rope, nearest.at)) ropes.add(piece);
+  }
+}
+
+let blade = at(0, 0);
+
+// On the window, since a swipe may begin and end outside the canvas.
+onpointerdown = onpointermove = ({ type, isPrimary, buttons, clientX, clientY }) => {
+  if (!isPrimary) return;
+  const { left, bottom, width } = canvas.getBoundingClientRect();
+  const metres = canvas.width / width / PIXELS_PER_METRE;
+  const to = at((clientX - left) * metres, (bottom - clientY) * metres);
+  const from = type === "pointerdown" ? to : blade;
+  blade = to;
+  if (!buttons) return;
+
+  // A quick swipe is reported as points far apart, so the blade goes along the line between them.
+  const dx = to.x - from.x, dy = to.y - from.y;
+  const steps = Math.floor(Math.hypot(dx, dy) / BLADE_RADIUS) + 1;
+  for (let step = 1; step <= steps; step++) {
+    cutAt(from.x + dx * step / steps, from.y + dy * step / steps);
   }
 };
 

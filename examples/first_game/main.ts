@@ -2,8 +2,8 @@ import { hostRoom, joinRoom, webrtc, ziplines } from "ropekit";
 import { ammoPhysics } from "ropekit/ammo";
 
 const at = (x: number, y: number, z = 0) => ({ x, y, z });
-const physics = await ammoPhysics();
-physics.addStatic({ shape: { kind: "box", size: at(200, 1, 10) }, position: at(0, -0.5) });
+const physics = await ammoPhysics(), shape = { kind: "box", size: at(20, 20, 20) } as const;
+for (const position of [at(10, -10), at(-10, 5), at(30, 5)]) physics.addStatic({ shape, position });
 const transport = webrtc({ server: location.origin }), code = location.hash.slice(1);
 const setup = { game: "first@1", physics, transport, features: [ziplines()] };
 const room = !code ? await hostRoom(setup) : await joinRoom({ ...setup, code })
@@ -14,12 +14,15 @@ if (room.isHost) room.ropes.spawn({ preset: "zipline", from: at(1, 4), to: at(19
 const position = at(3, 0);
 room.on("player-joined", (player) => room.isHost && room.pawns.spawn({ player, position }));
 
-onkeydown = onkeyup = ({ type, key }) => {
-  const down = Number(type === "keydown"), [rope] = room.ropes.ids();
-  if (key === "a" || key === "d") room.pawns.input({ move: { right: key === "d" ? down : -down } });
-  if (key === "e" && down) room.ziplines.mount(rope);
-  if (key === "x" && down) room.ropes.cut(rope, { at: 0.15 });
+const held: Record<string, number> = { KeyA: 0, KeyD: 0 }, note = document.querySelector("output")!;
+onkeydown = onkeyup = ({ type, code, repeat }) => {
+  const down = held[code] = Number(type === "keydown"), { own } = room.pawns;
+  room.pawns.input({ move: { right: held.KeyD - held.KeyA } });
+  const near = down && !repeat && own && room.ropes.nearestToPoint(room.pawns.view(own)!.eye);
+  if (near && code === "KeyE") room.ziplines.mount(near.rope);
+  if (near && code === "KeyX") room.ropes.cut(near.rope, { at: near.at });
 };
+room.requests.on("result", ({ reason }) => note.value = reason ? `Refused: ${reason}` : "");
 
 const pen = document.querySelector("canvas")!.getContext("2d")!, points = new Float32Array(800);
 pen.setTransform(40, 0, 0, -40, 0, 400);

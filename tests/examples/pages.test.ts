@@ -42,6 +42,42 @@ browserTest("in the first game, one tab rides the line and the other cuts it", a
   assert.deepEqual(tabs.flatMap((tab) => tab.problems), []);
 });
 
+/** The left edge of the only pawn, in metres, once it is wholly on the canvas. */
+function pawnIn({ page }) {
+  return page.evaluate(() => {
+    // A row above what a fallen rope covers, and below a hanging one.
+    const { data } = document.querySelector("canvas").getContext("2d").getImageData(0, 370, 800, 1);
+    const row = Array.from({ length: 800 }, (_, x) => data[4 * x + 3] > 128 ? "#" : " ").join("");
+    return row.includes("#".repeat(22)) ? row.indexOf("#".repeat(22)) / 40 : undefined;
+  });
+}
+
+browserTest("the first game keeps its pawn in view, and cuts wherever it stands", async () => {
+  await using site = await serveExamples({ port: 0 });
+  await using browser = await launchChromium();
+  const tab = await browser.open(`${site.url}first_game/`), { keyboard } = tab.page;
+  const reaches = (what, test) => until(what, async () => test(await pawnIn(tab)));
+  await reaches("the pawn", (x) => x > 2);
+
+  await keyboard.press("e");
+  await reaches("the end of the ride", (x) => x > 19);
+  await keyboard.down("a");
+  await reaches("the left wall", (x) => x < 0.2);
+
+  // As with Caps Lock on, the key is a capital.
+  await keyboard.down("D");
+  await keyboard.up("a");
+  await reaches("a walk that outlasts the other key", (x) => x > 9);
+  await keyboard.up("D");
+
+  assert.ok(await inkIn(tab, 200, 200, 100, 120) > 0);
+  await keyboard.press("x");
+  await until("the line to fall", async () => await inkIn(tab, 200, 200, 100, 120) === 0);
+  await keyboard.press("e");
+  await tab.page.getByText(/^Refused: [a-z-]+$/).waitFor();
+  assert.deepEqual(tab.problems, []);
+});
+
 browserTest("the first game starts a new room when its own has ended", async () => {
   await using site = await serveExamples({ port: 0 });
   await using browser = await launchChromium();
@@ -55,17 +91,45 @@ browserTest("the first game starts a new room when its own has ended", async () 
   assert.deepEqual(tab.problems, []);
 });
 
-browserTest("on the 2D canvas, a drag cuts ropes and they fall", async () => {
+const SWIPES = {
+  async "one move of the mouse, from below the canvas"(page, x, top, bottom) {
+    await page.mouse.move(x, bottom + 10);
+    await page.mouse.down();
+    await page.mouse.move(x, top);
+  },
+  async "a finger"(page, x, top, bottom) {
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Emulation.setTouchEmulationEnabled", { enabled: true });
+    for (const share of [0, 0.05, 0.1, 0.5, 0.95]) {
+      const touchPoints = [{ x, y: top + share * (bottom - top) }];
+      const type = share ? "touchMove" : "touchStart";
+      await devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
+    }
+  },
+};
+
+browserTest("on the 2D canvas, a swipe cuts every rope that it crosses", async (test) => {
   await using site = await serveExamples({ port: 0 });
   await using browser = await launchChromium();
-  const tab = await browser.open(`${site.url}canvas_ropes/`), { mouse } = tab.page;
-  await until("the ropes", async () => await inkIn(tab, 0, 0, 800, 200) > 1000);
-  assert.equal(await inkIn(tab, 0, 490, 800, 10), 0);
+  const tab = await browser.open(`${site.url}canvas_ropes/`), { page } = tab;
 
-  await mouse.move(408, 20);
-  await mouse.down();
-  await mouse.move(408, 300, { steps: 40 });
+  for (const [name, swipe] of Object.entries(SWIPES)) {
+    for (const width of [360, 900]) {
+      await test.step(`${name}, in a window ${width} px wide`, async () => {
+        await page.setViewportSize({ width, height: 640 });
+        await page.reload();
 
-  await until("a rope to reach the floor", async () => await inkIn(tab, 0, 490, 800, 10) > 0);
+        // Every rope hangs across this strip above the ball, and no cut piece comes to rest there.
+        const across = () => inkIn(tab, 395, 0, 10, 265);
+        await until("the ropes", async () => await across() > 60);
+        const box = await page.locator("canvas").boundingBox();
+        assert.ok(box.x + box.width <= width);
+
+        await swipe(page, box.x + box.width / 2, box.y + 1, box.y + box.height);
+        await until("every rope to part", async () => await across() === 0);
+        await page.mouse.up();
+      });
+    }
+  }
   assert.deepEqual(tab.problems, []);
 });
