@@ -65,7 +65,7 @@ export function colliderControls(shown: { colliders: boolean }): Controls {
   return { element: section("Draw", "", element("div", "buttons", toggle)), refresh };
 }
 
-function button(name: string, press: () => void): HTMLButtonElement {
+export function button(name: string, press: () => void): HTMLButtonElement {
   const made = control(element("button", "", name));
   made.type = "button";
   made.addEventListener("click", press);

@@ -7,6 +7,10 @@ import { colliderControls, type Controls, networkControls } from "./controls.ts"
 import { element } from "./element.ts";
 import { panelElement } from "./panel_element.ts";
 import { STYLE } from "./style.ts";
+import { Tabs } from "./tabs.ts";
+
+/** In CSS pixels: the least width in which two columns can be read. */
+const TWO_COLUMNS = 600;
 
 /** The overlay's elements. They are in a shadow root, so its styles and the game's never meet. */
 export class Page {
@@ -17,6 +21,8 @@ export class Page {
     element("div", "side", this.#panels.left),
     element("div", "side right", this.#panels.right),
   ];
+  readonly #tabs = new Tabs(() => this.refresh());
+  readonly #frame = element("div", "frame", this.#tabs.element, ...this.#sides);
   readonly #refusals = element("div", "refusals");
   readonly #controls: Controls[] = [];
   readonly #world: WorldCanvas;
@@ -39,7 +45,7 @@ export class Page {
     sheet.replaceSync(STYLE);
     const root = this.#host.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
-    root.append(element("div", "overlay", canvas, left, right, this.#refusals));
+    root.append(element("div", "overlay", canvas, this.#frame, this.#refusals));
 
     Object.assign(this.#host.style, {
       position: parent ? "absolute" : "fixed",
@@ -58,6 +64,10 @@ export class Page {
       );
     }
     for (const controls of this.#controls) controls.refresh();
+
+    const isNarrow = this.#frame.clientWidth < TWO_COLUMNS;
+    this.#frame.classList.toggle("tabbed", isNarrow);
+    this.#tabs.refresh([...this.#frame.querySelectorAll("section")], isNarrow);
 
     // Scrolling would take the game's input, so a column that is too tall for its place shrinks.
     const scales = this.#sides.map((side) => Math.min(1, side.clientHeight / side.scrollHeight));

@@ -10,14 +10,18 @@ export const COLOURS = {
 export const STYLE = `
   :host { all: initial; }
   * { box-sizing: border-box; }
+  [hidden] { display: none !important; }
   .overlay {
-    position: absolute; inset: 0; display: flex; justify-content: space-between; gap: 8px;
-    padding: 10px; overflow: hidden; color: #e6edf3; user-select: none; pointer-events: none;
+    position: absolute; inset: 0; padding: var(--ropekit-overlay-padding, 10px); overflow: hidden;
+    color: #e6edf3; user-select: none; -webkit-user-select: none; pointer-events: none;
     font: 11px/16px ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
   }
   .world { position: absolute; inset: 0; width: 100%; height: 100%; }
+  .frame { position: relative; height: 100%; display: flex; justify-content: space-between; gap: 8px; }
   .side { position: relative; flex: 0 1 320px; min-width: 0; transform-origin: top left; }
   .side.right { flex-basis: 350px; transform-origin: top right; }
+  .tabbed { display: grid; grid-template: auto minmax(0, 1fr) / minmax(0, 350px); justify-content: end; gap: 4px; }
+  .tabbed .side { grid-area: 2 / 1; transform-origin: top right; }
 
   section {
     margin-bottom: 6px; padding: 6px 10px 7px; border-radius: 7px;
@@ -43,11 +47,11 @@ export const STYLE = `
   .bad > :not(.label) { color: ${COLOURS.bad}; }
 
   .refusals {
-    position: absolute; left: 50%; top: 62%; translate: -50% 0;
+    position: absolute; left: 50%; top: 62%; translate: -50% 0; width: 96%;
     display: grid; justify-items: center; gap: 4px;
   }
   .refusals > * {
-    padding: 3px 10px; border-radius: 5px; font-size: 12px; white-space: pre;
+    padding: 3px 10px; border-radius: 5px; font-size: 12px; white-space: pre-wrap;
     background: rgb(70 14 14 / 0.9); border: 1px solid ${COLOURS.bad}; color: #ffdcd7;
   }
 
@@ -62,5 +66,7 @@ export const STYLE = `
     background: rgb(255 255 255 / 0.08); border: 1px solid rgb(255 255 255 / 0.14);
   }
   button:hover { background: rgb(255 255 255 / 0.18); }
-  button[aria-pressed="true"] { background: ${COLOURS.plain}; color: #0d1117; }
+  nav.buttons { flex-wrap: wrap; gap: 3px; margin: 0; }
+  nav button, nav button:hover { padding: 5px 6px; background: rgb(13 17 23 / 0.86); }
+  .buttons button[aria-pressed="true"] { background: ${COLOURS.plain}; color: #0d1117; }
 `;
