@@ -2,10 +2,13 @@
 
 import { hostRoom, joinRoom, webrtc } from "ropekit";
 import { ammoPhysics } from "ropekit/ammo";
-import { showFailure } from "../shared/page/curtain.ts";
+import { roomInAddress } from "../shared/page/address.ts";
+import { hideCurtain, showFailure, showStage } from "../shared/page/curtain.ts";
+import { button } from "../shared/page/dom.ts";
 import { enterRoom } from "../shared/page/entry.ts";
-import { announceRoom } from "../shared/page/notices.ts";
+import { notify, withWarning } from "../shared/page/notices.ts";
 import { loadPreferences } from "../shared/page/preferences.ts";
+import { announceRoom } from "../shared/page/room_news.ts";
 import { addRoomPanel } from "../shared/page/room_panel.ts";
 import { openSettings } from "../shared/page/settings_panel.ts";
 import { createStage } from "../shared/scene/stage.ts";
@@ -23,6 +26,7 @@ async function fetchLevel(name: string, signal: AbortSignal): Promise<ArrayBuffe
 }
 
 async function start(): Promise<void> {
+  showStage("level", roomInAddress() !== null);
   const preferences = loadPreferences(), stage = createStage(preferences);
   const physics = await ammoPhysics();
 
@@ -30,16 +34,22 @@ async function start(): Promise<void> {
     const options = { ...setup(physics, preferences.name, fetchLevel), ...way };
     return code === undefined ? hostRoom(options) : joinRoom({ ...options, code });
   });
+  hideCurtain();
 
   const player = new Player(room, physics, stage, preferences);
   const show = showRoom(room, stage);
   const panels = [addLobby(room, preferences), addLoadingScreen(room), addProgress(room)];
 
   announceRoom(room);
-  addRoomPanel(room, "Roped together", {
-    "Back to the lobby": () => room.climb.abandon(),
-    "Settings": () => openSettings(preferences, room.names.rename),
-  });
+  room.climb.onAbandoned(({ player }) =>
+    notify(`${room.names.of(player)} took everyone back to the lobby`)
+  );
+
+  const abandon = withWarning(room, "This ends the climb for everyone.", room.climb.abandon);
+  addRoomPanel(room, "Roped together", [
+    button("Back to the lobby", abandon),
+    button("Settings", () => openSettings(preferences, room.names.rename)),
+  ]);
 
   // For the console, and for tests.
   Object.assign(globalThis, { room, player, stage });

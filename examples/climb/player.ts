@@ -30,7 +30,7 @@ export class Player {
 
   constructor(room: ClimbRoom, physics: PhysicsWorld, stage: Stage, preferences: Preferences) {
     this.#room = room;
-    this.controls = new Controls(stage.canvas, BINDINGS, preferences);
+    this.controls = new Controls(stage, BINDINGS, preferences);
     this.camera = new FollowCamera(stage.camera, physics, preferences);
     this.#updateLegend = addLegend(this.controls);
 

@@ -8,7 +8,7 @@ export const BINDINGS = {
   grapple: { label: "Grapple", keys: ["Digit2"], pad: 5, touch: "Hook" },
   view: { label: "View", keys: ["KeyV"], pad: 3 },
   reset: { label: "Reset", keys: ["KeyR"], pad: 8 },
-  overlay: { label: "Overlay", keys: ["KeyO"], pad: 9 },
+  overlay: { label: "Overlay", keys: ["KeyO"], pad: 9, touch: "Overlay" },
 } satisfies Bindings<string>;
 
 export type Action = keyof typeof BINDINGS | "jump" | "sprint" | "crouch";

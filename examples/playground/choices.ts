@@ -4,6 +4,7 @@ import type { PhysicsWorld, Target, Ticket } from "ropekit";
 import { type Ray, Vector3 } from "../shared/scene/three.ts";
 import type { Action } from "./bindings.ts";
 import type { PlaygroundRoom } from "./level/setup.ts";
+import { SIGNS } from "./level/signs.ts";
 
 export interface Choice {
   readonly action: Action;
@@ -14,6 +15,9 @@ export interface Choice {
 
 /** How far off a thing may be for a press at it to be answered with a hint, in metres. */
 const HINT_RANGE = 9;
+
+/** How near its sign a station's tool is suggested, in metres. */
+const STATION_RANGE = 6;
 
 const LABELS: Readonly<Record<string, string>> = {
   "grab": "Pick up",
@@ -62,6 +66,15 @@ export function choicesOf(room: PlaygroundRoom, ray: Ray): Choice[] {
 
   if (gear.active(pawn)?.build.base === "grapple-gun" && !gear.check.use()) {
     choices.push({ ...wield[0], label: "Grapple" });
+  }
+
+  const { position } = pawns.view(pawn) ?? {};
+  const needsGrapple = position &&
+    SIGNS.some(({ foot, tool }) =>
+      tool === "grapple-gun" && new Vector3().copy(foot).distanceTo(position) < STATION_RANGE
+    );
+  if (needsGrapple && gear.active(pawn)?.build.base !== "grapple-gun") {
+    choices.push({ action: "grapple", label: "Take out the grapple" });
   }
 
   // A rope can be ridden without aiming at it.

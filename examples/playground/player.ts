@@ -19,6 +19,7 @@ export interface Game {
   readonly stage: Stage;
   readonly preferences: Preferences;
   cycleOverlay(): void;
+  reset(): void;
 }
 
 export class Player {
@@ -34,7 +35,7 @@ export class Player {
 
   constructor(game: Game) {
     const { room, physics, stage, preferences } = this.#game = game;
-    this.controls = new Controls(stage.canvas, BINDINGS, preferences);
+    this.controls = new Controls(stage, BINDINGS, preferences);
     this.camera = new FollowCamera(stage.camera, physics, preferences);
     this.#updateLegend = addLegend(this.controls);
 
@@ -86,7 +87,7 @@ export class Player {
   }
 
   #press(action: Action, pawn: PawnId): void {
-    const { room, physics, preferences, cycleOverlay } = this.#game;
+    const { room, physics, preferences, cycleOverlay, reset } = this.#game;
 
     switch (action) {
       case "machete":
@@ -98,13 +99,14 @@ export class Player {
       case "view":
         return setPreference(preferences, "view", preferences.view === "first" ? "third" : "first");
       case "reset":
-        return void room.playground.reset();
+        return reset();
       case "overlay":
         return cycleOverlay();
     }
 
     const choice = choicesOf(room, this.camera.ray).find((choice) => choice.action === action);
     if (choice) choice.act?.();
+    else if (action === "use") this.#crosshair.hint("Take out a tool first");
     else longShot(room, action, this.camera.ray, physics);
   }
 }

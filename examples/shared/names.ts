@@ -1,6 +1,6 @@
 // What tells players apart: a seat, which picks their colour, and a name that they may change.
 
-import { defineFeature, field, type PlayerId, type Ticket } from "ropekit";
+import { defineFeature, field, type PlayerId, type Ticket, type Values } from "ropekit";
 
 export const MAX_NAME_LENGTH = 32;
 
@@ -9,7 +9,7 @@ export const PROFILE_FIELDS = { name: field.text(MAX_NAME_LENGTH) };
 const ROW = { ...PROFILE_FIELDS, seat: field.integer({ min: 0, max: 31 }) };
 
 export interface Names {
-  /** What to call a player. It is their own text: never treat it as markup. */
+  /** What to call a player, also one who has left. It is their own text: never treat it as markup. */
   of(player: PlayerId): string;
   /** The lowest number, from 0, that nobody else had when the player joined. */
   seatOf(player: PlayerId): number;
@@ -25,6 +25,12 @@ export function names() {
     setup(net): Names {
       const rows = net.table<PlayerId, typeof ROW>("rows", { row: ROW });
       const seatOf = (player: PlayerId) => rows.get(player)?.seat ?? 0;
+      const nameIn = ({ name, seat }: Values<typeof ROW>) => name.trim() || `Player ${seat + 1}`;
+
+      // A player's row is gone by the time that a page hears of their leaving.
+      const lastKnown = new Map<PlayerId, string>();
+      rows.on("added", ({ id, row }) => lastKnown.set(id, nameIn(row)));
+      rows.on("changed", ({ id, row }) => lastKnown.set(id, nameIn(row)));
 
       function seatNewcomers(): void {
         for (const { id, profile } of net.players.list()) {
@@ -48,7 +54,10 @@ export function names() {
       });
 
       return {
-        of: (player) => rows.get(player)?.name.trim() || `Player ${seatOf(player) + 1}`,
+        of(player) {
+          const row = rows.get(player);
+          return row ? nameIn(row) : lastKnown.get(player) ?? "A player";
+        },
         seatOf,
         rename: (name) => rename.send({ name }),
       };

@@ -104,7 +104,14 @@ browserTest(
       third.page.evaluate("stage.scene.getObjectByName('scenery') !== undefined");
     await until("the scenery", isDrawn, PATIENCE);
 
-    await second.page.getByRole("button", { name: "Back to the lobby", exact: true }).click();
+    const back = second.page.getByRole("button", { name: "Back to the lobby", exact: true });
+    await back.click();
+    await second.page.getByText("This ends the climb for everyone").waitFor();
+    assert.equal(await leader.page.evaluate("room.levels.key"), "canyon");
+    await Promise.all([
+      leader.page.getByText("<b>second</b> took everyone back to the lobby").waitFor(),
+      until("the lobby", async () => !await back.isVisible() || await back.dispatchEvent("click")),
+    ]);
     await shows(leader, "Lobby", [
       "leader (you): not ready",
       "<b>second</b>: not ready",

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { apart, chainOf, feetOf, gather, readLevel } from "./party.ts";
+import { apart, chainOf, feetOf, gather, markerOf, readLevel } from "./party.ts";
 
 Deno.test("the lobby has no pawns, and waits until two or more are all ready", async () => {
   using party = await gather(1);
@@ -32,7 +32,6 @@ Deno.test("a latecomer ties on at the end, and the chain closes when one leaves 
   const late = await party.join();
   await party.enter("ridge");
   assert.deepEqual(chainOf(late), ["0-1: 3 m", "1-2: 3 m"]);
-  assert.ok(apart(feetOf(late), feetOf(middle)) < 0.5);
 
   party.follow(4, 4);
   for (const [room, yaw] of [[host, Math.PI / 2], [late, -Math.PI / 2]]) {
@@ -46,6 +45,29 @@ Deno.test("a latecomer ties on at the end, and the chain closes when one leaves 
   assert.deepEqual(chainOf(late), ["0-2: 3 m"]);
   assert.ok(apart(feetOf(host), feetOf(late)) < 3.3);
   assert.deepEqual(party.complaints, []);
+});
+
+Deno.test("wherever the team stands, a latecomer is put on firm ground beside it", async () => {
+  using party = await gather(2);
+  const [host, last] = party.rooms;
+  party.readyUp();
+  await party.enter("ridge");
+
+  // The trail's last dab would end the level.
+  for (let dab = 1; markerOf(host, `trail-${dab + 1}`); dab++) {
+    party.follow(dab, dab);
+    const late = await party.join();
+    await party.enter("ridge");
+
+    const feet = feetOf(late), where = `at dab ${dab}: ${JSON.stringify(feet)}`;
+    for (const room of [host, last]) assert.ok(apart(feet, feetOf(room)) > 0.7, where);
+    assert.ok(apart(feet, feetOf(last)) < 2, where);
+    assert.equal(late.pawns.view(late.pawns.own).mode, "walking", where);
+
+    party.drop(late);
+    party.game.run(1);
+  }
+  assert.deepEqual([host.climb.progress().falls, party.complaints], [0, []]);
 });
 
 Deno.test("a host that leaves in mid-climb hands on the checkpoint and the clock", async () => {

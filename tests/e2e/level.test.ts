@@ -5,7 +5,7 @@ import { hostRoom, joinRoom } from "ropekit";
 import { createTestGame } from "ropekit/testing";
 import { Errands } from "../../examples/playground/bot/errands.ts";
 import { setup } from "../../examples/playground/level/setup.ts";
-import { BALLOON } from "../../examples/playground/level/structures.ts";
+import { BALLOON, LIFT } from "../../examples/playground/level/structures.ts";
 import { loadWorld } from "../../examples/playground/level/world.ts";
 import { assertNear, at, record } from "../scene.ts";
 import { stateOf } from "./playground_state.ts";
@@ -215,6 +215,25 @@ Deno.test("a new host mends the bridge, and puts back who fell through it", asyn
   game.bring(faller, at(-6, -4, -36), WEST);
   game.walk(faller, 3.5);
   assert.ok(placeOf(faller).x < -19);
+});
+
+Deno.test("a reset stops the lift, and every peer hears who asked", async () => {
+  using game = await playground();
+  const { host, clients: [asker] } = game, lever = machine(host, "lever"), heard = [];
+  for (const room of game.rooms) room.playground.onReset(({ player }) => heard.push(player));
+  const lift = [...host.bodies.ids()].find((body) => host.bodies.get(body).kind === "lift");
+
+  host.interactables.host.use(lever);
+  for (let second = 0; host.bodies.pose(lift).position.y < -2; second++) {
+    assert.ok(second < 12, "the lift rises");
+    game.run(1);
+  }
+  await game.ask(asker.playground.reset());
+  game.run(4);
+
+  assert.deepEqual(heard, [asker.player, asker.player]);
+  assert.equal(asker.interactables.get(lever).value, 0);
+  assertNear(asker.bodies.pose(lift).position, LIFT.centre, 0.02);
 });
 
 Deno.test("a bot throws at both ends of the zipline, and rides it both ways", async () => {

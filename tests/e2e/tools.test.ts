@@ -22,7 +22,9 @@ browserTest("a guest swings, grapples and cuts with the machete", async () => {
   await bothSee("the letting go", ({ swings }) => swings === null);
 
   await host.bring(guest, at(-23, 1, -1), -Math.PI / 2);
-  await guest.page.keyboard.press("2");
+  await guest.page.keyboard.press("q");
+  await guest.page.getByText("Take out a tool first").waitFor();
+  await guest.answer("Take out the grapple", "2");
   await guest.aim(BALLOON.centre);
   await guest.answer("Grapple", "q");
   await bothSee("the bite", ({ swings }) => swings === "grapple");
@@ -39,7 +41,7 @@ browserTest("a guest swings, grapples and cuts with the machete", async () => {
   }
 
   await host.bring(guest, at(0, 0, 7));
-  await guest.page.keyboard.press("r");
+  for (const _ of ["the warning", "the reset"]) await guest.page.keyboard.press("r");
   await host.sees("the reset", ({ hangingCrate }) => !hangingCrate.isCut);
   assertNoProblems(host, guest);
 });

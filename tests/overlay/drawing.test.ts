@@ -1,9 +1,6 @@
 // deno-lint-ignore-file no-undef
 import assert from "node:assert/strict";
-import { browserTest, launchChromium, servePage, until } from "../e2e/harness/mod.ts";
-
-/** Set this to a folder to keep pictures of the overlay. */
-const PICTURES = Deno.env.get("ROPEKIT_PICTURES");
+import { browserTest, keepPicture, launchChromium, servePage, until } from "../e2e/harness/mod.ts";
 
 browserTest("the overlay in a real page, under the strict policy", async (test) => {
   await using site = await servePage(new URL("./drawing.page.ts", import.meta.url));
@@ -14,7 +11,6 @@ browserTest("the overlay in a real page, under the strict policy", async (test) 
     return page.evaluate(() => "game" in globalThis);
   });
 
-  const keep = (name) => PICTURES && page.screenshot({ path: `${PICTURES}/${name}.png` });
   const pixelsOf = (colour) =>
     page.locator("canvas.world").evaluate((canvas, [red, green, blue]) => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -33,7 +29,7 @@ browserTest("the overlay in a real page, under the strict policy", async (test) 
     assert.equal(await page.locator("img").count(), 0);
     const corner = (section) => getComputedStyle(section).borderRadius;
     assert.equal(await page.locator("section:has(button)").first().evaluate(corner), "7px");
-    await keep("host");
+    await keepPicture(page, "overlay-host");
   });
 
   await test.step("its controls worsen the live link", async () => {
@@ -100,7 +96,7 @@ browserTest("the overlay in a real page, under the strict policy", async (test) 
 
     await page.evaluate(() => void game.rooms.guest.carry.drop());
     await page.getByText("#1 drop: not-holding").waitFor();
-    await keep("guest");
+    await keepPicture(page, "overlay-guest");
     await page.getByText("#1 drop: not-holding").waitFor({ state: "detached" });
   });
 

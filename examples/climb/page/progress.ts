@@ -1,6 +1,7 @@
 // The corner that shows the level, the clock and what to do next, and news of the climb.
 
 import { element, setText } from "../../shared/page/dom.ts";
+import { hud } from "../../shared/page/hud.ts";
 import { notify } from "../../shared/page/notices.ts";
 import { objectiveOf } from "../objective.ts";
 import type { ClimbRoom } from "../rules/setup.ts";
@@ -10,7 +11,7 @@ import { clock, titleOf } from "./wording.ts";
 export function addProgress(room: ClimbRoom): () => void {
   const title = element("span"), time = element("span"), task = element("p", { role: "status" });
   const header = element("header", {}, title, time);
-  document.body.append(element("aside", { className: "objective panel" }, header, task));
+  hud().append(element("aside", { className: "objective panel" }, header, task));
 
   let before = room.climb.progress();
 

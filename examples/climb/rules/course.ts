@@ -1,6 +1,6 @@
 // A level as the game sees it: a glTF scene, whose named nodes say where things are.
 
-import type { LevelLoading, Vec3 } from "ropekit";
+import type { LevelLoading, PhysicsWorld, Vec3 } from "ropekit";
 import { addLevelGeometry } from "ropekit/three";
 // @ts-types="npm:@types/three@0.187.0/examples/jsm/loaders/GLTFLoader.d.ts"
 import { GLTFLoader } from "npm:three@0.187.0/examples/jsm/loaders/GLTFLoader.js";
@@ -17,6 +17,7 @@ export type ReadFile = (name: string, signal: AbortSignal) => Promise<ArrayBuffe
 
 export interface Course {
   readonly scene: Object3D;
+  readonly terrain: PhysicsWorld;
   /** The start, and then each checkpoint. */
   readonly camps: readonly Object3D[];
   readonly goal: Object3D;
@@ -62,5 +63,5 @@ export async function loadCourse(
     line: { from: node("line-from").position, to: node("line-to").position },
     depot: node("depot"),
   };
-  return { scene, camps, goal: node("goal"), hoist };
+  return { scene, terrain: physics, camps, goal: node("goal"), hoist };
 }

@@ -1,7 +1,7 @@
 // The game's own feature. Its steps run on whichever peer hosts, and read nothing but tables, so a
 // late joiner and a change of host need no code here.
 
-import { defineFeature, hauling, levels, pawns, triggers } from "ropekit";
+import { defineFeature, field, hauling, levels, pawns, type PlayerId, triggers } from "ropekit";
 import { type Course, loadCourse, type ReadFile } from "./course.ts";
 import { freightOf, rigLine, tendFreight } from "./freight.ts";
 import type { Kit } from "./kit.ts";
@@ -16,7 +16,7 @@ export const ABYSS = -14;
 export function climb(read: ReadFile) {
   return defineFeature({
     name: "climb",
-    version: 1,
+    version: 2,
     needs: [
       pawns(),
       triggers(),
@@ -40,7 +40,7 @@ export function climb(read: ReadFile) {
           const course = levels.content;
           if (!course || !levels.isEveryoneReady) return;
 
-          muster(net, kit, course.camps[run.state.camp].position);
+          muster(net, kit, course.terrain, course.camps[run.state.camp].position);
           if (teamOf(kit).some((pawn) => kit.pawns.view(pawn)!.position.y < ABYSS)) fallBack();
           ropeUp(kit);
           if (course.hoist) tendFreight(kit, course.hoist);
@@ -66,11 +66,15 @@ export function climb(read: ReadFile) {
         effect: fallBack,
       });
 
+      const abandoned = net.event("abandoned", { player: field.id<PlayerId>() });
       const abandon = net.request("abandon", {
         args: {},
         reasons: ["in-lobby"],
         check: () => levels.key === null ? "in-lobby" : undefined,
-        effect: () => run.abandon(),
+        effect({ player }) {
+          run.abandon();
+          abandoned.emit({ player });
+        },
       });
 
       return {
@@ -85,6 +89,8 @@ export function climb(read: ReadFile) {
         retreat: () => retreat.send({}),
         /** Asks to take everyone back to the lobby. */
         abandon: () => abandon.send({}),
+        /** Calls `listener` with who asked, whenever that happens. */
+        onAbandoned: abandoned.on.bind(abandoned),
       };
     },
   });

@@ -1,6 +1,7 @@
 // On the host: who has a pawn, and the ropes that chain those pawns together.
 
-import type { Net, PawnId, RopeId, Vec3 } from "ropekit";
+import type { Net, PawnId, PhysicsWorld, RopeId, Vec3 } from "ropekit";
+import { footingBeside } from "./footing.ts";
 import type { Kit } from "./kit.ts";
 
 /** In m: the rope between two neighbours. */
@@ -18,7 +19,7 @@ export function teamOf({ pawns }: Pick<Kit, "pawns">): PawnId[] {
 }
 
 /** Gives a pawn to each player who has the level, and takes it from one who is lost. */
-export function muster(net: Net, kit: Kit, camp: Vec3): void {
+export function muster(net: Net, kit: Kit, terrain: PhysicsWorld, camp: Vec3): void {
   const { levels, pawns } = kit, isSettingOut = teamOf(kit).length === 0;
   const climbers = net.players.list().map(({ id }) => id).filter((player) =>
     net.players.get(player)?.status !== "lost" && levels.statusOf(player) === "ready"
@@ -38,8 +39,9 @@ export function muster(net: Net, kit: Kit, camp: Vec3): void {
     }
 
     // A latecomer ties on at the end, once whoever is there has firm ground to share.
-    const { position, yaw, mode } = pawns.view(last)!;
-    if (mode !== "falling") pawns.spawn({ player, position, yaw });
+    const view = pawns.view(last)!, others = teamOf(kit).map((pawn) => pawns.view(pawn)!.position);
+    const position = view.mode === "falling" ? undefined : footingBeside(terrain, view, others);
+    if (position) pawns.spawn({ player, position, yaw: view.yaw });
   });
 }
 

@@ -1,6 +1,6 @@
 import { Sculpture, triple } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
-import { BOARD, type Sign, SIGNS } from "../level/signs.ts";
+import { BOARD, type Sign, SIGNS, TOOL_NOTES } from "../level/signs.ts";
 import { TIMBER } from "./palette.ts";
 
 export function createSigns(): THREE.Object3D {
@@ -26,16 +26,18 @@ export function createSigns(): THREE.Object3D {
   return new THREE.Group().add(boards.mesh(), ...faces);
 }
 
-function paint({ title, text }: Sign): THREE.Texture {
+function paint({ title, text, tool }: Sign): THREE.Texture {
   const canvas = Object.assign(document.createElement("canvas"), { width: 512, height: 226 });
   const pen = canvas.getContext("2d")!, { fontFamily } = getComputedStyle(document.body);
 
   pen.fillStyle = "#f8e7c6";
   pen.fillRect(0, 0, canvas.width, canvas.height);
   Object.assign(pen, { textAlign: "center", fillStyle: "#b5402c", font: `800 72px ${fontFamily}` });
-  pen.fillText(title, 256, 106, 470);
+  pen.fillText(title, 256, tool ? 80 : 106, 470);
   Object.assign(pen, { fillStyle: "#4a3020", font: `600 44px ${fontFamily}` });
-  pen.fillText(text, 256, 176, 470);
+  pen.fillText(text, 256, tool ? 140 : 176, 470);
+  Object.assign(pen, { fillStyle: "#17707a", font: `700 36px ${fontFamily}` });
+  if (tool) pen.fillText(TOOL_NOTES[tool], 256, 198, 470);
 
   const texture = new THREE.CanvasTexture(canvas);
   return Object.assign(texture, { colorSpace: THREE.SRGBColorSpace, anisotropy: 4 });

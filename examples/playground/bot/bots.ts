@@ -6,6 +6,9 @@ import { loadWorld } from "../level/world.ts";
 import { Errands } from "./errands.ts";
 
 export class Bots {
+  /** Hears how many there are, when one has joined or gone. */
+  onChange: (count: number) => void = () => {};
+
   readonly #bots = new Map<PlaygroundRoom, Errands>();
   #owner: PlaygroundRoom | undefined;
   #added = 0;
@@ -19,14 +22,20 @@ export class Bots {
     try {
       const room = await joinRoom({ ...setup(physics, name), transport, code: owner.code! });
       this.#bots.set(room, new Errands(room));
+      this.onChange(this.#bots.size);
       room.on("closed", () => {
         this.#bots.delete(room);
+        this.onChange(this.#bots.size);
         physics.dispose();
       });
     } catch (error) {
       physics.dispose();
       throw error;
     }
+  }
+
+  removeNewest(): void {
+    [...this.#bots.keys()].at(-1)?.close();
   }
 
   update(now: number): void {

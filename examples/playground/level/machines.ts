@@ -25,7 +25,7 @@ const ROW = {
   lift: field.id<BodyId>(),
 };
 
-/** Returns what lowers the gate again. */
+/** Returns what lowers the gate and the lift again. */
 export function keepMachines(
   net: Net,
   { bodies, interactables }: { bodies: Bodies; interactables: Interactables },
@@ -68,9 +68,10 @@ export function keepMachines(
   });
 
   return () => {
-    for (const [, { winch }] of machines) {
+    for (const [, { winch, lever }] of machines) {
       interactables.setValue(winch, 0);
       interactables.setEnabled(winch, true);
+      interactables.setValue(lever, 0);
     }
   };
 }

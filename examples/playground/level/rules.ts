@@ -1,7 +1,7 @@
 // The playground's own feature. Its steps run on whichever peer hosts, and read nothing but tables,
 // so a change of host needs no code here.
 
-import { carry, defineFeature, gear, interactables, ropes } from "ropekit";
+import { carry, defineFeature, field, gear, interactables, type PlayerId, ropes } from "ropekit";
 import { keepMachines } from "./machines.ts";
 import { keepPlayers } from "./players.ts";
 import { keepStations } from "./upkeep.ts";
@@ -9,19 +9,21 @@ import { keepStations } from "./upkeep.ts";
 export function playground() {
   return defineFeature({
     name: "playground",
-    version: 1,
+    version: 2,
     needs: [ropes(), carry(), gear(), interactables()],
 
     setup(net, kit) {
       keepPlayers(net, kit);
       const { station, mend } = keepStations(net, kit);
-      const lowerGate = keepMachines(net, kit);
+      const resetMachines = keepMachines(net, kit);
 
+      const wasReset = net.event("was-reset", { player: field.id<PlayerId>() });
       const reset = net.request("reset", {
         args: {},
-        effect() {
+        effect({ player }) {
           mend();
-          lowerGate();
+          resetMachines();
+          wasReset.emit({ player });
         },
       });
 
@@ -29,6 +31,8 @@ export function playground() {
         station,
         /** Asks to put the level back as it was, but for what is in use. */
         reset: () => reset.send({}),
+        /** Calls `listener` with who asked, whenever the level is reset. */
+        onReset: wasReset.on.bind(wasReset),
       };
     },
   });

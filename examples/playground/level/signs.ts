@@ -7,24 +7,33 @@ export interface Sign {
   readonly yaw: number;
   readonly title: string;
   readonly text: string;
+  /** Its last line, which says what to have in hand. */
+  readonly tool?: keyof typeof TOOL_NOTES;
 }
+
+export const TOOL_NOTES = {
+  "machete": "Tool: the machete, or none",
+  "grapple-gun": "Tool: the grapple",
+};
 
 /** A sign's board, and how high its middle is above the foot. */
 export const BOARD = { size: at(1.82, 0.87, 0.1), height: 1.25 };
 
-const sign = (foot: Vec3, yaw: number, title: string, text: string) => ({ foot, yaw, title, text });
+function sign(foot: Vec3, yaw: number, title: string, text: string, tool?: Sign["tool"]): Sign {
+  return { foot, yaw, title, text, tool };
+}
 
 export const SIGNS: readonly Sign[] = [
-  sign(at(-6.9, 0, -0.2), 0.45, "Cut it down", "Aim at the rope"),
+  sign(at(-6.9, 0, -0.2), 0.45, "Cut it down", "Aim at the rope", "machete"),
   sign(at(7.1, 0, -2.8), -0.4, "Zipline", "It runs both ways"),
   sign(at(8.3, 0, 3.4), -1.1, "Crates", "Heavy ones slow you"),
-  sign(at(9, -4, -31), -1.2, "Wrecking ball", "Cut its tether"),
+  sign(at(9, -4, -31), -1.2, "Wrecking ball", "Cut its tether", "machete"),
   sign(at(8, -4, -44.6), -0.2, "Frayed rope", "Load the tray"),
   sign(at(-5.6, -4, -41.6), 0.6, "Rubber cord", "Pull, and let go"),
   sign(at(-0.2, -4, -28), 2.6, "Over a beam", "Walk through it"),
-  sign(at(-6.6, -4, -32.9), 1.4, "Plank bridge", "Cross it, then cut it"),
+  sign(at(-6.6, -4, -32.9), 1.4, "Plank bridge", "Cross it, then cut it", "machete"),
   sign(at(-22.4, -4, -41.2), 1.4, "Winch", "Hold to raise the gate"),
   sign(at(-33.8, -4, -31.4), 2.4, "Lift", "The lever starts it"),
   sign(at(-27, 2, -17.6), 3.5, "Swing", "Jump, and take hold"),
-  sign(at(-22.8, 1, 2.6), -1.9, "Grapple", "Hook the balloon"),
+  sign(at(-22.8, 1, 2.6), -1.9, "Grapple", "Hook the balloon", "grapple-gun"),
 ];

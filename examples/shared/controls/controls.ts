@@ -2,7 +2,7 @@
 
 import type { Look, PawnInput } from "ropekit";
 import type { Preferences } from "../page/preferences.ts";
-import type { Bindings, DeviceKind, Poll, Press } from "./device.ts";
+import type { Bindings, DeviceKind, Poll, Press, Surface } from "./device.ts";
 import { gamepad, PAD_BUTTONS } from "./gamepad.ts";
 import { keyboard, keyName } from "./keyboard.ts";
 import { touch } from "./touch.ts";
@@ -29,7 +29,7 @@ export class Controls<Action extends string> {
   readonly #down = new Set<Action | Movement>();
   #changes: [Action | Movement, boolean][] = [];
 
-  constructor(canvas: HTMLElement, actions: Bindings<Action>, preferences: Preferences) {
+  constructor(surface: Surface, actions: Bindings<Action>, preferences: Preferences) {
     const bindings = this.bindings = { ...MOVEMENT, ...actions };
     this.#preferences = preferences;
 
@@ -40,9 +40,9 @@ export class Controls<Action extends string> {
       this.device = device;
     };
     this.#polls = [
-      ["keyboard", keyboard(canvas, bindings, pressOn("keyboard"))],
+      ["keyboard", keyboard(surface, bindings, pressOn("keyboard"))],
       ["gamepad", gamepad(bindings, pressOn("gamepad"))],
-      ["touch", touch(canvas, bindings, pressOn("touch"))],
+      ["touch", touch(surface.canvas, bindings, pressOn("touch"))],
     ];
   }
 

@@ -4,6 +4,12 @@ import type { Look } from "ropekit";
 
 export type DeviceKind = "keyboard" | "gamepad" | "touch";
 
+/** What is played on, and a signal that aborts when it is taken off the page. */
+export interface Surface {
+  readonly canvas: HTMLElement;
+  readonly signal: AbortSignal;
+}
+
 /** How one action is reached on each device. */
 export interface Binding {
   /** What the legend calls it. */

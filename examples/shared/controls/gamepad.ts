@@ -12,14 +12,25 @@ function live(axis = 0): number {
   return Math.sign(axis) * Math.max(0, Math.abs(axis) - DEAD_ZONE) / (1 - DEAD_ZONE);
 }
 
+/** A browser may have no such call, and it throws in an iframe that is not allowed gamepads. */
+function mayReadGamepads(): boolean {
+  try {
+    navigator.getGamepads();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function gamepad<Action extends string>(
   bindings: Bindings<Action>,
   press: Press<Action>,
 ): Poll {
+  if (!mayReadGamepads()) return () => {};
   const wasDown = new Map<Action, boolean>();
 
   return (axes, seconds) => {
-    const pad = navigator.getGamepads?.().find((pad) => pad?.mapping === "standard");
+    const pad = navigator.getGamepads().find((pad) => pad?.mapping === "standard");
 
     for (const [action, binding] of entriesOf(bindings)) {
       const isDown = pad?.buttons[binding.pad ?? -1]?.pressed ?? false;

@@ -1,6 +1,6 @@
 // Keys, and the mouse while the canvas has locked it.
 
-import { type Bindings, entriesOf, type Poll, type Press } from "./device.ts";
+import { type Bindings, entriesOf, type Poll, type Press, type Surface } from "./device.ts";
 
 const RADIANS_PER_PIXEL = 0.0022;
 
@@ -19,7 +19,7 @@ function radiansAfter(milliseconds: number): number {
 }
 
 export function keyboard<Action extends string>(
-  canvas: HTMLElement,
+  { canvas, signal }: Surface,
   bindings: Bindings<Action>,
   press: Press<Action>,
 ): Poll {
@@ -48,7 +48,14 @@ export function keyboard<Action extends string>(
     if (actions.has(code)) press(actions.get(code)!, isDown);
   }
 
-  addEventListener("keydown", (event) => {
+  function listen<Name extends keyof WindowEventMap>(
+    name: Name,
+    listener: (event: WindowEventMap[Name]) => void,
+  ): void {
+    addEventListener(name, listener, { signal });
+  }
+
+  listen("keydown", (event) => {
     const { code, target } = event;
     const isForPage = target instanceof Element &&
       target.closest(code === "Space" ? "input, dialog, button" : "input, dialog");
@@ -57,8 +64,8 @@ export function keyboard<Action extends string>(
     if (actions.has(code) || code in ARROWS) event.preventDefault();
     change(code, true, event.timeStamp);
   });
-  addEventListener("keyup", ({ code, timeStamp }) => change(code, false, timeStamp));
-  addEventListener("blur", ({ timeStamp }) => {
+  listen("keyup", ({ code, timeStamp }) => change(code, false, timeStamp));
+  listen("blur", ({ timeStamp }) => {
     for (const code of down.keys()) change(code, false, timeStamp);
   });
 
@@ -69,8 +76,8 @@ export function keyboard<Action extends string>(
     // A browser refuses the lock just after Escape. The next click gets it.
     else canvas.requestPointerLock?.()?.catch(() => {});
   });
-  addEventListener("mouseup", (event) => change(`Mouse${event.button}`, false, event.timeStamp));
-  addEventListener("mousemove", ({ movementX, movementY }) => {
+  listen("mouseup", (event) => change(`Mouse${event.button}`, false, event.timeStamp));
+  listen("mousemove", ({ movementX, movementY }) => {
     if (!isLocked()) return;
     yaw -= movementX * RADIANS_PER_PIXEL;
     pitch -= movementY * RADIANS_PER_PIXEL;

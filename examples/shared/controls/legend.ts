@@ -1,6 +1,6 @@
 import { element } from "../page/dom.ts";
 import type { Controls } from "./controls.ts";
-import { entriesOf } from "./device.ts";
+import { type DeviceKind, entriesOf } from "./device.ts";
 
 const AXES = {
   keyboard: [["WASD", "Move"], ["Mouse / arrows", "Look"]],
@@ -11,11 +11,12 @@ const AXES = {
 /** Shows the keys on screen. Call the result each frame, to follow the device in use. */
 export function addLegend<Action extends string>(controls: Controls<Action>): () => void {
   const legend = document.body.appendChild(element("ul", { className: "legend" }));
+  let shown: DeviceKind | undefined;
 
   return () => {
     const { device, bindings } = controls;
-    if (document.body.dataset.device === device) return;
-    document.body.dataset.device = device;
+    if (shown === device) return;
+    document.body.dataset.device = shown = device;
 
     const actions = entriesOf(bindings).map(([name, { label }]) => [controls.nameOf(name), label]);
     legend.replaceChildren(

@@ -2,7 +2,7 @@
 
 import { RopekitError, type Transport } from "ropekit";
 import { addressOf, roomInAddress } from "./address.ts";
-import { hideCurtain, showStage } from "./curtain.ts";
+import { showStage } from "./curtain.ts";
 import { recall, remember } from "./storage.ts";
 
 /** What a game passes on to `joinRoom`, or without a `code` to `hostRoom`. */
@@ -30,6 +30,5 @@ export async function enterRoom<Room extends { code: string | null }>(
 
   remember("sessionStorage", "room", room.code!);
   history.replaceState(null, "", addressOf(room.code));
-  hideCurtain();
   return room;
 }

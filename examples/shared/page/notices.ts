@@ -1,47 +1,53 @@
-// Short messages over the game, and what a room has to say through them.
+// Short messages over the game.
 
-import type { PlayerId, Room } from "ropekit";
-import type { Names } from "../names.ts";
-import { showEnding } from "./curtain.ts";
-import { element } from "./dom.ts";
+import type { Room } from "ropekit";
+import { element, setText } from "./dom.ts";
+import { hud } from "./hud.ts";
 
 const NOTICE_MILLISECONDS = 5000;
 
-const ENDINGS = {
-  "host-lost": "The host is gone",
-  "removed": "You are out of the room",
-  "replaced": "You joined from another page",
-};
+/** More would reach down over the game. */
+const MAX_NOTICES = 4;
 
-let list: HTMLElement | undefined;
-
-export function notify(text: string): void {
-  list ??= document.body.appendChild(element("div", { className: "notices", role: "log" }));
-  const notice = list.appendChild(element("p", {}, text));
-  setTimeout(() => notice.remove(), NOTICE_MILLISECONDS);
+function list(): Element {
+  return document.querySelector(".notices") ??
+    hud().appendChild(element("div", { className: "notices", role: "log" }));
 }
 
-/** Tells the player who comes and goes, of a lost link, of a new host, and of the end. */
-export function announceRoom(room: Room & { names: Names }): void {
-  const banner = element(
-    "div",
-    { className: "banner", role: "status", hidden: true },
-    element("strong", { className: "busy" }, "Reconnecting"),
-    "If the host has gone, another player takes over and the game goes on.",
-  );
-  document.body.append(banner);
+export function notify(text: string, className = ""): HTMLElement {
+  const notice = list().appendChild(element("p", { className }, text));
+  setTimeout(() => notice.remove(), NOTICE_MILLISECONDS);
 
-  const present = new Set<PlayerId>(room.players.list().map(({ id }) => id));
-  room.on("player-joined", ({ id }) => present.has(id) || notify(`${room.names.of(id)} joined`));
-  room.on("player-returned", ({ id }) => notify(`${room.names.of(id)} is back`));
-  room.on("player-left", ({ profile }) => notify(`${profile.name || "A player"} left`));
+  const passing = [...list().querySelectorAll("p:not(.standing)")];
+  for (const old of passing.slice(0, -MAX_NOTICES)) old.remove();
+  return notice;
+}
 
-  room.on("status", (status) => banner.hidden = status !== "reconnecting");
-  room.on("host-changed", ({ host }) => {
-    if (room.isHost) notify("You are the host now");
-    else notify(host ? `${room.names.of(host.id)} is the host now` : "The host has changed");
-  });
-  room.on("closed", ({ reason, message }) => {
-    if (reason !== "left") showEnding(ENDINGS[reason], message);
-  });
+/** A notice that stays for as long as something is so. Call the result with its text, or with "". */
+export function standingNotice(...controls: Node[]): (text: string) => void {
+  const words = element("span");
+  const notice = element("p", { className: "standing", hidden: true }, words, ...controls);
+  list().prepend(notice);
+
+  return (text) => {
+    setText(words, text);
+    notice.hidden = text === "";
+  };
+}
+
+/**
+ * For what acts on everyone. With others in the room the result warns, and acts only if it is called
+ * again while the warning shows. Unlike a dialog, that works from a gamepad or a locked mouse.
+ */
+export function withWarning(room: Room, warning: string, act: () => void): () => void {
+  let shown: HTMLElement | undefined;
+
+  return () => {
+    if (!shown?.isConnected && room.players.list().length > 1) {
+      shown = notify(`${warning} Press again to go ahead.`, "warning");
+      return;
+    }
+    shown?.remove();
+    act();
+  };
 }

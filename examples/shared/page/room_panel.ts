@@ -5,6 +5,7 @@ import type { Names } from "../names.ts";
 import { colourOf } from "../scene/characters.ts";
 import { inviteLink } from "./address.ts";
 import { button, element } from "./dom.ts";
+import { hud } from "./hud.ts";
 import { notify } from "./notices.ts";
 
 const REFRESH_MILLISECONDS = 500;
@@ -33,20 +34,20 @@ export function inviteRow(code: string): HTMLElement {
   return element("div", { className: "row invite" }, link, copy);
 }
 
+/** A solo game has no code, and so no invite. */
 export function addRoomPanel(
   room: Room & { names: Names },
   title: string,
-  buttons: Readonly<Record<string, () => void>>,
+  buttons: readonly HTMLElement[],
 ): void {
   const roster = element("ul", { className: "roster" });
-  const others = Object.entries(buttons).map(([label, act]) => button(label, act));
-  document.body.append(element(
+  hud().append(element(
     "aside",
     { className: "room panel" },
-    element("h1", {}, title, element("code", {}, room.code!)),
-    inviteRow(room.code!),
+    element("h1", {}, title, element("code", {}, room.code ?? "alone")),
+    ...room.code === null ? [] : [inviteRow(room.code)],
     roster,
-    element("div", { className: "row" }, ...others),
+    element("div", { className: "row actions" }, ...buttons),
   ));
 
   function refresh(): void {
@@ -56,7 +57,7 @@ export function addRoomPanel(
         const notes = [
           id === room.player && "you",
           isHost && "host",
-          status !== "connected" && status,
+          status !== "connected" && (status === "lost" ? "away" : status),
           link && `${Math.round(link.roundTrip * 1000)} ms ${link.route}`,
         ];
 
@@ -69,5 +70,6 @@ export function addRoomPanel(
   }
 
   refresh();
-  setInterval(refresh, REFRESH_MILLISECONDS);
+  const timer = setInterval(refresh, REFRESH_MILLISECONDS);
+  room.on("closed", () => clearInterval(timer));
 }

@@ -17,21 +17,31 @@ export interface Stage {
   readonly canvas: HTMLCanvasElement;
   readonly scene: THREE.Scene;
   readonly camera: THREE.PerspectiveCamera;
+  /** Aborts once the stage is disposed of. */
+  readonly signal: AbortSignal;
   /** Draws a frame if one is due. `prepare` gets the seconds since the last. */
   draw(now: number, prepare: (seconds: number) => void): void;
+  dispose(): void;
+}
+
+function createRenderer(canvas: HTMLCanvasElement, antialias: boolean): THREE.WebGLRenderer {
+  try {
+    return new THREE.WebGLRenderer({ canvas, antialias });
+  } catch (cause) {
+    throw new Error("It needs WebGL 2, which this browser does not offer.", { cause });
+  }
 }
 
 export function createStage(preferences: Preferences): Stage {
   const canvas = document.createElement("canvas");
   const antialias = QUALITIES[preferences.quality].shadows > 0;
-  const renderer = preferences.quality === "none"
-    ? undefined
-    : new THREE.WebGLRenderer({ canvas, antialias });
+  const renderer = preferences.quality === "none" ? undefined : createRenderer(canvas, antialias);
   const scene = new THREE.Scene(), camera = new THREE.PerspectiveCamera(60, 1, 0.1, 500);
   const sky = addSky(scene);
   if (renderer) renderer.shadowMap.enabled = true;
   document.body.prepend(canvas);
 
+  const life = new AbortController();
   let fitted = "", drawnAt = -Infinity;
 
   function fit(): void {
@@ -51,6 +61,7 @@ export function createStage(preferences: Preferences): Stage {
     canvas,
     scene,
     camera,
+    signal: life.signal,
 
     draw(now, prepare) {
       // The margin keeps a frame that is a hair early from being skipped.
@@ -62,6 +73,12 @@ export function createStage(preferences: Preferences): Stage {
       prepare(Math.min(elapsed / 1000, 0.5));
       sky.follow(camera);
       renderer?.render(scene, camera);
+    },
+
+    dispose() {
+      life.abort();
+      renderer?.dispose();
+      canvas.remove();
     },
   };
 }
