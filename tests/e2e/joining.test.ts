@@ -53,6 +53,7 @@ browserTest("a name that looks like markup is shown as text", async () => {
     });
   await shows(".tag", name);
   await shows(".roster span", name);
+  await host.page.getByRole("button", { name: "Clients" }).click();
   await host.page.locator(".rows span", { hasText: name }).first().waitFor();
   assert.equal(await host.page.locator("img").count(), 0);
 
