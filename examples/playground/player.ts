@@ -62,7 +62,8 @@ export class Player {
     const aim = isAiming ? this.camera.converge(view.eye, tool.stats.reach) : look;
     pawns.input({ ...input, look: aim });
 
-    this.#mayClimb = swings.swingOf(pawn) !== undefined && (this.#mayClimb || !input.sprint);
+    const isNewPress = changes.some(([action, isDown]) => isDown && action === "sprint");
+    this.#mayClimb = swings.swingOf(pawn) !== undefined && (this.#mayClimb || isNewPress);
     swings.input({ reel: Number(this.#mayClimb && input.sprint) - Number(input.crouch) });
 
     for (const [action, isDown] of changes) {
