@@ -248,7 +248,10 @@ export class Client implements Side {
       this.#core.excuses("host", this.#silence);
     if (isExcused) return;
 
-    if (replica.player !== null && this.#silence > timeouts.hostLost && !this.#hasReported) {
+    // A joiner is owed no word until it is let in. From then on the others may need its vote.
+    if (replica.player === null && !this.#session.isMember()) this.#silence = 0;
+
+    if (this.#silence > timeouts.hostLost && !this.#hasReported) {
       this.#report(true);
       // The outage may be this peer's own, and then a fresh link is the cure.
       this.#dialAt ??= time;

@@ -10,6 +10,7 @@ export function wrapLinks(session: Session, wrap: (link: Link) => Link): Session
     reachesServer: () => session.reachesServer(),
     dial: () => session.dial(),
     setMembers: (peers) => session.setMembers(peers),
+    isMember: () => session.isMember(),
     reportHost: (lost) => session.reportHost(lost),
     resign: () => session.resign(),
     credentials: () => session.credentials(),

@@ -69,6 +69,8 @@ export interface Session {
   dial(): void;
   /** For the host: the admitted peers, best successor first. Only they may vote or succeed. */
   setMembers(peers: readonly PeerId[]): void;
+  /** Whether the host has named this peer, so that its vote counts. */
+  isMember(): boolean;
   /** For a member: whether it has lost the host of the present epoch. */
   reportHost(lost: boolean): void;
   /** For the host: hands the room to its successor now, and stays in it as an ordinary peer. */

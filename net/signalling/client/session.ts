@@ -142,6 +142,10 @@ class SignallingSession implements Session {
     if (this.#isHost && members.join() !== this.#stance.members?.join()) this.#say({ members });
   }
 
+  isMember(): boolean {
+    return this.#identity !== undefined && this.#members.includes(this.#identity.self);
+  }
+
   reportHost(lost: boolean): void {
     if (!this.#isHost && lost !== (this.#stance.lost ?? false)) this.#say({ lost });
   }

@@ -50,6 +50,8 @@ export interface Room {
   succeededAt?: number;
   /** Whether the host has named its members. Until then they are those of the epoch before. */
   hasNamed?: boolean;
+  /** Whether the host has gone for good. */
+  hasHostLeft?: boolean;
 }
 
 /** A socket's request for a seat. A ticket here has had its seal checked. */
@@ -225,7 +227,9 @@ function applied(room: Room, seat: Seat, what: Act, now: number): Room {
       const members = room.members.filter((peer) => peer !== seat.peer);
       // A successor may leave before it hears that it is one. That is no decision to end the room.
       const parting = room.hasNamed ? "ended" : "resigned";
-      return { ...room, members, seats: others, state: isHosting ? parting : room.state };
+      const state = isHosting ? parting : room.state;
+      const hasHostLeft = room.hasHostLeft || seat.peer === room.host;
+      return { ...room, members, seats: others, state, hasHostLeft };
     }
     case "disconnect":
       return { ...room, seats: others };
@@ -243,7 +247,10 @@ function settle(unsettled: Room, now: number): Room {
   const candidates = isInGrace(room, now) ? room.members.slice(0, 1) : room.members;
   const successor = candidates.find((peer) => connectedSeat(room, peer));
   if (!successor) return room;
-  return { ...withEpoch(room, room.epoch + 1, successor, room.members), succeededAt: now };
+
+  // Should the only member go too, the former host may still be there to carry on.
+  const members = room.members.length === 1 && !room.hasHostLeft ? [room.host] : room.members;
+  return { ...withEpoch(room, room.epoch + 1, successor, members), succeededAt: now };
 }
 
 function isHostVotedOut(room: Room, now: number): boolean {
@@ -276,6 +283,7 @@ function withEpoch(room: Room, epoch: number, host: PeerId, members: PeerId[]): 
     seats: room.seats.map((seat) => ({ ...seat, reportedAt: undefined })),
     state: "hosted",
     hasNamed: false,
+    hasHostLeft: false,
   };
 }
 

@@ -1,15 +1,31 @@
-// A second fault, at any frame of a change of host. ROPEKIT_SWEEP=1 tries every frame.
+// A second fault, at any frame of a change of host. ROPEKIT_SWEEP=<seed> tries every frame.
 
 import assert from "node:assert/strict";
 import { seededRandom } from "../../../common/mod.ts";
 import { collect, lobby, until } from "./lobby.ts";
 
-const IS_SWEEP = Deno.env.has("ROPEKIT_SWEEP");
+const SWEEP = Deno.env.get("ROPEKIT_SWEEP");
 
-/** How the host goes, and the frames after that in which the change is under way. */
+/**
+ * How the host goes, and the frames after that in which the change is under way. `comeBack` gives the
+ * host's room once both faults are over.
+ */
 const FIRST_FAULTS = {
-  leaves: { frames: [0, 70], befall: (game) => game.host.close() },
-  crashes: { frames: [165, 245], befall: (game) => game.crash(game.host) },
+  "leaves": { frames: [0, 70], befall: (game) => game.host.close() },
+  "crashes": { frames: [165, 245], befall: (game) => game.crash(game.host) },
+  "is suspended": {
+    frames: [0, 190],
+    befall: (game) => game.peerOf(game.host).suspend(),
+    comeBack: (game) => game.host,
+  },
+  "is cut off": {
+    frames: [165, 245],
+    befall: (game) => game.peerOf(game.host).disconnect(),
+    comeBack(game) {
+      game.peerOf(game.host).reconnect();
+      return game.host;
+    },
+  },
 };
 
 /** Each befalls a room, and gives the rooms that stand in its place afterwards. */
@@ -70,10 +86,10 @@ async function assertPlayOn(game, rooms) {
   for (const { reason } of await game.settle(Promise.all(asked))) assert.equal(reason, undefined);
 }
 
-/** A room of 2 to 5 clients on a seeded link, some of them perhaps on the relay. */
-async function someRoom(seed, random) {
+/** A room of a few clients on a seeded link, some of them perhaps on the relay. */
+async function someRoom(seed, random, fewest = 2) {
   const link = { roundTrip: 0.02 + 0.2 * random(), jitter: 0.02 * random(), loss: 0.04 * random() };
-  const game = await lobby({ clients: 2 + Math.floor(3 * random()), link, seed });
+  const game = await lobby({ clients: fewest + Math.floor(3 * random()), link, seed });
   if (random() < 0.3) await game.join(game.network.peer({ relay: "always" }));
   return game;
 }
@@ -81,17 +97,17 @@ async function someRoom(seed, random) {
 /** Runs `scene` at some frames in a range, each with a seed of its own. */
 async function atFrames(name, [first, last], scene) {
   const base = [...name].reduce((sum, letter) => sum * 31 + letter.charCodeAt(0) >>> 0, 0) >>> 12;
-  const stride = IS_SWEEP ? 1 : 20;
+  const stride = SWEEP ? 1 : 30;
 
   for (let frame = first + base % stride; frame <= last; frame += stride) {
-    const seed = base + frame;
+    const seed = base + frame + 1000 * Number(SWEEP ?? 0);
     await scene(frame, seed, seededRandom(seed)).catch((cause) => {
       throw new Error(`At frame ${frame}, with seed ${seed}`, { cause });
     });
   }
 }
 
-for (const [first, { frames, befall }] of Object.entries(FIRST_FAULTS)) {
+for (const [first, { frames, befall, comeBack }] of Object.entries(FIRST_FAULTS)) {
   for (const [second, befallToo] of Object.entries(SECOND_FAULTS)) {
     for (const [who, place] of [["the successor", 0], ["the next in line", 1]]) {
       if (place > 0 && second.startsWith("sees")) continue;
@@ -99,7 +115,9 @@ for (const [first, { frames, befall }] of Object.entries(FIRST_FAULTS)) {
 
       Deno.test(name, () =>
         atFrames(name, frames, async (frame, seed, random) => {
-          using game = await someRoom(seed, random);
+          // With one client, only a host that comes back leaves anybody to play on.
+          const fewest = comeBack && place === 0 && second !== "reloads" ? 1 : 2;
+          using game = await someRoom(seed, random, fewest);
           const top = game.host.board.deck.add({ card: "top" }), { clients } = game;
           const victim = clients[place], others = clients.filter((room) => room !== victim);
           game.run(1 + 2 * random());
@@ -107,6 +125,7 @@ for (const [first, { frames, befall }] of Object.entries(FIRST_FAULTS)) {
           befall(game);
           game.run(frame / 60);
           const rooms = [...others, ...await befallToo(game, victim, random)];
+          if (comeBack) rooms.push(comeBack(game));
 
           await assertPlayOn(game, rooms);
           assert.equal(rooms.find((room) => room.isHost).board.deck.get(top)?.card, "top");
