@@ -22,7 +22,7 @@ export async function enterRoom<Room extends { code: string | null }>(
 
   const code = roomInAddress() ?? undefined;
   const room = await attempt(code).catch((error) => {
-    // Whoever reloads while alone in a room has ended it, and just wants to play on.
+    // Whoever reloads into a room that has ended meanwhile just wants to play on.
     const isGone = error instanceof RopekitError && error.code === "no-such-room";
     if (isGone && code === recall("sessionStorage", "room")) return attempt();
     throw error;
