@@ -122,21 +122,21 @@ export class ClientConnection {
     if (this.#transactions.isOverwhelmed) this.connection.link.close();
   }
 
-  /** Sends if this is one of this client's ticks. Clients take turns, which evens the uplink. */
+  /** Sends a packet if it is this client's turn, and then bulk data. Turns even out the uplink. */
   send(budget: Budget): void {
     const { tick } = this.#core.replica, schedule = this.#schedule;
+    const hasBulk = this.connection.bulk.waiting > 0;
 
     // The client acknowledges this tick for the snapshot, which would pass off a packet as read.
     if (tick === this.#snapshotTick) {
       schedule.open(budget, tick);
-      return this.#sendBulk(Infinity);
+    } else {
+      schedule.beginTick(budget, tick, hasBulk);
+      const isTurn = (tick + this.player) % SEND_INTERVAL === 0;
+      const room = isTurn && schedule.beginTurn(budget, hasBulk);
+      if (room) this.#sendPacket(room);
     }
-    if ((tick + this.player) % SEND_INTERVAL !== 0) return;
-
-    const room = schedule.beginTurn(budget, tick, this.connection.bulk.waiting > 0);
-    if (!room) return;
-    this.#sendPacket(room);
-    this.#sendBulk(room.transactions);
+    this.#transactions.sendBulk(schedule);
   }
 
   /** Closes the link. A client that will play on under another host is first sent all it is owed. */
@@ -172,7 +172,7 @@ export class ClientConnection {
       viewer: this.#viewer,
       viewpoint: core.log.guard("A viewpoint", () => core.locate(this.player)),
       relevance: core.settings.relevance,
-      horizon: transactions.horizon,
+      horizon: transactions.horizon(this.#schedule.congestion.rate),
       resendAfter: ticksIn(connection.roundTrip * 1.25) + 2 * SEND_INTERVAL,
       softLimit: 8 * room.soft,
       hardLimit: 8 * room.hard,
@@ -181,14 +181,6 @@ export class ClientConnection {
     const packet = writer.finish();
     this.#schedule.notePacket(tick, packet.length);
     connection.sendPacket(packet);
-  }
-
-  /** `packetRoom` is the size of the transactions that can be left to the next packet. */
-  #sendBulk(packetRoom: number): void {
-    const schedule = this.#schedule, { bulk } = this.connection;
-    do {
-      if (bulk.waiting > 0) schedule.noteChunks(bulk.flush(schedule.bulkRoom));
-    } while (this.#transactions.refill(packetRoom));
   }
 
   #readPacket(bytes: Uint8Array): void {

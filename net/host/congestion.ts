@@ -40,6 +40,15 @@ const MEMORY = 3;
 /** Seconds for which a round trip must stay level to be a baseline, unless two of it are longer. */
 const LEVEL_TIME = 0.4;
 
+/** Seconds of queue at which bulk data stops, and at which packets are cut to the least. */
+const BULK_QUEUE = 0.15, STALLED_QUEUE = 0.4;
+
+/** Flight times that the window holds besides that queue, so that a long link too can speed up. */
+const WINDOW_GAIN = 1.5;
+
+/** The window of a link that has no queue, and has had little to deliver, in bytes. */
+const LEAST_WINDOW = 4000;
+
 /** Packets remembered while none is acknowledged: half a minute of them. */
 const MAX_UNACKNOWLEDGED = 600;
 
@@ -73,27 +82,51 @@ export class CongestionControl {
   #baseline: number | undefined;
   /** The first tick on a new route, until a packet of that route is acknowledged. */
   #reroutedAt = Infinity;
-  /** The mean difference between one round trip and the next, in seconds. */
-  #jitter = 0;
+  /** The mean difference between one round trip and the next, in seconds. It starts as a guess. */
+  #jitter = QUEUE_DELAY / 2;
+  /** In bytes a second, over the latest deliveries. */
+  #delivered: number | undefined;
   #drain: Drain | undefined;
+  /** When the link's limit was last met, in seconds. */
   #queuedAt = -Infinity;
+  #hadBulk = false;
 
   /** In bytes a second, over both channels. */
   get rate(): number {
     return this.#rate;
   }
 
+  /** Bytes that have been sent since the newest packet that is acknowledged. */
+  get #inFlight(): number {
+    return this.#sent - (this.#deliveries.at(-1)?.bytes ?? 0);
+  }
+
+  /** Seconds for which bytes are in flight when they meet no queue. Until measured, a guess. */
+  get #flightTime(): number {
+    return (this.#baseline ?? BULK_QUEUE) + 2 * this.#jitter;
+  }
+
+  /** Whether acknowledgements are so far behind that even packets must be cut to the least. */
+  get isStalled(): boolean {
+    const speed = Math.max(this.#rate, this.#delivered ?? 0);
+    return this.#inFlight > speed * (this.#flightTime + STALLED_QUEUE);
+  }
+
   /**
-   * How many more bytes may be sent before, if none of them were acknowledged, they would have
-   * queued for `seconds`. This bounds the queue on a link that has suddenly slowed.
+   * How many more bytes of bulk data may be in flight. It goes by what the link has just delivered,
+   * so that the queue stays short even if the rate is far too high.
    */
-  headroom(seconds: number): number {
-    const inFlight = this.#sent - (this.#deliveries.at(-1)?.bytes ?? 0);
-    return this.#rate * ((this.#baseline ?? seconds) + 2 * this.#jitter + seconds) - inFlight;
+  get window(): number {
+    const seconds = WINDOW_GAIN * this.#flightTime + BULK_QUEUE;
+    const window = (this.#delivered ?? this.#rate) * seconds;
+    return Math.max(window, this.#drain ? 0 : LEAST_WINDOW) - this.#inFlight;
   }
 
   /** Call it before sending. What is known of a link goes stale unless the link is being filled. */
   assume(rate: number, tick: number, hasBulk: boolean): void {
+    if (hasBulk && !this.#hadBulk && !this.#drain) this.#queuedAt = -Infinity;
+    this.#hadBulk = hasBulk;
+
     const isUnknown = tick * TICK_SECONDS - this.#queuedAt > MEMORY;
     if (isUnknown) this.#rate = Math.max(this.#rate, rate);
     if (!hasBulk) this.#rate = Math.min(this.#rate, rate);
@@ -143,13 +176,14 @@ export class CongestionControl {
     const queue = roundTrip - baseline, tolerance = QUEUE_DELAY + 2 * this.#jitter;
 
     const bytes = last.bytes - first.bytes;
-    const delivered = bytes / Math.max(TICK_SECONDS, last.acknowledgedAt - first.acknowledgedAt);
+    // Acknowledgements may come in a clump, but no link delivers faster than it is sent to.
+    const sending = (last.tick - first.tick) * TICK_SECONDS;
+    const delivered = bytes / Math.max(sending, last.acknowledgedAt - first.acknowledgedAt);
+    if (this.#deliveries.length === SAMPLES) this.#delivered = delivered;
 
     if (!this.#drain && queue <= tolerance) {
-      // Acknowledgements may come in a clump, but no link delivers faster than it is sent to.
-      const proven = Math.min(delivered, bytes / ((last.tick - first.tick) * TICK_SECONDS));
       const gain = now - this.#queuedAt > MEMORY ? SEARCH_GAIN : PROBE_GAIN;
-      this.#rate = Math.max(this.#rate, gain * proven + PROBE_STEP);
+      this.#rate = Math.max(this.#rate, gain * delivered + PROBE_STEP);
       return;
     }
 
@@ -167,6 +201,7 @@ export class CongestionControl {
     } else if (now - drain.levelSince > Math.max(LEVEL_TIME, 2 * roundTrip)) {
       this.#baseline = roundTrip;
       this.#rate = drain.rateBefore;
+      this.#queuedAt = -Infinity;
       this.#drain = undefined;
     } else {
       this.#rate = capacity * clamp(1 - queue / DRAIN_TIME, HARDEST_DRAIN, GENTLEST_DRAIN);

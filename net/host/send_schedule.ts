@@ -13,17 +13,17 @@ const PACKET_SHARE = 0.5;
 /** The share of a packet that transactions may take. The rest is kept for motion. */
 const TRANSACTION_SHARE = 2 / 3;
 
-/** Seconds of queue at which bulk data stops, and at which motion is cut to the least. */
-const BULK_QUEUE = 0.15, MOTION_QUEUE = 0.4;
-
 /** What packets are given on the fullest link, in bytes a second. */
 const LEAST_FOR_PACKETS = 1500;
 
 /** Seconds' worth of the rate that a new link is sent at once. Most snapshots fit in it. */
 const FIRST_BURST = 0.25;
 
-/** With this many bytes waiting in the link, motion is skipped; with eight times as many, packets are. */
-const CONGESTED_BYTES = 2 * MAX_MESSAGE_BYTES.unreliable;
+/** With this many bytes of packets waiting in the link, it has stopped taking them. */
+const BLOCKED_BYTES = 16 * MAX_MESSAGE_BYTES.unreliable;
+
+/** Ticks of its rate that a link may save up, for when the host runs several ticks in one frame. */
+const SAVED_TICKS = 2;
 
 /** What one packet may hold, in bytes. */
 export interface PacketRoom {
@@ -60,19 +60,22 @@ export class SendSchedule {
     this.#linkCredit = this.congestion.rate * FIRST_BURST;
   }
 
-  /** Starts a turn. There is no packet in it if the link has stopped taking them. */
-  beginTurn(budget: Budget, tick: number, hasBulk: boolean): PacketRoom | undefined {
-    const { congestion } = this, buffered = this.#link.buffered("unreliable");
-    if (this.#route !== this.#link.route) congestion.reroute(tick);
+  /** Call it on each later tick, before sending. */
+  beginTick({ assumed }: Budget, tick: number, hasBulk: boolean): void {
+    if (this.#route !== this.#link.route) this.congestion.reroute(tick);
     this.#route = this.#link.route;
 
-    congestion.assume(budget.assumed, tick, hasBulk);
-    if (buffered > 8 * CONGESTED_BYTES) return undefined;
+    this.congestion.assume(assumed, tick, hasBulk);
+    const earned = this.congestion.rate * TICK_SECONDS;
+    this.#linkCredit = Math.min(this.#linkCredit + earned, SAVED_TICKS * earned + SMALLEST_CHUNK);
+  }
 
-    const { rate } = congestion;
-    this.#linkCredit = Math.min(this.#linkCredit + rate * TURN, 2 * rate * TURN + SMALLEST_CHUNK);
+  /** Starts a turn. There is no packet in it if the link has stopped taking them. */
+  beginTurn(budget: Budget, hasBulk: boolean): PacketRoom | undefined {
+    if (this.#link.buffered("unreliable") > BLOCKED_BYTES) return undefined;
 
-    const offered = congestion.headroom(MOTION_QUEUE) < 0 ? 0 : rate * (hasBulk ? PACKET_SHARE : 1);
+    const { rate, isStalled } = this.congestion;
+    const offered = isStalled ? 0 : rate * (hasBulk ? PACKET_SHARE : 1);
     const share = Math.min(budget.packets, Math.max(LEAST_FOR_PACKETS, offered)) * TURN;
     const credit = this.#packetCredit = Math.min(this.#packetCredit + share, 2 * share);
 
@@ -80,7 +83,7 @@ export class SendSchedule {
     return {
       transactions: Math.min(largest / 2, share * TRANSACTION_SHARE),
       soft: Math.min(largest, credit),
-      hard: buffered > CONGESTED_BYTES || credit <= 0 ? 0 : largest,
+      hard: credit <= 0 ? 0 : largest,
     };
   }
 
@@ -88,7 +91,7 @@ export class SendSchedule {
   get bulkRoom(): number {
     const credit = this.#linkCredit - this.#link.buffered("reliable");
     // The smallest chunk always fits an empty link, however slow.
-    return Math.min(credit, this.congestion.headroom(BULK_QUEUE) + SMALLEST_CHUNK);
+    return Math.min(credit, this.congestion.window + SMALLEST_CHUNK);
   }
 
   notePacket(tick: number, bytes: number): void {

@@ -2,12 +2,16 @@ import type { Connection } from "../room/connection.ts";
 import { MAX_FROM_HOST, type Welcome } from "../room/messages.ts";
 import { MAX_MESSAGE_BYTES } from "../transport/transport.ts";
 import { MAX_COUNTER_LEAD, type Transaction } from "../wire/packets.ts";
+import type { SendSchedule } from "./send_schedule.ts";
 
 /** What a transaction's tick and length add to it in a packet, at most. */
 const OVERHEAD = 4;
 
 /** A backlog is read only once it is whole, so it takes no more transactions past this many bytes. */
 const BACKLOG_BYTES = MAX_MESSAGE_BYTES.reliable / 2;
+
+/** Seconds by which a new thing's motion precedes its row, so that it appears where it then is. */
+const SOON = 0.5;
 
 /**
  * On the host: gets the snapshot and then each transaction to one client, in order. Transactions are
@@ -26,14 +30,21 @@ export class TransactionSender {
   #acknowledged = 0;
   /** The tick of the first transaction in the message that was queued last. A snapshot's is 0. */
   #queuedFrom = 0;
+  /** The bytes that the last packet had for transactions. */
+  #packetRoom = 0;
 
   constructor(connection: Connection) {
     this.#connection = connection;
   }
 
-  /** Rows added on this tick or later are not yet on their way to the client. */
-  get horizon(): number {
-    return this.#connection.bulk.waiting > 0 ? this.#queuedFrom : Infinity;
+  /** The first tick whose transaction will not soon have left, at `rate` bytes a second. */
+  horizon(rate: number): number {
+    const { waiting } = this.#connection.bulk;
+    if (waiting === 0) return Infinity;
+
+    let room = rate * SOON - waiting;
+    if (room < 0 || this.#queuedFrom === 0) return this.#queuedFrom;
+    return this.#pending.find((transaction) => (room -= sizeOf(transaction)) < 0)?.tick ?? Infinity;
   }
 
   /** The client has all up to this number. */
@@ -65,21 +76,31 @@ export class TransactionSender {
 
   /** The transactions for a packet that has `room` bytes for them: all that are pending, or none. */
   forPacket(room: number): readonly Transaction[] {
-    this.refill(room);
+    this.#packetRoom = room;
+    this.#refill();
     // Behind bulk data they could not be applied, however often they were repeated.
     return this.#connection.bulk.waiting > 0 ? [] : this.#pending;
   }
 
-  /** Queues a backlog if the last has gone and more than `room` bytes are pending. Says if it did. */
-  refill(room: number): boolean {
-    if (this.#connection.bulk.waiting > 0 || this.#pendingBytes <= room) return false;
-    this.#queueBacklog();
-    return true;
+  /** Sends as much of the snapshot and the backlogs as the schedule allows. */
+  sendBulk(schedule: SendSchedule): void {
+    const { bulk } = this.#connection;
+    while (bulk.waiting > 0) {
+      schedule.noteChunks(bulk.flush(schedule.bulkRoom));
+      if (bulk.waiting > 0) return;
+      this.#refill();
+    }
   }
 
   /** Queues all that is pending, because no more packets will follow. */
   finish(): void {
     while (this.#pending.length > 0) this.#queueBacklog();
+  }
+
+  /** Queues a backlog, if the last has gone and what is pending would not fit in a packet. */
+  #refill(): void {
+    const isIdle = this.#connection.bulk.waiting === 0;
+    if (isIdle && this.#pendingBytes > this.#packetRoom) this.#queueBacklog();
   }
 
   #queueBacklog(): void {

@@ -3,7 +3,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { distance } from "../scene.ts";
 
-const each = (namespace, read) => [...namespace.ids()].sort((a, b) => a - b).map((id) => [id, read(id)]);
+const each = (namespace, read) =>
+  [...namespace.ids()].sort((a, b) => a - b).map((id) => [id, read(id)]);
 
 function factsOf(room) {
   const { pawns, bodies, ropes, interactables, triggers, ledger: { notes } } = room;

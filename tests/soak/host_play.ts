@@ -75,7 +75,8 @@ function restock(host, dice) {
 }
 
 const MEDDLING = [
-  (host, dice, { rope }) => host.ropes.get(rope)?.length > 3 && host.ropes.host.cut(rope, { at: dice.between(0.3, 0.7) }),
+  (host, dice, { rope }) =>
+    host.ropes.get(rope)?.length > 3 && host.ropes.host.cut(rope, { at: dice.between(0.3, 0.7) }),
   (host, _, { rope }) => rope && host.ropes.remove(rope),
   (host, dice) => host.ropes.setWind(at(dice.between(-3, 3), 0, 0)),
   (host, _, { crate }) => crate && host.bodies.remove(crate),

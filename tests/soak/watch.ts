@@ -123,13 +123,17 @@ export class Watch {
 
     for (const pawn of pawns.ids()) {
       const path = this.#paths.get(pawn), drawn = pawns.view(pawn)?.position;
-      if (pawn === pawns.own || !drawn || !host.pawns.get(pawn) || !(path?.length > FRESH)) continue;
+      if (pawn === pawns.own || !drawn || !host.pawns.get(pawn) || !(path?.length > FRESH)) {
+        continue;
+      }
       if (path.some((position) => distance(position, here) > NEARBY)) continue;
 
       const off = Math.min(...path.map((position) => distance(position, drawn)));
       assert.ok(
         off <= OFF_PATH,
-        `${name} draws pawn ${pawn} ${off.toFixed(1)} m from anywhere that it was in the last second`,
+        `${name} draws pawn ${pawn} ${
+          off.toFixed(1)
+        } m from anywhere that it was in the last second`,
       );
       this.counts.drawings++;
     }
@@ -137,7 +141,8 @@ export class Watch {
 
   #checkNumbers({ room, name }) {
     const { pawns, bodies, ropes } = room, points = this.#points;
-    const check = (what, value) => assert.ok(isFinite(value), `${name} has ${what} that is not finite`);
+    const check = (what, value) =>
+      assert.ok(isFinite(value), `${name} has ${what} that is not finite`);
 
     const stats = room.stats(), links = stats.link ? [stats.link] : stats.clients;
     assert.ok(links.every(({ malformed }) => malformed === 0), `${name} got a malformed message`);
