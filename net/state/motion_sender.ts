@@ -147,14 +147,24 @@ export class MotionSender {
       } catch (error) {
         this.#replica.log.report(`The relevance of ${stream.name}`, error);
       }
-
-      // Streams share a full packet fairly, so that a thousand crates cannot crowd out one pawn.
-      const crowd = candidates.length - first;
-      for (let index = first; index < candidates.length; index++) {
-        candidates[index].urgency /= crowd;
-      }
+      this.#shareOut(candidates, first);
     }
     return candidates;
+  }
+
+  /**
+   * Weighs one stream's candidates, from `first` on, against the other streams'. They share one
+   * weight, so that a thousand crates cannot crowd out a pawn. The one that has waited longest has
+   * precedence, so that the player's own state cannot either, however thin the link.
+   */
+  #shareOut(candidates: readonly Candidate[], first: number): void {
+    let head: Candidate | undefined;
+    for (let index = first; index < candidates.length; index++) {
+      const candidate = candidates[index], { inRange, sentAt } = candidate.knowledge;
+      candidate.urgency /= candidates.length - first;
+      if (inRange && sentAt < (head?.knowledge.sentAt ?? Infinity)) head = candidate;
+    }
+    if (head) head.urgency = (this.#replica.tick - head.knowledge.sentAt) * PRECEDENCE;
   }
 
   #consider(

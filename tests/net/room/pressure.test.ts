@@ -1,0 +1,230 @@
+// Bursts, thin links and changing links, over seeded families of each.
+
+import assert from "node:assert/strict";
+import { at } from "../../scene.ts";
+import { Dice } from "../../soak/dice.ts";
+import { collect, lobby, statuses, until } from "./lobby.ts";
+
+function testSeeds(name, count, body) {
+  Deno.test(name, async () => {
+    for (let seed = 1; seed <= count; seed++) {
+      await body(new Dice(seed), seed).catch((cause) => {
+        throw new Error(`With seed ${seed}.`, { cause });
+      });
+    }
+  });
+}
+
+const someLink = (dice) => ({
+  roundTrip: dice.scale(0.02, 0.3),
+  jitter: dice.pick([0, 0.02]),
+  loss: dice.pick([0, 0.03]),
+  bandwidth: dice.scale(10_000, 200_000),
+});
+
+/** Adds rows of a kilobyte each. */
+function addRows({ board: { scores } }, count) {
+  for (let points = 0; points < count; points++) scores.add({ name: "x".repeat(1000), points });
+}
+
+/**
+ * A dot 10 m away whose height is the host's tick, among others that jump about. `frame` moves them,
+ * and notes in `stalest` the most seconds by which a client has drawn the dot late.
+ */
+function beacon(game, dice, others = 0) {
+  const { host, clients } = game, { dots, spots } = host.board, dot = dots.add({});
+  const crowd = Array.from({ length: others }, () => dots.add({}));
+
+  const watch = {
+    stalest: 0,
+    frame() {
+      spots.set(dot, at(10, host.tick / 256));
+      crowd.forEach((id, n) => spots.set(id, at(30 + n, dice.random(), dice.random())));
+      for (const { board } of clients) {
+        const drawn = 256 * (board.spots.drawn(dot)?.y ?? 0);
+        watch.stalest = Math.max(watch.stalest, (host.tick - drawn) / 60);
+      }
+    },
+  };
+  game.run(2, watch.frame);
+  watch.stalest = 0;
+  return watch;
+}
+
+/** Runs until every client has all rows, and returns the seconds that it took. */
+function deliver(game, frame = () => {}) {
+  const { size } = game.host.board.scores;
+  return until(game, () => {
+    frame();
+    return game.clients.every(({ board }) => board.scores.size === size);
+  });
+}
+
+/** Each change of a room's status or of a player's. */
+function upsets({ rooms }) {
+  const heard = [];
+  for (const room of rooms) {
+    for (const name of ["status", "player-status"]) room.on(name, () => heard.push(name));
+  }
+  return heard;
+}
+
+testSeeds("a burst fills a thin link or uplink, and upsets nobody", 12, async (dice, seed) => {
+  const clients = dice.pick([1, 3, 7]), link = someLink(dice), uplink = dice.scale(60e3, 250e3);
+  const relay = seed % 4 === 0 ? "always" : "fallback";
+  // A socket stops for each lost packet, and the host's one carries every client.
+  if (relay === "always") Object.assign(link, { loss: 0, bandwidth: Infinity });
+  using game = await lobby({ clients, link, seed, hostPeer: { uplink, relay } });
+  const watch = beacon(game, dice), heard = upsets(game);
+
+  // Twice what would keep a client from hearing its host for too long, were it sent at once.
+  const capacity = Math.min(link.bandwidth, uplink / clients);
+  addRows(game.host, Math.round(6 * capacity / 1000));
+  const seconds = deliver(game, watch.frame);
+
+  assert.deepEqual(heard, []);
+  assert.ok(watch.stalest < 0.8, `motion was ${watch.stalest} s stale`);
+  assert.ok(seconds < 11, `6 s of data took ${seconds} s`);
+});
+
+testSeeds("motion stays fresh while bursts come and links change", 8, async (dice, seed) => {
+  using game = await lobby({ clients: 3, link: someLink(dice), seed, hostPeer: { uplink: 125e3 } });
+  const watch = beacon(game, dice, 20), heard = upsets(game);
+
+  game.run(15, () => {
+    watch.frame();
+    if (dice.every(1.5)) game.peerOf(dice.pick(game.rooms)).setLink(someLink(dice));
+    if (dice.every(3)) addRows(game.host, dice.scale(10, 60));
+  });
+  deliver(game, watch.frame);
+
+  assert.deepEqual(heard, []);
+  assert.ok(watch.stalest < 1, `motion was ${watch.stalest} s stale`);
+});
+
+testSeeds("overdue tables and events still come whole and in order", 6, async (dice, seed) => {
+  using game = await lobby({ link: { ...someLink(dice), bandwidth: 20_000 }, seed });
+  const { host, clients: [client] } = game, watch = beacon(game, dice);
+  const heard = [], told = [];
+  client.board.rang.on(({ times }) => heard.push([times, client.board.scores.size]));
+
+  game.run(4, () => {
+    watch.frame();
+    if (!dice.every(0.1)) return;
+    addRows(host, told.length === 5 ? 80 : 1);
+    told.push(host.board.scores.size);
+    host.board.rang.emit({ times: told.at(-1) });
+  });
+  assert.ok(heard.length < told.length - 10, "nothing was overdue");
+  deliver(game, watch.frame);
+
+  assert.deepEqual(heard, told.map((size) => [size, size]));
+  assert.ok(watch.stalest < 0.8, `motion was ${watch.stalest} s stale`);
+});
+
+testSeeds("a thing that appears late is drawn where it is by then", 6, async (dice, seed) => {
+  using game = await lobby({ link: { roundTrip: dice.scale(0.02, 0.2), bandwidth: 20_000 }, seed });
+  const { host, clients: [{ board }] } = game, { dots, spots } = host.board;
+  game.run(1);
+
+  addRows(host, dice.between(50, 90));
+  const dot = dots.add({});
+  spots.place(dot, at(1, host.tick / 256));
+  game.run(1 / 60);
+  until(game, () => {
+    spots.set(dot, at(1, host.tick / 256));
+    return board.dots.has(dot);
+  });
+
+  const late = (host.tick - 256 * board.spots.drawn(dot).y) / 60;
+  assert.ok(late < 0.8, `it appeared ${late} s in its past`);
+});
+
+testSeeds("a round trip that rises and stays level is a new baseline", 8, async (dice, seed) => {
+  const link = { roundTrip: dice.scale(0.02, 0.15), jitter: dice.pick([0, 0.01]) };
+  using game = await lobby({ clients: dice.pick([1, 3]), link, seed });
+  const watch = beacon(game, dice, 80), { unreliable } = game.peerOf(game.host).sent;
+  function bytesInASecond() {
+    const before = unreliable.bytes;
+    game.run(1, watch.frame);
+    return unreliable.bytes - before;
+  }
+
+  const before = bytesInASecond();
+  game.peerOf(game.host).setLink({ roundTrip: link.roundTrip + dice.scale(0.07, 0.3) });
+  game.run(2, watch.frame);
+  const after = bytesInASecond();
+
+  assert.ok(after > 0.9 * before, `${after} B/s, from ${before}`);
+  assert.ok(watch.stalest < 0.8, `motion was ${watch.stalest} s stale`);
+});
+
+Deno.test("a stream without distances leaves a thing nearby its turn on the least budget", async () => {
+  using game = await lobby({ host: { migration: false, clientBytesPerSecond: 2000 } });
+  const dice = new Dice(1), watch = beacon(game, dice), { dots, gauges } = game.host.board;
+  const ids = Array.from({ length: 20 }, () => dots.add({}));
+
+  game.run(10, () => {
+    watch.frame();
+    for (const id of ids) gauges.set(id, dice.random());
+  });
+  assert.ok(watch.stalest < 0.3, `motion was ${watch.stalest} s stale`);
+});
+
+testSeeds(
+  "a join that makes progress outlasts its timeout, and tells how far it is",
+  6,
+  async (dice, seed) => {
+    const link = someLink(dice), timeouts = { join: 4, lost: 4 }, shares = [];
+    using game = await lobby({ clients: 0, link, seed, room: { timeouts } });
+    const { scores } = game.host.board;
+    for (let n = 0; n < link.bandwidth / 100; n++) {
+      scores.add({ name: `${n}`.padEnd(1000), points: n });
+    }
+
+    const start = game.network.now;
+    const client = await game.joinWith({ onProgress: (share) => shares.push(share) });
+
+    assert.ok(game.network.now - start > 10_000);
+    assert.equal(client.board.scores.size, scores.size);
+    assert.ok(shares.length > 20 && shares[0] < 0.1 && shares.at(-1) === 1, `${shares}`);
+    assert.ok(shares.every((share, index) => share > (shares[index - 1] ?? 0)), `${shares}`);
+    game.run(1);
+    assert.deepEqual(statuses(game.host), ["connected", "connected"]);
+    client.close();
+  },
+);
+
+Deno.test("a join whose snapshot stops coming fails, counted from its last progress", async () => {
+  using game = await lobby({ clients: 0, link: { roundTrip: 0.1, bandwidth: 20_000 } });
+  for (let n = 0; n < 300; n++) {
+    game.host.board.scores.add({ name: `${n}`.padEnd(1000), points: n });
+  }
+
+  // Packets go on, so the host is alive all the while.
+  let progressedAt;
+  function onProgress(share) {
+    progressedAt = game.network.now;
+    if (share < 0.5) return;
+    game.peerOf(game.host).corrupt((bytes, channel) => channel === "reliable" ? undefined : bytes);
+  }
+
+  await assert.rejects(game.joinWith({ onProgress, timeouts: { join: 3 } }), { code: "no-route" });
+  assert.equal(Math.round((game.network.now - progressedAt) / 100), 30);
+});
+
+Deno.test("chunks are a sign of life when no packet gets through", async () => {
+  using game = await lobby({ link: { roundTrip: 0.05 } });
+  const [client] = game.clients, heard = collect(client, "status");
+  game.run(1);
+
+  const peer = game.peerOf(game.host), held = [];
+  peer.corrupt((bytes, channel) => void (channel === "reliable" && held.push(bytes)));
+  addRows(game.host, 20);
+  for (let count = 0; count < 3; count++) {
+    game.run(2);
+    peer.inject("reliable", held.shift());
+  }
+
+  assert.deepEqual(heard, []);
+});

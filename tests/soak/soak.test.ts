@@ -1,0 +1,16 @@
+import assert from "node:assert/strict";
+import { soak } from "./soak.ts";
+
+Deno.test("a few seeds of the soak hold, and give every check work", async () => {
+  const runs = [];
+  for (let seed = 1; seed <= 6; seed++) runs.push(await soak(seed));
+
+  for (const key in runs[0]) assert.ok(runs.some((counts) => counts[key] > 0), `no ${key}`);
+});
+
+Deno.test("a seed tells the same story each time", async () => {
+  const stories = [[], []];
+  for (const story of stories) story.push(await soak(7, (line) => story.push(line)));
+
+  assert.deepEqual(stories[0], stories[1]);
+});
