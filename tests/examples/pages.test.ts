@@ -78,16 +78,17 @@ browserTest("the first game keeps its pawn in view, and cuts wherever it stands"
   assert.deepEqual(tab.problems, []);
 });
 
-browserTest("the first game starts a new room when its own has ended", async () => {
+browserTest("the first game replaces a room that has ended, and keeps it on a reload", async () => {
   await using site = await serveExamples({ port: 0 });
   await using browser = await launchChromium();
-  const tab = await browser.open(`${site.url}first_game/`);
-  await until("a room", () => tab.page.url().includes("#"));
-  const ended = tab.page.url();
+  const ended = `${site.url}first_game/#HHHHHH`, tab = await browser.open(ended);
+  await until("a new room", () => tab.page.url() !== ended);
+  const invite = tab.page.url();
 
   await tab.page.reload();
-  await until("a new room", () => tab.page.url() !== ended);
   await until("the pawn", async () => await inkIn(tab, 100, 330, 40, 70) > 1500);
+  await until("the line", async () => await inkIn(tab, 300, 200, 200, 150) > 0);
+  assert.equal(tab.page.url(), invite);
   assert.deepEqual(tab.problems, []);
 });
 
