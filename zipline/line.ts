@@ -2,6 +2,7 @@
 // own machine agree on it exactly, whatever their copies of the rope's particles are doing.
 
 import { clamp, vec, type Vec3 } from "../common/mod.ts";
+import { CableCurve } from "../rope/mod.ts";
 import type { ZiplineDirection, ZiplinePreset } from "./api.ts";
 
 /** Anchors whose heights are within this, in metres, count as level. */
@@ -18,8 +19,7 @@ export class Line {
   readonly margin: number;
 
   readonly #chord: Vec3;
-  /** How far the middle is below the chord, in metres. */
-  readonly #sag: number;
+  readonly #curve: CableCurve;
 
   constructor(
     readonly from: Vec3,
@@ -32,7 +32,9 @@ export class Line {
     this.#chord = vec.subtract(to, from);
     this.span = vec.length(this.#chord);
     this.margin = preset.exitMargin / this.span;
-    this.#sag = Math.max(preset.sag * this.span, slackSag(this.#chord, ropeLength));
+
+    const sag = Math.max(preset.sag * this.span, slackSag(this.#chord, ropeLength));
+    this.#curve = new CableCurve(from, to, sag);
   }
 
   /** Whether there is any line left between the two margins. */
@@ -41,10 +43,7 @@ export class Line {
   }
 
   cableAt(place: number): Vec3 {
-    const within = clamp(place, 0, 1);
-    const point = vec.addScaled(this.from, this.#chord, within);
-    point.y -= 4 * this.#sag * within * (1 - within);
-    return vec.addScaled(point, this.#slopeAt(within), place - within);
+    return this.#curve.pointAt(place);
   }
 
   /** Where a rider's position belongs: the cable, lowered by the hang offset. */
@@ -54,14 +53,14 @@ export class Line {
 
   /** The unit vector along the line, toward `to`. */
   tangentAt(place: number): Vec3 {
-    return vec.normalize(this.#slopeAt(place));
+    return vec.normalize(this.#curve.slopeAt(place));
   }
 
   /** The place on the hang line that is nearest to a point. */
   nearest(point: Vec3): number {
     let place = 0.5;
     for (let round = 0; round < NEAREST_ROUNDS; round++) {
-      const slope = this.#slopeAt(place);
+      const slope = this.#curve.slopeAt(place);
       place += vec.dot(vec.subtract(point, this.hangAt(place)), slope) / vec.dot(slope, slope);
     }
     return place;
@@ -69,8 +68,8 @@ export class Line {
 
   /** The place that lies a short, signed distance along the cable from another. */
   advance(place: number, metres: number): number {
-    const halfway = place + metres / 2 / vec.length(this.#slopeAt(place));
-    return place + metres / vec.length(this.#slopeAt(halfway));
+    const halfway = place + metres / 2 / vec.length(this.#curve.slopeAt(place));
+    return place + metres / vec.length(this.#curve.slopeAt(halfway));
   }
 
   /** The nearest place that is a margin clear of both ends. */
@@ -88,11 +87,6 @@ export class Line {
     if (facing !== 0) return facing > 0 ? 1 : -1;
     if (Math.abs(this.#chord.y) > LEVEL) return this.#chord.y < 0 ? 1 : -1;
     return place <= 0.5 ? 1 : -1;
-  }
-
-  /** The curve's derivative. Beyond its ends the line runs straight on. */
-  #slopeAt(place: number): Vec3 {
-    return vec.addScaled(this.#chord, vec.UP, 4 * this.#sag * (2 * clamp(place, 0, 1) - 1));
   }
 }
 

@@ -2,6 +2,7 @@
 // to the cable, so the sling's pull drives the body down the slope and never holds it back.
 
 import { clamp, vec, type Vec3 } from "../../../common/mod.ts";
+import { CableCurve } from "../../path/cable_curve.ts";
 
 /** The least that a loaded cable sags at its middle, as a share of its span. */
 const LEAST_SAG = 0.02;
@@ -14,32 +15,26 @@ const BRAKING = 3;
 
 /** The path of a trolley on a cable. A *place* on it is 0 at `from` and 1 at `to`. */
 export class Track {
-  readonly #from: Vec3;
-  readonly #chord: Vec3;
   readonly #span: number;
-  readonly #sag: number;
+  readonly #curve: CableCurve;
 
   constructor(from: Vec3, to: Vec3, length: number) {
-    this.#from = from;
-    this.#chord = vec.subtract(to, from);
-    this.#span = Math.max(vec.length(this.#chord), 1e-3);
+    this.#span = Math.max(vec.distance(from, to), 1e-3);
 
     // A point load draws a slack cable into a V. A parabola this deep stays within all such Vs.
     const depth = Math.sqrt(Math.max(0, length * length - this.#span * this.#span)) / 2;
-    this.#sag = Math.max(LEAST_SAG * this.#span, depth);
+    this.#curve = new CableCurve(from, to, Math.max(LEAST_SAG * this.#span, depth));
   }
 
   pointAt(place: number): Vec3 {
-    const point = vec.addScaled(this.#from, this.#chord, place);
-    point.y -= 4 * this.#sag * place * (1 - place);
-    return point;
+    return this.#curve.pointAt(place);
   }
 
   /** The place between the end stops that is nearest to a point. */
   nearest(point: Vec3): number {
     let place = 0.5;
     for (let round = 0; round < 8; round++) {
-      const slope = this.#slopeAt(place), off = vec.subtract(point, this.pointAt(place));
+      const slope = this.#curve.slopeAt(place), off = vec.subtract(point, this.pointAt(place));
       place = this.#withinStops(place + vec.dot(off, slope) / (vec.dot(slope, slope) || 1));
     }
     return place;
@@ -47,17 +42,13 @@ export class Track {
 
   /** Where a trolley rolls to in `seconds`, while its sling's lower end goes to `hook`. */
   roll(place: number, hook: Vec3, topSpeed: number, seconds: number): number {
-    const slope = this.#slopeAt(place), scale = vec.length(slope) || 1;
+    const slope = this.#curve.slopeAt(place), scale = vec.length(slope) || 1;
     const sling = vec.subtract(hook, this.pointAt(place)), lead = vec.dot(sling, slope) / scale;
     const wanted = Math.max(0, Math.abs(lead) - ROLLING * vec.length(sling));
 
     const left = Math.abs(this.#withinStops(lead > 0 ? 1 : 0) - place) * scale;
     const speed = Math.min(topSpeed, Math.sqrt(2 * BRAKING * left));
     return this.#withinStops(place + Math.sign(lead) * Math.min(wanted, speed * seconds) / scale);
-  }
-
-  #slopeAt(place: number): Vec3 {
-    return vec.addScaled(this.#chord, vec.UP, -4 * this.#sag * (1 - 2 * place));
   }
 
   #withinStops(place: number): number {
