@@ -42,6 +42,7 @@ export class Emitter<Events> implements Listenable<Events> {
     };
   };
 
+  /** Calls the event's listeners now. From inside a tick, wrap it in `net.defer`. */
   emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
     for (const listener of this.#listeners.get(name)!) {
       try {

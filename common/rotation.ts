@@ -17,6 +17,7 @@ export const IDENTITY: Readonly<Quat> = /* @__PURE__ */ Object.freeze({ x: 0, y:
 
 const inverse: Quat = { x: 0, y: 0, z: 0, w: 1 };
 
+/** Copies `from` into `out`, or into a new quaternion. */
 export function copy(from: Quat, out: Quat = { x: 0, y: 0, z: 0, w: 1 }): Quat {
   out.x = from.x;
   out.y = from.y;
@@ -45,7 +46,7 @@ export function invert(q: Quat): Quat {
   return { x: -q.x, y: -q.y, z: -q.z, w: q.w };
 }
 
-/** `out` may be `v`. */
+/** `v`, turned by `q`. `out` may be `v`. */
 export function rotate(q: Quat, v: Vec3, out: Vec3 = vec.of()): Vec3 {
   // v + w·t + q × t, where t = 2·(q × v). It is spelt out, since every contact and query comes here.
   const { x, y, z, w } = q;

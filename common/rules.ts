@@ -10,14 +10,21 @@ import type { Vec3 } from "./vector.ts";
 /** How far from the origin, in metres, a coordinate may lie. */
 export const WORLD_LIMIT = 1_000_000;
 
+/** What a number may be. */
 export interface NumberRange {
+  /** The least allowed. */
   min: number;
+  /** The most allowed. */
   max: number;
+  /** For the error, such as `"m/s"`. */
   unit?: string;
+  /** Whether it must be whole. Default false. */
   integer?: boolean;
+  /** What a missing value becomes. Without one, the key is required. */
   default?: number;
 }
 
+/** A number within a range. */
 export function number(range: NumberRange): Rule<number> {
   const { min, max, unit, integer } = range;
   return (value = range.default, key) => {
@@ -28,6 +35,7 @@ export function number(range: NumberRange): Rule<number> {
   };
 }
 
+/** True or false. Without a `fallback`, the key is required. */
 export function boolean(fallback?: boolean): Rule<boolean> {
   return (value = fallback, key) => {
     if (typeof value === "boolean") return value;
@@ -35,6 +43,7 @@ export function boolean(fallback?: boolean): Rule<boolean> {
   };
 }
 
+/** One of a list of names. Without a `fallback`, the key is required. */
 export function choice<const T extends string>(choices: readonly T[], fallback?: T): Rule<T> {
   return (value = fallback, key) => {
     const chosen = choices.find((choice) => choice === value);
@@ -43,6 +52,7 @@ export function choice<const T extends string>(choices: readonly T[], fallback?:
   };
 }
 
+/** Text of `min` to `max` characters. Without a `default`, the key is required. */
 export function text(range: { min?: number; max: number; default?: string }): Rule<string> {
   const { min = 0, max } = range;
   return (value = range.default, key) => {
@@ -102,6 +112,7 @@ export function instance<T>(what: string, methods: readonly (keyof T & string)[]
   };
 }
 
+/** Lets a key be left out, and then gives `undefined`. */
 export function optional<T>(inner: Rule<T>): Rule<T | undefined> {
   return (value, key) => value === undefined ? undefined : inner(value, key);
 }
@@ -111,10 +122,12 @@ export function nullable<T>(inner: Rule<T>): Rule<T | null> {
   return (value = null, key) => value === null ? null : inner(value, key);
 }
 
+/** A nested group of options. Left out, it has the defaults of its rules. */
 export function object<T>(rules: Rules<T>): Rule<T> {
   return (value, key) => readOptions(key, rules, value);
 }
 
+/** A list of `min` to `max` entries. It defaults to an empty one. */
 export function list<T>(item: Rule<T>, range: { min?: number; max: number }): Rule<T[]> {
   const { min = 0, max } = range;
   return (value = [], key) => {

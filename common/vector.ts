@@ -14,12 +14,15 @@ export interface Vec3 {
 }
 
 export const ZERO: Readonly<Vec3> = /* @__PURE__ */ Object.freeze({ x: 0, y: 0, z: 0 });
+/** One metre up. */
 export const UP: Readonly<Vec3> = /* @__PURE__ */ Object.freeze({ x: 0, y: 1, z: 0 });
 
+/** A new vector. */
 export function of(x = 0, y = 0, z = 0): Vec3 {
   return { x, y, z };
 }
 
+/** Copies `from` into `out`, or into a new vector. */
 export function copy(from: Vec3, out: Vec3 = of()): Vec3 {
   out.x = from.x;
   out.y = from.y;
@@ -27,14 +30,17 @@ export function copy(from: Vec3, out: Vec3 = of()): Vec3 {
   return out;
 }
 
+/** `a + b`. */
 export function add(a: Vec3, b: Vec3): Vec3 {
   return { x: a.x + b.x, y: a.y + b.y, z: a.z + b.z };
 }
 
+/** `a - b`. */
 export function subtract(a: Vec3, b: Vec3): Vec3 {
   return { x: a.x - b.x, y: a.y - b.y, z: a.z - b.z };
 }
 
+/** `a · factor`. */
 export function scale(a: Vec3, factor: number): Vec3 {
   return { x: a.x * factor, y: a.y * factor, z: a.z * factor };
 }
@@ -44,6 +50,7 @@ export function addScaled(a: Vec3, b: Vec3, factor: number): Vec3 {
   return { x: a.x + b.x * factor, y: a.y + b.y * factor, z: a.z + b.z * factor };
 }
 
+/** The dot product. */
 export function dot(a: Vec3, b: Vec3): number {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -52,10 +59,12 @@ export function cross(a: Vec3, b: Vec3): Vec3 {
   return { x: a.y * b.z - a.z * b.y, y: a.z * b.x - a.x * b.z, z: a.x * b.y - a.y * b.x };
 }
 
+/** How long `a` is. Unlike `Math.hypot`, it is the same in every JavaScript engine. */
 export function length(a: Vec3): number {
   return Math.sqrt(dot(a, a));
 }
 
+/** How far apart two points are, the same in every JavaScript engine. */
 export function distance(a: Vec3, b: Vec3): number {
   const x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
   return Math.sqrt(x * x + y * y + z * z);
@@ -78,6 +87,7 @@ export function within(a: Vec3, max: number): Vec3 {
   return { x: clamp(a.x, -max, max), y: clamp(a.y, -max, max), z: clamp(a.z, -max, max) };
 }
 
+/** The point a share `t` of the way from `a` to `b`. */
 export function lerp(a: Vec3, b: Vec3, t: number): Vec3 {
   return { x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t, z: a.z + (b.z - a.z) * t };
 }

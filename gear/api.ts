@@ -2,7 +2,7 @@
 
 import type { BodyId, Listenable, PawnId, Pose, RopeId, Vec3 } from "../common/mod.ts";
 import type { CommonReason, Result, Ticket } from "../net/mod.ts";
-import type { GrappleReason } from "../rope/swing/mod.ts";
+import type { Swings } from "../rope/swing/mod.ts";
 import type { Stats } from "./definitions.ts";
 
 /** A base and its parts. It is plain data, which survives JSON. */
@@ -52,7 +52,7 @@ export type UseReason =
   | "not-usable"
   | "no-charges"
   | "cooling-down"
-  | Exclude<GrappleReason, "no-pawn">
+  | Exclude<ReturnType<Swings["seam"]["checkFire"]>, "no-pawn" | undefined>
   | InputReason;
 
 /** The reasons that each request can give, besides `no-pawn` and those of any request. */

@@ -1,4 +1,4 @@
-import { clamp, type PawnId, pose, vec } from "../common/mod.ts";
+import { clamp, type PawnId, quat, vec } from "../common/mod.ts";
 import { TICK_SECONDS } from "../net/mod.ts";
 import type { GearView } from "./api.ts";
 import { bladeOf, gripAt, weaponOf } from "./blade.ts";
@@ -16,7 +16,8 @@ export function viewGear(state: GearState, pawn: PawnId, out = blankView()): Gea
   const grip = move ? gripAt(move, weapon, ticks * TICK_SECONDS) : weapon.rest;
   const blade = bladeOf(view, grip, weapon.length);
 
-  pose.copy(blade, out);
+  vec.copy(blade.position, out.position);
+  quat.copy(blade.rotation, out.rotation);
   vec.copy(blade.tip, out.tip);
   out.tool = active?.tool.build.base ?? null;
   out.move = move?.id ?? null;
@@ -40,7 +41,8 @@ function drawnMove(state: GearState, pawn: PawnId): { move?: Move; ticks: number
 
 function blankView(): GearView {
   return {
-    ...pose.identity(),
+    position: vec.of(),
+    rotation: { x: 0, y: 0, z: 0, w: 1 },
     tip: vec.of(),
     tool: null,
     move: null,

@@ -1,6 +1,6 @@
 import type { PawnId } from "../common/mod.ts";
 import { defineFeature, type Feature, field, type Namespaces } from "../net/mod.ts";
-import { swings, type SwingsFeature } from "../rope/swing/mod.ts";
+import { swings } from "../rope/swing/mod.ts";
 import { announce } from "./announcing.ts";
 import type { Gear } from "./api.ts";
 import { Catalogue } from "./catalogue.ts";
@@ -17,7 +17,7 @@ import { ToolUse } from "./use.ts";
 import { workingBuild } from "./working_build.ts";
 
 /** What `gear()` returns. */
-export type GearFeature = Feature<"gear", Gear, Namespaces<[SwingsFeature]>>;
+export type GearFeature = Feature<"gear", Gear, Namespaces<[ReturnType<typeof swings>]>>;
 
 /** Tools, builds and blade moves, as `room.gear`. It brings swings, ropes and pawns. */
 export function gear(options?: GearOptions): GearFeature {

@@ -1,7 +1,7 @@
 // Using the active tool, once or again and again. The host and the owner share these rules.
 
 import type { PawnStep } from "../bridge/mod.ts";
-import type { GrappleShot, SwingSeam } from "../rope/swing/mod.ts";
+import type { Swings } from "../rope/swing/mod.ts";
 import type { UseReason } from "./api.ts";
 import type { Owned } from "./catalogue.ts";
 import { ticksUntil } from "./graph.ts";
@@ -25,9 +25,9 @@ export const USE_REASONS: readonly UseReason[] = [
 
 export class ToolUse {
   readonly #state: GearState;
-  readonly #swings: SwingSeam;
+  readonly #swings: Swings["seam"];
 
-  constructor(state: GearState, swings: SwingSeam) {
+  constructor(state: GearState, swings: Swings["seam"]) {
     this.#state = state;
     this.#swings = swings;
   }
@@ -84,6 +84,6 @@ export class ToolUse {
   }
 }
 
-function shotOf(preset: string, stats: { reach: number; reelSpeed: number }): GrappleShot {
+function shotOf(preset: string, stats: { reach: number; reelSpeed: number }) {
   return { preset, range: stats.reach, reelSpeed: stats.reelSpeed };
 }

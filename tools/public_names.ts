@@ -20,6 +20,15 @@ export interface Survey {
   undocumented: string[];
   /** Declarations that say `any`. */
   untyped: string[];
+  /** The declarations that a game can import, each by its `keyOf`. */
+  exported: ReadonlySet<string>;
+  /** The declarations of the members that are listed in `names`, likewise. */
+  members: ReadonlySet<string>;
+}
+
+/** What tells a declaration from all others, in any program that holds its file. */
+export function keyOf(declaration: ts.Node): string {
+  return `${declaration.getSourceFile().fileName}:${declaration.getStart()}`;
 }
 
 export function surveyPublicNames(): Survey {
@@ -37,6 +46,7 @@ export function surveyPublicNames(): Survey {
   });
   const checker = program.getTypeChecker();
   const names = new Set<string>(), undocumented = new Set<string>(), untyped = new Set<string>();
+  const exports = new Set<string>(), members = new Set<string>();
   const seen = new Set<ts.Symbol>();
 
   const resolve = (symbol: ts.Symbol) =>
@@ -56,6 +66,7 @@ export function surveyPublicNames(): Survey {
     for (const exported of checker.getExportsOfModule(module)) {
       const symbol = resolve(exported), isNamespace = symbol.declarations?.some(ts.isSourceFile);
       names.add(prefix + exported.name);
+      for (const declaration of symbol.declarations ?? []) exports.add(keyOf(declaration));
       if (!isNamespace && symbol.getDocumentationComment(checker).length === 0) {
         undocumented.add(prefix + exported.name);
       }
@@ -72,6 +83,7 @@ export function surveyPublicNames(): Survey {
       if (ts.isPrivateIdentifier(node.name)) return;
       path += `.${node.name.getText().replaceAll('"', "")}`;
       names.add(path);
+      members.add(keyOf(node));
       if (!ts.isTypeLiteralNode(node.parent) && ts.getJSDocCommentsAndTags(node).length === 0) {
         undocumented.add(path);
       }
@@ -98,7 +110,13 @@ export function surveyPublicNames(): Survey {
   for (const { name, path } of entries) {
     visitModule(checker.getSymbolAtLocation(program.getSourceFile(path)!)!, `${name}: `);
   }
-  return { names: [...names].sort(), undocumented: [...undocumented], untyped: [...untyped] };
+  return {
+    names: [...names].sort(),
+    undocumented: [...undocumented],
+    untyped: [...untyped],
+    exported: exports,
+    members,
+  };
 }
 
 /** Adds names to a list, keeps all that it had, and returns those of them that are gone. */

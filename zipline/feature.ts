@@ -1,12 +1,6 @@
 import { Emitter, invalid, type PawnId, readOptions, type RopeId, rule } from "../common/mod.ts";
 import { defineFeature, type Feature, field, type Namespaces } from "../net/mod.ts";
-import {
-  attachRiders,
-  BOARDING_REASONS,
-  presetsFor,
-  ropes,
-  type RopesFeature,
-} from "../rope/mod.ts";
+import { attachRiders, BOARDING_REASONS, presetsFor, ropes } from "../rope/mod.ts";
 import type { ZiplineDirection, ZiplineEvents, Ziplines, ZiplinesOptions } from "./api.ts";
 import { Mounting } from "./mount.ts";
 import { describeRide, gripOn } from "./reading.ts";
@@ -15,7 +9,7 @@ import { presetRules, readSettings } from "./settings.ts";
 import { directionOf, Lines, rowFields } from "./state.ts";
 
 /** What `ziplines()` returns. */
-export type ZiplinesFeature = Feature<"ziplines", Ziplines, Namespaces<[RopesFeature]>>;
+export type ZiplinesFeature = Feature<"ziplines", Ziplines, Namespaces<[ReturnType<typeof ropes>]>>;
 
 /** Riding the ropes whose mode is `zipline`, as `room.ziplines`. */
 export function ziplines(options?: ZiplinesOptions): ZiplinesFeature {

@@ -2,7 +2,7 @@
 
 import { clamp, type PawnId, vec, type Vec3 } from "../common/mod.ts";
 import { TICK_SECONDS } from "../net/mod.ts";
-import { type Grip, handAt, type RideContext } from "../rope/mod.ts";
+import { handAt, type RideContext } from "../rope/mod.ts";
 import type { ZiplineRide } from "./api.ts";
 import type { Line } from "./line.ts";
 import { directionOf, type Lines, type RideRow } from "./state.ts";
@@ -33,7 +33,7 @@ export function describeRide(
 }
 
 /** Where a rider at `position` holds the cable. Each side gets its share of the rope's length. */
-export function gripOn(line: Line, position: Vec3): Pick<Grip, "at" | "position"> {
+export function gripOn(line: Line, position: Vec3): { at: number; position: Vec3 } {
   const cable = line.cableAt(line.withinMargins(line.nearest(position)));
   const pull = vec.limit(vec.subtract(handAt(position, line.preset), cable), MAX_PULL);
 

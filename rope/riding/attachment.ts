@@ -10,21 +10,26 @@ import type { Grip } from "../seam.ts";
 
 /** The features that a ride on a rope builds on. */
 export interface RideContext {
+  /** The first argument of the feature's `setup`. */
   readonly net: Net;
+  /** From its second argument, which has it if the feature needs `ropes()`. */
   readonly pawns: Pawns;
+  /** Likewise. */
   readonly ropes: Ropes;
 }
 
-type Ending = "rope-cut" | "anchor-lost";
+/** The endings that a rope causes. A ride must list both among its reasons. */
+type RopeEnding = "rope-cut" | "anchor-lost";
 
 /** A ride or another activity, as far as its rope needs to know it. */
 type Riding<Row> =
   & Pick<Activity<Row, string>, "name" | "field" | "entries">
   & { on(name: "began", listener: () => void): unknown }
-  & { end(step: PawnStep, reason: Ending): void };
+  & { end(step: PawnStep, reason: RopeEnding): void };
 
 /** How one kind of ride holds its rope. */
 export interface Attachment<Row> {
+  /** The rope that a rider is on, or `null` while it has none. */
   ropeOf(pawn: PawnId, row: Row): RopeId | null;
   /** Where the rope is held by a pawn at `position`, with anchors as they were on `tick`. */
   grip(
@@ -45,7 +50,7 @@ export function attachRiders<Row>(
   ride: Riding<Row>,
   attachment: Attachment<Row>,
 ): void {
-  function drop(rope: RopeId, reason: Ending, survives?: (pawn: PawnId, row: Row) => unknown) {
+  function drop(rope: RopeId, reason: RopeEnding, survives?: (pawn: PawnId, row: Row) => unknown) {
     for (const [pawn, row] of ride.entries()) {
       if (attachment.ropeOf(pawn, row) !== rope || survives?.(pawn, row)) continue;
       pawns.seam.edit(pawn, (step) => ride.end(step, reason));

@@ -18,6 +18,7 @@ export interface RiderPreset {
   freeHands: boolean;
 }
 
+/** The rules of a `RiderPreset`, with its defaults. Spread them among a ride's own. */
 export function riderRules(): Rules<RiderPreset> {
   return {
     hang: rule.number({ min: 0, max: 20, unit: "m", default: 2 }),

@@ -102,7 +102,7 @@ Deno.test("Node plays with the package installed from a git URL", async () => {
 });
 
 Deno.test("the tarball's types check a right program and refuse a wrong one", async () => {
-  const exports = ["ammo", "solver", "three", "overlay", "testing"].map((name) =>
+  const exports = ["extend", "ammo", "solver", "three", "overlay", "testing"].map((name) =>
     `import "ropekit/${name}";`
   );
   writeFileSync(
