@@ -19,3 +19,4 @@ export * as rule from "./rules.ts";
 export { clamp, lerp, wrapAngle } from "./scalar.ts";
 export * as vec from "./vector.ts";
 export type { Vec3 } from "./vector.ts";
+export { convexHull } from "./convex_hull.ts";

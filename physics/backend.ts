@@ -1,4 +1,5 @@
 import { type BodyId, type Pose, rule, type Vec3 } from "../common/mod.ts";
+import type { Scene } from "./collision/scene.ts";
 import type { Shape } from "./shapes/shape.ts";
 import type { BodyMode, Engine, PhysicsWorld } from "./world.ts";
 
@@ -23,6 +24,9 @@ export interface BodyDefinition {
  * step with the table of bodies.
  */
 export interface Backend extends Engine {
+  /** @internal All that queries can find. */
+  readonly scene: Scene;
+
   /** Adds a body under the id that the room gave it. */
   addBody(id: BodyId, definition: BodyDefinition, pose: Pose, mode: BodyMode): void;
   /** Removes a body and frees its memory. */

@@ -8,6 +8,8 @@
 export type * from "./bodies/api.ts";
 export { bodies, type BodiesFeature } from "./bodies/feature.ts";
 export { bodyRules } from "./bodies/settings.ts";
+export { type Edge, edgesOfLevel, edgesOfShape } from "./collision/edges.ts";
+export type { Triangle } from "./collision/triangles.ts";
 export { halfExtent, turnedExtent } from "./shapes/extent.ts";
 export { type PhysicsFeature, physicsFeature } from "./feature.ts";
 export { stillness } from "./motion.ts";

@@ -21,6 +21,8 @@ export interface RopePreset {
   readonly drag: number;
   /** 0 to 10. Default 0.5. */
   readonly friction: number;
+  /** Its friction where it is drawn tight round something. 0 to 10; default 0. */
+  readonly wrapFriction: number;
   /** The share of its speed that it keeps in a bounce. 0 to 1; default 0. */
   readonly restitution: number;
   /** The force that would double its length. 10 to 1e9 N; default `null`, for no stretch. */
@@ -29,8 +31,10 @@ export interface RopePreset {
   readonly bendStiffness: number;
   /** The layers of level geometry and of bodies that it meets. 0 to 0x7fff; default all. */
   readonly collisionMask: number;
-  /** Whether bodies push it about. Default false. */
+  /** Whether bodies push it about, and it wraps them. Default false. */
   readonly collidesWithBodies: boolean;
+  /** Whether it bears the bodies that lie on it or run into it, and so collides. Default false. */
+  readonly bearsBodies: boolean;
   /** Whether pawns push it about. Default false. */
   readonly collidesWithPawns: boolean;
   /** How near a pawn must be to act on it. 0 to 100 m; default 2.5. */
@@ -102,11 +106,13 @@ function presetRules(): Rules<RopePreset> {
     damping: between(0, 100, "per second", 0.3),
     drag: between(0, 100, "per second", 0.7),
     friction: between(0, 10, "", 0.5),
+    wrapFriction: between(0, 10, "", 0),
     restitution: between(0, 1, "", 0),
     stretchStiffness: rule.nullable(between(10, 1e9, "N")),
     bendStiffness: between(0, 10_000, "N·m²", 0),
     collisionMask: rule.number({ min: 0, max: 0x7fff, integer: true, default: 0x7fff }),
     collidesWithBodies: rule.boolean(false),
+    bearsBodies: rule.boolean(false),
     collidesWithPawns: rule.boolean(false),
     reach: between(0, 100, "m", 2.5),
     cuttable: rule.boolean(true),
@@ -129,7 +135,8 @@ function readPreset(name: string, given: unknown, key: string): RopePreset {
   const own = Object.entries(Object(given)).filter(([, value]) => value !== undefined);
   const merged = { ...base, ...Object.fromEntries(own) };
   const { extends: _, ...preset } = readOptions(key, rules, merged);
-  return Object.freeze(preset);
+  const collidesWithBodies = preset.collidesWithBodies || preset.bearsBodies;
+  return Object.freeze({ ...preset, collidesWithBodies });
 }
 
 const readPresets: Rule<RopesSettings["presets"]> = (value, key) => {
