@@ -40,3 +40,9 @@ export function lerp(a: Pose, b: Pose, t: number): Pose {
     rotation: quat.lerp(a.rotation, b.rotation, t),
   };
 }
+
+/** Whether two are exactly the same. */
+export function equal(a: Pose, b: Pose): boolean {
+  return vec.equal(a.position, b.position) && vec.equal(a.rotation, b.rotation) &&
+    a.rotation.w === b.rotation.w;
+}

@@ -18,7 +18,12 @@ export type AnchorOptions =
   /** A pawn's socket. Default `"waist"`. The rope holds it back only with `hauling()`. */
   | { pawn: PawnId; socket?: string }
   /** A point that starts here, and that the game moves with `moveAnchor`. */
-  | { moving: Vec3 };
+  | { moving: Vec3 }
+  /** A place on another rope, as a share of its length. */
+  | { rope: RopeId; at: number };
+
+/** A point in the world, or in a body's own frame. Default: the body's centre. */
+export type FixingOptions = Vec3 | { body: BodyId; point?: Vec3 };
 
 /** An end of a new rope: tied, or free and starting at a point. */
 export type EndOptions = AnchorOptions | { free: Vec3 };
@@ -29,7 +34,8 @@ export type Anchor =
   | { readonly kind: "world"; readonly point: Vec3 }
   | { readonly kind: "body"; readonly body: BodyId; readonly point: Vec3 }
   | { readonly kind: "pawn"; readonly pawn: PawnId; readonly socket: string }
-  | { readonly kind: "moving" };
+  | { readonly kind: "moving" }
+  | { readonly kind: "rope"; readonly rope: RopeId; readonly at: number };
 
 /** A rope to spawn. */
 export interface RopeOptions {
@@ -41,7 +47,9 @@ export interface RopeOptions {
   to: EndOptions;
   /** Up to 64 points that it is laid through, such as over a beam. They do not hold it. Default none. */
   via?: readonly Vec3[];
-  /** Unstretched, from 0.2 to 500 m. Default: the distance between its ends, by way of `via`. */
+  /** Up to 64 pulleys that it runs through, in order. Default none. */
+  through?: readonly FixingOptions[];
+  /** Unstretched, from 0.2 to 500 m. Default: the distance from end to end, by way of all those. */
   length?: number;
   /** From 1 to 256. Default: one for each `segmentLength` of its preset, from 8 to 64. */
   segments?: number;
@@ -63,6 +71,10 @@ export interface RopeInfo {
   readonly from: Anchor;
   /** What its end is tied to. */
   readonly to: Anchor;
+  /** The pulleys that it runs through, in order, if it has any. */
+  readonly through?: readonly Anchor[];
+  /** The places at which it is pinned, or has another rope tied to it, if it has any. */
+  readonly heldAt?: readonly number[];
 }
 
 /** How a rope was cut. */
@@ -113,7 +125,7 @@ export interface RopeEvents {
   "anchor-lost": {
     readonly rope: RopeId;
     readonly end: RopeEnd;
-    readonly reason: "untied" | "torn" | "body-removed" | "pawn-removed";
+    readonly reason: "untied" | "torn" | "body-removed" | "pawn-removed" | "rope-removed";
   };
   /** A rope is gone. It is `loose` 2 s after losing its last anchor. */
   removed: { readonly rope: RopeId; readonly reason: "removed" | "cut" | "loose" };
@@ -180,6 +192,10 @@ export interface Ropes extends Listenable<RopeEvents> {
   tie(rope: RopeId, end: RopeEnd, anchor: AnchorOptions): void;
   /** On the host: frees an end, if it is tied. */
   untie(rope: RopeId, end: RopeEnd): void;
+  /** On the host: holds a place on a rope to a point, a body or a place on another rope. */
+  pin(rope: RopeId, to: FixingOptions | { rope: RopeId; at: number }, place: { at: number }): void;
+  /** On the host: frees a place on a rope from whatever is pinned or tied there, if anything is. */
+  unpin(rope: RopeId, place: { at: number }): void;
   /** On the host: sets the unstretched length, from 0.2 to 500 m. A winch may call it each tick. */
   setLength(rope: RopeId, length: number): void;
   /**

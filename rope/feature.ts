@@ -9,6 +9,12 @@ import { CutRequest } from "./cutting/request.ts";
 import { Cutter } from "./cutting/cutter.ts";
 import { Drawing } from "./simulation/drawing.ts";
 import { Grips } from "./simulation/grips.ts";
+import { Knots } from "./load/knots.ts";
+import { endSection } from "./load/end_section.ts";
+import { Paths } from "./path/paths.ts";
+import { Tracer } from "./path/tracer.ts";
+import { PathPublisher } from "./replication/path_publisher.ts";
+import { runTicks } from "./tick.ts";
 import { Loads } from "./load/loads.ts";
 import { Publisher } from "./replication/publisher.ts";
 import { Queries } from "./simulation/queries.ts";
@@ -19,8 +25,8 @@ import { tensionOf } from "./replication/shape.ts";
 import { Simulation } from "./simulation/simulation.ts";
 import { createRopeWorldAtOnce } from "./solver/at_once.ts";
 import type { RopeEngine } from "./solver/mod.ts";
-import { RopeState, THE_WIND } from "./state.ts";
-import { TautPaths } from "./path/taut_path.ts";
+import { RopeState } from "./state.ts";
+import { tautPaths } from "./path/taut_path.ts";
 import { Tearing } from "./cutting/tearing.ts";
 import { listTethers } from "./path/tethers.ts";
 import { Cleanup } from "./editing/cleanup.ts";
@@ -33,7 +39,7 @@ export function ropes(options?: RopesOptions): RopesFeature {
   const { engines, ...settings } = readSettings(options);
   return defineFeature({
     name: "ropes",
-    version: 1,
+    version: 2,
     needs: [targets()],
     settings,
     setup: (net, needs) => setUp(net, needs, settings, engines),
@@ -52,17 +58,21 @@ function setUp(
   // On every peer. A client may hold a tick's new ropes before it has let go of its old ones.
   const maxRopes = Math.min(2 * state.mostPieces, 65_536);
   const world = createRopeWorldAtOnce({ gravity: physics.gravity, maxRopes, engines });
-  const anchors = new Anchors(state, bodies, pawns), grips = new Grips(net.log);
+  const knots = new Knots(state, physics);
+  const anchors = new Anchors(state, bodies, pawns, knots.all), grips = new Grips(net.log);
   const colliders = new Colliders(net, world, physics, bodies, pawns);
   const simulation = new Simulation(world, state, anchors, grips, colliders),
     { strands } = simulation;
-  const paths = new TautPaths(world, physics), queries = new Queries(state, simulation, targets);
-  bodies.seam.tetherWith(listTethers(strands, anchors, paths));
+  const tracer = new Tracer(state, anchors, physics, bodies), tautPathOf = tautPaths(tracer);
+  const paths = new Paths(state, simulation, tracer, new PathPublisher(state), physics);
+  const queries = new Queries(state, simulation, targets);
+  bodies.seam.tetherWith(listTethers(strands, anchors));
 
   // On the host.
-  const loads = new Loads(state, simulation, paths, physics, bodies, pawns);
+  const loads = new Loads(state, simulation, knots, physics, bodies, pawns);
+  paths.isBorne = (strand) => loads.bears(strand);
   const publisher = new Publisher(state, simulation, loads), tearing = new Tearing(world, loads);
-  const parts = { state, simulation, anchors, publisher, tearing, bodies, pawns };
+  const parts = { state, simulation, anchors, paths, tracer, publisher, tearing, bodies, pawns };
   const cleanup = new Cleanup(parts), commands = new Commands(parts, cleanup);
   const cutter = new Cutter(parts, commands);
 
@@ -71,24 +81,7 @@ function setUp(
   const cuts = new CutRequest(state, simulation, queries, cutter, pawns, targets);
   const drawing = new Drawing(state, simulation, anchors, grips, cuts);
 
-  // Before the step, where a client too applies the tick's changes.
-  net.step("prepare", {
-    host() {
-      cutter.tear();
-      cleanup.tidy((rope) => commands.remove(rope));
-    },
-  });
-  net.step("follow", {
-    host() {
-      cleanup.replant();
-      simulation.step();
-      publisher.publish();
-    },
-    client() {
-      simulation.step();
-      corrector.correct();
-    },
-  });
+  runTicks({ ...parts, knots, loads, cleanup, commands, cutter, corrector });
 
   const events = announceRopes(state), counts = { cuts: 0, rides: 0 };
   state.wasCut.on(() => counts.cuts++);
@@ -107,7 +100,7 @@ function setUp(
       return strand && (net.isHost ? loads.tension(strand) : told && tensionOf(told.value));
     },
     isResting: (rope) => strands.get(rope)?.isLively === false,
-    wind: () => vec.copy(state.wind.get(THE_WIND)?.velocity ?? vec.ZERO),
+    wind: () => vec.copy(state.windNow),
     stats: () => ({
       ropes: rows.size,
       awake: world.awakeCount,
@@ -138,6 +131,8 @@ function setUp(
     remove: (rope) => commands.remove(rope),
     tie: (rope, end, anchor) => commands.tie(rope, end, anchor),
     untie: (rope, end) => commands.untie(rope, end, "untied"),
+    pin: (rope, to, place) => commands.pin(rope, to, place),
+    unpin: (rope, place) => commands.unpin(rope, place),
     setLength: (rope, length) => commands.setLength(rope, length),
     moveAnchor: (rope, end, point) => commands.moveAnchor(rope, end, point),
     applyImpulse: (rope, impulse, place) => commands.applyImpulse(rope, impulse, place),
@@ -168,7 +163,10 @@ function setUp(
 
       bear: (bearer) => void loads.bearers.push(bearer),
       links: loads.links,
-      tautPath: (rope) => strands.has(rope) ? paths.of(strands.get(rope)!) : undefined,
+      tautPath: (rope) => strands.has(rope) ? tautPathOf(strands.get(rope)!) : undefined,
+      sectionAt: (rope, end) =>
+        strands.has(rope) ? endSection(strands.get(rope)!, end, state, loads) : undefined,
+      haul: (rope, end, haul) => loads.haul(rope, end, haul),
     },
   };
 }

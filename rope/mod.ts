@@ -7,7 +7,7 @@
 
 export type * from "./api.ts";
 export { ropes, type RopesFeature } from "./feature.ts";
-export type { LinkEnd, LinkOptions } from "./load/mod.ts";
+export type { LinkEnd, LinkOptions } from "./load/links.ts";
 export { CableCurve } from "./path/cable_curve.ts";
 export type * from "./places.ts";
 export type * from "./seam.ts";

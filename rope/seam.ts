@@ -4,8 +4,9 @@
 import type { PawnStep } from "../bridge/mod.ts";
 import type { BodyId, PawnId, RopeId, Unsubscribe, Vec3 } from "../common/mod.ts";
 import type { Ray } from "../request/mod.ts";
+import type { Anchor } from "./api.ts";
 import type { CutReason, NearestRope, RopeEnd, RopePlace } from "./places.ts";
-import type { LinkOptions } from "./load/mod.ts";
+import type { LinkOptions } from "./load/links.ts";
 import type { RopePreset } from "./settings.ts";
 
 /** What the host does to a rope, told to a feature in the same tick. */
@@ -35,18 +36,43 @@ export interface Grip {
 /** Lists a feature's grips: as each `tick` leaves them, and again as they are to be `drawn`. */
 export type GripProvider = (moment: "tick" | "drawn") => Iterable<Grip>;
 
-/** The way that a rope would run if it were pulled tight round the level. */
+/** The way that a rope would run if it were pulled tight. */
 export interface TautPath {
   /** The `from` end. */
   readonly from: Vec3;
   /** The `to` end. */
   readonly to: Vec3;
-  /** Its first and last contacts with the level, or `null` when it runs straight. */
+  /** Its first and last bends, pulleys, pins or knots, or `null` when it runs straight. */
   readonly vias: readonly [Vec3, Vec3] | null;
-  /** Metres of it between those contacts. */
+  /** Metres of it between those. */
   readonly wrapped: number;
   /** Metres of it in all. */
   readonly length: number;
+}
+
+/** @internal The part of a rope from one of its ends to the next place that holds it. */
+export interface EndSection extends TautPath {
+  /** The metres of rope in it. */
+  readonly rope: number;
+  /** What holds its two ends. */
+  readonly anchors: Readonly<Record<RopeEnd, Anchor>>;
+  /** The heaviest body or knot that a pull on it moves, with its kg. */
+  readonly load?: { readonly id: BodyId; readonly mass: number };
+  /** In N: what its loads were pulled with over the last tick. */
+  readonly tension: number;
+}
+
+/** @internal What hands at a rope's end do to its loads for one tick. */
+export interface Haul {
+  /** Where they are. */
+  readonly hand: Vec3;
+  /** The metres that they let it be longer by. */
+  readonly give: number;
+  /** In N: the tension at which it slips through them, and the most that they pull with. */
+  readonly hold: number;
+  readonly pull: number;
+  /** In m/s: how fast they draw it in. */
+  readonly speed: number;
 }
 
 /** A blade's move during one tick. */
@@ -120,6 +146,10 @@ export interface RopeSeam {
   bear(bearer: (rope: RopeId) => number | undefined): void;
   /** On the host: a feature's own links. */
   readonly links: LoadLinks;
-  /** The taut path of this peer's copy of a rope. Its contacts hold still through small jitter. */
+  /** The taut path of this peer's copy of a rope. */
   tautPath(rope: RopeId): TautPath | undefined;
+  /** @internal On the host. */
+  sectionAt(rope: RopeId, end: RopeEnd): EndSection | undefined;
+  /** @internal On the host: has hands work an end's section during the coming tick. */
+  haul(rope: RopeId, end: RopeEnd, haul: Haul): void;
 }

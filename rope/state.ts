@@ -4,6 +4,15 @@ import { type BodyId, type Id, lerp, type PawnId, type RopeId, vec } from "../co
 import type { Vec3 } from "../common/mod.ts";
 import { field, type Net, type NetEvent, type Stream, type Table, ticksIn } from "../net/mod.ts";
 import type { Anchor, RopeEvents } from "./api.ts";
+import { type Bend, bendsField, MOST_BENDS } from "./path/bend.ts";
+import {
+  type KnotId,
+  MOST_STOPS,
+  moverOf,
+  shareField,
+  type Stop,
+  stopsField,
+} from "./path/stops.ts";
 import type { RopeEnd } from "./places.ts";
 import { LONGEST_ROPE, type RopePreset, type RopesSettings, SHORTEST_ROPE } from "./settings.ts";
 import { distanceTo, type Shape } from "./replication/shape.ts";
@@ -11,7 +20,7 @@ import { shapeField } from "./replication/shape_codec.ts";
 import { MAX_SEGMENTS } from "./solver/mod.ts";
 
 export const ENDS: readonly RopeEnd[] = ["from", "to"];
-export const FREE: Anchor = { kind: "free" };
+export const FREE: TiedEnd = { kind: "free" };
 
 /** The key of the wind's one row. */
 export const THE_WIND = 0 as Id;
@@ -30,11 +39,18 @@ const LOOSE_LIFE = 2;
 /** Cuts that are remembered although none of their pieces is left. */
 export const SPARE_CUTS = 256;
 
+/** An anchor as a row has it. One on another rope also names the knot there. */
+export type TiedEnd =
+  | Exclude<Anchor, { kind: "rope" }>
+  | Extract<Anchor, { kind: "rope" }> & { readonly knot: KnotId };
+
 export interface RopeRow {
   readonly preset: string;
   readonly segments: number;
-  readonly from: Anchor;
-  readonly to: Anchor;
+  readonly from: TiedEnd;
+  readonly to: TiedEnd;
+  /** In order from `from`. */
+  readonly stops: readonly Stop[];
   /** The tick on which it is removed, once it has lost its last anchor. */
   readonly expires: number | null;
 }
@@ -54,12 +70,16 @@ export interface Place {
 export class RopeState {
   readonly cuts: Table<RopeId, CutRow>;
   readonly rows: Table<RopeId, RopeRow>;
+  /** The bends of each leg, for a rope that has any. */
+  readonly paths: Table<RopeId, { readonly bends: readonly (readonly Bend[])[] }>;
+  readonly knots: Table<KnotId, Record<never, never>>;
   readonly wind: Table<Id, { readonly velocity: Vec3 }>;
 
   readonly shapes: Stream<RopeId, Shape>;
   /** Streams, unlike rows, cost little when they change on every tick. */
   readonly lengths: Stream<RopeId, number>;
   readonly movingEnds: Readonly<Record<RopeEnd, Stream<RopeId, Vec3>>>;
+  readonly knotPlaces: Stream<KnotId, Vec3>;
 
   readonly wasCut: NetEvent<
     CutRow & { rope: RopeId; point: Vec3; by: PawnId | null; torn: boolean }
@@ -67,15 +87,19 @@ export class RopeState {
   readonly anchorLost: NetEvent<RopeEvents["anchor-lost"]>;
   readonly struck: NetEvent<Place & { impulse: Vec3 }>;
 
+  /** On the host: each length as the game gave it. Rounded, a winch's speed would jitter. */
+  readonly askedLengths = new Map<RopeId, number>();
+
   constructor(readonly net: Net, readonly settings: RopesSettings) {
     const rope = field.id<RopeId>(), point = field.vector({ step: 0.001 });
-    const cut = { first: rope, second: rope, at: field.number({ step: 1e-6, min: 0, max: 1 }) };
+    const cut = { first: rope, second: rope, at: shareField() };
     const anchor = field.union({
       free: {},
       world: { point },
       body: { body: field.id<BodyId>(), point },
       pawn: { pawn: field.id<PawnId>(), socket: field.text(64) },
       moving: {},
+      rope: { rope, at: shareField(), knot: field.id<KnotId>() },
     });
 
     // Before the rows, so that a snapshot too splits a rope before it takes the rope away.
@@ -87,9 +111,15 @@ export class RopeState {
         segments: field.integer({ min: 1, max: MAX_SEGMENTS }),
         from: anchor,
         to: anchor,
+        stops: stopsField(),
         expires: field.nullable(field.integer({ min: 0, max: 2 ** 40 })),
       },
     });
+    this.paths = net.table("paths", {
+      limit: this.mostPieces + 1,
+      row: { bends: field.list(bendsField(MOST_BENDS), MOST_STOPS + 1) },
+    });
+    this.knots = net.table("knots", { limit: this.mostKnots, row: {} });
     this.wind = net.table("wind", {
       limit: 1,
       row: { velocity: field.vector({ step: 0.01, limit: MOST_WIND }) },
@@ -111,6 +141,13 @@ export class RopeState {
       from: net.stream("starts", { of, value: point, blend: vec.lerp }),
       to: net.stream("ends", { of, value: point, blend: vec.lerp }),
     };
+    this.knotPlaces = net.stream("knot places", {
+      of: this.knots,
+      value: point,
+      blend: vec.lerp,
+      distance: (knot, viewpoint) => vec.distance(this.knotPlaces.sample(knot)!.value, viewpoint),
+    });
+    this.rows.mirror((rope, row) => row || this.askedLengths.delete(rope));
 
     this.wasCut = net.event("cut", {
       rope,
@@ -122,7 +159,7 @@ export class RopeState {
     this.anchorLost = net.event("anchor-lost", {
       rope,
       end: field.choice(ENDS),
-      reason: field.choice(["untied", "torn", "body-removed", "pawn-removed"]),
+      reason: field.choice(["untied", "torn", "body-removed", "pawn-removed", "rope-removed"]),
     });
     this.struck = net.event("struck", {
       rope,
@@ -133,6 +170,10 @@ export class RopeState {
 
   /** The most ropes there can be, counting those that cuts made. */
   get mostPieces(): number {
+    return 2 * this.settings.maxRopes;
+  }
+
+  get mostKnots(): number {
     return 2 * this.settings.maxRopes;
   }
 
@@ -157,6 +198,15 @@ export class RopeState {
 
   lengthOf(rope: RopeId): number {
     return this.lengths.at(rope, this.now) ?? SHORTEST_ROPE;
+  }
+
+  exactLength(rope: RopeId): number {
+    const told = this.lengthOf(rope), asked = this.askedLengths.get(rope) ?? told;
+    return Math.abs(asked - told) < 0.001 ? asked : told;
+  }
+
+  get windNow(): Vec3 {
+    return this.wind.get(THE_WIND)?.velocity ?? vec.ZERO;
   }
 
   isTooShortToCut(rope: RopeId): boolean {
@@ -206,6 +256,22 @@ export function thingOf(anchor: Anchor): BodyId | PawnId | undefined {
   return anchor.kind === "body" ? anchor.body : anchor.kind === "pawn" ? anchor.pawn : undefined;
 }
 
-export function isLoose({ from, to }: Pick<RopeRow, RopeEnd>): boolean {
-  return from.kind === "free" && to.kind === "free";
+export function knotOf(anchor: TiedEnd): KnotId | undefined {
+  return anchor.kind === "rope" ? anchor.knot : undefined;
+}
+
+/** The bodies, pawns and knots that a rope's ends and stops move with. */
+export function moversOf({ from, to, stops }: RopeRow): Id[] {
+  const ends = [from, to].map((anchor) => thingOf(anchor) ?? knotOf(anchor));
+  return [...ends, ...stops.map(moverOf)].flatMap((mover) => mover ?? []);
+}
+
+export function knotsOf({ from, to, stops }: RopeRow): KnotId[] {
+  const between = stops.map((stop) => stop.kind === "knot" ? stop.knot : undefined);
+  return [knotOf(from), ...between, knotOf(to)].flatMap((knot) => knot ?? []);
+}
+
+/** Whether nothing holds it. A pulley does not. */
+export function isLoose({ from, to, stops }: RopeRow): boolean {
+  return from.kind === "free" && to.kind === "free" && stops.every(({ kind }) => kind === "pulley");
 }

@@ -97,6 +97,8 @@ export interface BodyHooks {
 export interface Substepper {
   /** Whether every body must stay as it is this tick, as while there is no level under them. */
   pauses?(): boolean;
+  /** Runs once a tick, after every `prepare` step and before `wanted`. */
+  start?(): void;
   /** How many substeps it needs this tick. It is asked once a tick. */
   wanted?(): number;
   /** Runs before each substep. */

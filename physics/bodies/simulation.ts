@@ -161,6 +161,7 @@ export class BodySimulation {
 
   #step(): void {
     const engine = this.#engine, { substeppers } = this;
+    for (const substepper of substeppers) substepper.start?.();
     const count = Math.max(1, ...substeppers.map((substepper) => substepper.wanted?.() ?? 1));
     const seconds = TICK_SECONDS / count;
     const journeys = [...this.#destinations].map(([body, to]) => ({

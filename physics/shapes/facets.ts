@@ -17,7 +17,9 @@ export function facetsOf(shape: Shape): MeshShape {
     const frame = { position: vec.ZERO, rotation: quat.IDENTITY, ...part };
     const points = cornersOf(part.shape).map((corner) => pose.toWorld(frame, corner));
     for (const { corners } of convexHull(points)) {
-      for (const index of corners) positions.push(points[index].x, points[index].y, points[index].z);
+      for (const index of corners) {
+        positions.push(points[index].x, points[index].y, points[index].z);
+      }
     }
   }
   return { kind: "mesh", positions };

@@ -11,7 +11,7 @@ import {
 import { readShare } from "../editing/arguments.ts";
 import type { Commands } from "../editing/commands.ts";
 import { SHORTEST_ROPE } from "../settings.ts";
-import { ENDS, SPARE_CUTS } from "../state.ts";
+import { ENDS, knotsOf, SPARE_CUTS } from "../state.ts";
 import type { Strand } from "../simulation/strand.ts";
 import type { HostParts } from "../editing/cleanup.ts";
 
@@ -65,7 +65,7 @@ export class Cutter {
 
   cut(parent: Strand, wanted: number, by: PawnId | null, torn: boolean): Pieces {
     const { state, simulation, publisher, tearing } = this.#parts, { net, rows } = state;
-    const { hooks, beingCut } = this.#commands, rope = parent.id;
+    const { hooks, beingCut, rigging } = this.#commands, rope = parent.id;
     const margin = Math.min(parent.preset.minLength / state.lengthOf(rope), 0.5);
     const at = Math.round(clamp(wanted, margin, 1 - margin) * 1e6) / 1e6;
 
@@ -75,6 +75,7 @@ export class Cutter {
     beingCut.delete(rope);
 
     const pieces: Pieces = [net.newId(), net.newId()], length = state.lengthOf(rope);
+    const layout = rigging.layoutOf(parent), knots = knotsOf(parent.row);
     const cut = { first: pieces[0], second: pieces[1], at };
     state.wasCut.emit({ rope, ...cut, point: parent.pointAt(at), by, torn });
     // The mirror of this table splits the strand, here as on every client.
@@ -87,11 +88,13 @@ export class Cutter {
       if (piece.row[end].kind === "moving") {
         state.movingEnds[end].rest(piece.id, state.movingEnds[end].sample(rope)!.value);
       }
+      rigging.handOn(piece, layout, side ? at : 0, side ? 1 : at);
       // A piece keeps the stretch or the kink that tore its parent, and needs time to lose it.
       tearing.spare(piece);
       publisher.place(piece);
     });
     rows.remove(rope);
+    rigging.loosen(knots);
     this.#forgetOldCuts();
 
     for (const hook of hooks["after-cut"]) {

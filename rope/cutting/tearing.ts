@@ -58,8 +58,13 @@ export class Tearing {
     const world = this.#world;
 
     if (breakingTension !== null) {
-      strain.tension += (this.#loads.tension(strand) - strain.tension) * SMOOTHING;
-      if (strain.tension > breakingTension) return world.peakTension(handle).at;
+      const { tension, section } = this.#loads.peak(strand);
+      strain.tension += (tension - strain.tension) * SMOOTHING;
+      if (strain.tension > breakingTension) {
+        const { start = 0, end = 1 } = section ?? {},
+          at = world.peakTension(handle).at / strand.length;
+        return (at > start && at < end ? at : (start + end) / 2) * strand.length;
+      }
     }
     if (breakingStretch !== null && world.stretch(handle) > breakingStretch) {
       return world.peakTension(handle).at;

@@ -1,8 +1,9 @@
 // What a game may pass to `room.ropes`.
 
 import { type BodyId, type PawnId, readOptions, type Rule, rule, vec } from "../../common/mod.ts";
-import type { Vec3 } from "../../common/mod.ts";
+import { invalid, type RopeId, type Vec3 } from "../../common/mod.ts";
 import type { Anchor } from "../api.ts";
+import type { Fixing } from "../path/stops.ts";
 import type { RopeEnd } from "../places.ts";
 import { LONGEST_ROPE, SHORTEST_ROPE } from "../settings.ts";
 import { ANCHOR_LIMIT, ENDS, FREE } from "../state.ts";
@@ -49,5 +50,22 @@ export const readEnd: Rule<GivenEnd> = (value, key) => {
       anchor: { kind: "pawn", ...readOptions(key, { pawn: rule.id<PawnId>(), socket }, value) },
     };
   }
+  if ("rope" in given) {
+    const place = readOptions(key, { rope: rule.id<RopeId>(), at: readShare }, value);
+    return { anchor: { kind: "rope", ...place } };
+  }
+  if (!("x" in given || "y" in given || "z" in given)) {
+    throw invalid(key, "a point, or an object with body, pawn, rope, moving or free", value);
+  }
   return { anchor: { kind: "world", point: readPoint(value, key) } };
+};
+
+export const readFixing: Rule<Fixing> = (value, key) => {
+  const given = Object(value);
+  if (!("body" in given || "x" in given || "y" in given || "z" in given)) {
+    throw invalid(key, "a point, or { body, point }", value);
+  }
+  const { anchor } = readEnd(value, key);
+  if (anchor.kind === "body") return { body: anchor.body, point: anchor.point };
+  return { body: null, point: readPoint(value, key) };
 };

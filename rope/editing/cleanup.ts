@@ -5,6 +5,9 @@ import type { BodyId, PawnId, RopeId } from "../../common/mod.ts";
 import type { Stream } from "../../net/mod.ts";
 import type { Bodies } from "../../physics/mod.ts";
 import type { Anchors } from "../simulation/anchors.ts";
+import type { Paths } from "../path/paths.ts";
+import { pointsAlong } from "../path/polyline.ts";
+import type { Tracer } from "../path/tracer.ts";
 import type { Publisher } from "../replication/publisher.ts";
 import type { Simulation } from "../simulation/simulation.ts";
 import { ENDS, isLoose, type RopeState } from "../state.ts";
@@ -20,6 +23,8 @@ export interface HostParts {
   readonly state: RopeState;
   readonly simulation: Simulation;
   readonly anchors: Anchors;
+  readonly paths: Paths;
+  readonly tracer: Tracer;
   readonly publisher: Publisher;
   readonly tearing: Tearing;
   readonly bodies: Bodies;
@@ -35,10 +40,10 @@ export class Cleanup {
 
   constructor(parts: HostParts) {
     this.#parts = parts;
-    const { state, bodies, pawns } = parts;
+    const { state, simulation, bodies, pawns } = parts;
 
     const uprootAll = (thing: BodyId | PawnId) => {
-      for (const { rope } of state.tiedTo(thing)) this.uproot(rope);
+      for (const { id } of simulation.tiedTo(thing)) this.uproot(id);
     };
     bodies.seam.hook("teleported", uprootAll);
     pawns.seam.hook("teleported", uprootAll);
@@ -83,7 +88,8 @@ export class Cleanup {
 
   /** Lays the ropes of teleported anchors afresh. It runs once bodies and pawns have moved. */
   replant(): void {
-    const { simulation: { strands, world }, anchors, publisher, tearing } = this.#parts;
+    const { simulation: { strands, world }, anchors, paths, tracer, publisher, tearing } =
+      this.#parts;
     for (const rope of this.#uprooted) {
       const strand = strands.get(rope);
       if (!strand) continue;
@@ -93,6 +99,10 @@ export class Cleanup {
       strand.pin("from", from);
       strand.pin("to", to);
       if (from && to) world.lay(strand.handle, strand.pins.from!, strand.pins.to!);
+
+      const corners = tracer.cornersOf(strand);
+      if (corners && corners.length > 2) strand.overwrite(pointsAlong(corners, strand.segments));
+      if (corners) paths.lay(strand, corners.slice(1).map((corner, leg) => [corners[leg], corner]));
       tearing.spare(strand);
       publisher.place(strand);
     }

@@ -4,23 +4,30 @@ import { type BodyId, clamp, describe, invalid, type PawnId } from "../../common
 import { readOptions, type RopeId, RopekitError, rule, vec, type Vec3 } from "../../common/mod.ts";
 import type { RopeEvents } from "../api.ts";
 import type { RopeEnd } from "../places.ts";
-import { type GivenEnd, readEnd, readLength, readPoint } from "./arguments.ts";
+import { type GivenEnd, readEnd, readFixing, readLength, readPoint } from "./arguments.ts";
 import { readShare, readWhichEnd } from "./arguments.ts";
 import { lengthOfRoute, MOST_VIAS } from "../path/polyline.ts";
+import { routesBetween } from "../path/routing.ts";
+import { anchorOf, MOST_STOPS } from "../path/stops.ts";
 import type { RopeHooks } from "../seam.ts";
 import { MAX_SEGMENTS } from "../solver/mod.ts";
 import {
   ENDS,
   FREE,
+  knotOf,
+  knotsOf,
   LONGEST_GLIDE,
   MOST_IMPULSE,
   MOST_WIND,
+  type Place,
   placeOf,
   THE_WIND,
   thingOf,
+  type TiedEnd,
 } from "../state.ts";
 import type { Strand } from "../simulation/strand.ts";
 import type { Cleanup, HostParts } from "./cleanup.ts";
+import { Rigging } from "./rigging.ts";
 
 /** The range of a rope's segments when a spawn does not give their count. */
 const FEWEST_SEGMENTS = 8, MOST_SEGMENTS = 64;
@@ -34,6 +41,7 @@ export class Commands {
   };
   /** The ropes whose `before-cut` hooks are running, and whether one has asked to remove each. */
   readonly beingCut = new Map<RopeId, boolean>();
+  readonly rigging: Rigging;
 
   readonly #parts: HostParts;
   readonly #cleanup: Cleanup;
@@ -45,7 +53,12 @@ export class Commands {
     this.#cleanup = cleanup;
     const { state, bodies, pawns } = parts;
 
-    bodies.seam.hook("before-remove", (body) => this.#untieAll(body, "body-removed"));
+    this.rigging = new Rigging(parts, (rope, end) => this.untie(rope, end, "rope-removed"));
+
+    bodies.seam.hook("before-remove", (body) => {
+      this.#untieAll(body, "body-removed");
+      this.rigging.dropFrom(body);
+    });
     pawns.seam.hook("before-remove", (pawn) => this.#untieAll(pawn, "pawn-removed"));
     state.net.hook("clear", () => {
       for (const rope of state.rows.ids()) this.remove(rope);
@@ -54,19 +67,26 @@ export class Commands {
   }
 
   spawn(options: unknown): RopeId {
-    const { state, simulation, publisher } = this.#parts, { presets, maxRopes } = state.settings;
+    const { state, simulation, paths, publisher } = this.#parts,
+      { presets, maxRopes } = state.settings;
     state.net.requireHost("ropes.spawn()");
     const given = readOptions("ropes.spawn", {
       preset: rule.choice(Object.keys(presets), "rope"),
       from: readEnd,
       to: readEnd,
       via: rule.list(readPoint, { max: MOST_VIAS }),
+      through: rule.list(readFixing, { max: MOST_STOPS }),
       length: rule.optional(readLength),
       segments: rule.optional(rule.number({ min: 1, max: MAX_SEGMENTS, integer: true })),
     }, options);
 
     const [from, to] = ENDS.map((end) => this.#locate(given[end], `ropes.spawn.${end}`));
-    const route = [from, ...given.via, to];
+    const pulleys = given.through.map((pulley, index) =>
+      this.#locate({ anchor: anchorOf(pulley) }, `ropes.spawn.through[${index}]`)
+    );
+    const routes = routesBetween([from, ...pulleys, to], given.via);
+    const route = [from, ...routes.flatMap((leg) => leg.slice(1))];
+    this.rigging.checkRoom(placesOf(given.from, given.to), "ropes.spawn");
     const length = given.length ??
       readLength(lengthOfRoute(route), "ropes.spawn.length, which defaults to the distance,");
     if (state.rows.size >= maxRopes) {
@@ -76,21 +96,25 @@ export class Commands {
 
     const { preset } = given, wanted = Math.round(length / presets[preset].segmentLength);
     const segments = given.segments ?? clamp(wanted, FEWEST_SEGMENTS, MOST_SEGMENTS);
-    const ends = { from: given.from.anchor, to: given.to.anchor };
-    const rope = state.rows.add({ preset, segments, ...ends, expires: null });
+    const ends = { from: this.#tiedEnd(given.from), to: this.#tiedEnd(given.to) };
+    const stops = given.through.map((pulley) => ({ kind: "pulley" as const, ...pulley }));
+    const rope = state.rows.add({ preset, segments, ...ends, stops, expires: null });
 
     state.lengths.rest(rope, length);
     for (const end of ENDS) this.#startMoving(rope, end, given[end]);
-    publisher.place(simulation.lay(rope, state.rows.get(rope)!, route, state.lengthOf(rope)));
+    const strand = simulation.lay(rope, state.rows.get(rope)!, route, state.lengthOf(rope));
+    paths.lay(strand, routes);
+    publisher.place(strand);
     return rope;
   }
 
   remove(rope: RopeId): void {
-    this.require("ropes.remove", rope);
+    const strand = this.require("ropes.remove", rope);
     if (this.beingCut.has(rope)) return void this.beingCut.set(rope, true);
 
     if (this.#tell(`remove ${rope}`, this.hooks["before-remove"], (hook) => hook(rope))) {
       this.#parts.state.rows.remove(rope);
+      this.rigging.loosen(knotsOf(strand.row));
     }
   }
 
@@ -101,10 +125,15 @@ export class Commands {
       throw invalid("ropes.tie(anchor)", "something to tie to", anchor);
     }
     const point = this.#locate(given, "ropes.tie(anchor)");
+    this.rigging.checkRoom(placesOf(given), "ropes.tie(anchor)");
 
     if (!this.#release(strand, end) || !rows.has(rope)) return;
-    rows.update(rope, { [end]: given.anchor, expires: null });
+    if (placesOf(given).some((place) => !rows.has(place.rope))) return;
+    const old = knotOf(strand.row[end]);
+    rows.update(rope, { [end]: this.#tiedEnd(given), expires: null });
     this.#startMoving(rope, end, given);
+    this.#parts.paths.retie(strand);
+    this.rigging.loosen(old === undefined ? [] : [old]);
     if (vec.distance(strand.pointAt(placeOf(end)), point) > LONGEST_GLIDE) {
       this.#cleanup.uproot(rope);
     }
@@ -119,15 +148,38 @@ export class Commands {
     if (!row) return;
     state.rows.set(rope, state.withLifetime({ ...row, [end]: FREE }));
     state.anchorLost.emit({ rope, end, reason });
+    this.#parts.paths.retie(strand);
+    this.rigging.loosen(knotsOf(row));
+  }
+
+  pin(rope: RopeId, to: unknown, place: unknown): void {
+    const { rigging } = this, strand = this.require("ropes.pin", rope), key = "ropes.pin(to)";
+    const { at } = readOptions("ropes.pin", { at: readShare }, place);
+    const given = "rope" in Object(to)
+      ? readEnd(to, key)
+      : { anchor: anchorOf(readFixing(to, key)) };
+    const { anchor } = given;
+    this.#locate(given, key);
+    rigging.checkRoom([{ rope, at }, ...placesOf(given)], "ropes.pin");
+
+    if (anchor.kind === "rope") {
+      rigging.hold(strand, { kind: "knot", at, knot: rigging.knotAt(anchor) });
+    } else rigging.hold(strand, { kind: "pin", at, ...readFixing(to, key) });
+  }
+
+  unpin(rope: RopeId, place: unknown): void {
+    const strand = this.require("ropes.unpin", rope);
+    this.rigging.unpin(strand, readOptions("ropes.unpin", { at: readShare }, place).at);
   }
 
   setLength(rope: RopeId, length: number): void {
-    const { state } = this.#parts;
-    this.require("ropes.setLength", rope);
-    if (Math.abs(readLength(length, "ropes.setLength(length)") - state.lengthOf(rope)) < 0.0005) {
-      return;
-    }
+    const { state, simulation } = this.#parts;
+    const strand = this.require("ropes.setLength", rope);
+    if (readLength(length, "ropes.setLength(length)") === state.exactLength(rope)) return;
 
+    state.askedLengths.set(rope, length);
+    simulation.rouse(strand);
+    if (Math.abs(length - state.lengthOf(rope)) < 0.0005) return;
     state.lengths.set(rope, length);
     this.#cleanup.noteChange(rope);
   }
@@ -181,10 +233,13 @@ export class Commands {
 
   /** Where a described end is now. It throws if what it names does not exist. */
   #locate({ anchor, start }: GivenEnd, key: string): Vec3 {
-    const { anchors, pawns } = this.#parts;
-    const point = start ?? anchors.locate(anchor);
+    const { anchors, pawns, simulation } = this.#parts;
+    const point = anchor.kind === "rope"
+      ? simulation.strands.get(anchor.rope)?.pointAt(anchor.at)
+      : start ?? anchors.locate(anchor);
     if (!point) {
-      const message = `${key}: there is no ${anchor.kind} ${describe(thingOf(anchor))}.`;
+      const id = anchor.kind === "rope" ? anchor.rope : thingOf(anchor);
+      const message = `${key}: there is no ${anchor.kind} ${describe(id)}.`;
       throw new RopekitError("stale-id", message);
     }
     if (anchor.kind === "pawn") {
@@ -195,6 +250,11 @@ export class Commands {
       );
     }
     return readPoint(point, key);
+  }
+
+  /** An end as a row has it. A place on a rope gets its knot. */
+  #tiedEnd({ anchor }: GivenEnd): TiedEnd {
+    return anchor.kind === "rope" ? { ...anchor, knot: this.rigging.knotAt(anchor) } : anchor;
   }
 
   #startMoving(rope: RopeId, end: RopeEnd, { anchor, start }: GivenEnd): void {
@@ -221,4 +281,9 @@ export class Commands {
       if (this.#parts.state.rows.has(rope)) this.untie(rope, end, reason);
     }
   }
+}
+
+/** The places on ropes that ends are to be tied to. */
+function placesOf(...ends: GivenEnd[]): Place[] {
+  return ends.flatMap(({ anchor }) => anchor.kind === "rope" ? [anchor] : []);
 }

@@ -12,7 +12,6 @@ import { HandRequests } from "./hands/requests.ts";
 import { Hands } from "./hands/hands.ts";
 import { Roped } from "./pawn/roped.ts";
 import { readSettings, SLING } from "./settings.ts";
-import { Steadying } from "./host/steadying.ts";
 import { LeashPlanner } from "./host/leash_planner.ts";
 
 /** What `hauling()` returns. */
@@ -23,7 +22,7 @@ export function hauling(options?: HaulingOptions): HaulingFeature {
   const settings = readSettings(options), { mayUntie } = settings;
   return defineFeature({
     name: "hauling",
-    version: 1,
+    version: 2,
     needs: [ropes()],
     settings: { ...settings, mayUntie: typeof mayUntie === "function" ? "function" : mayUntie },
     setup: (net, { physics, bodies, pawns, targets, ropes }) =>
@@ -38,8 +37,6 @@ function setUp(context: HaulContext): Hauling {
   const ends = new Ends(context), hands = new Hands(context, ends), { hold } = hands;
   const roped = new Roped(context, (step) => step.get(hold) !== null);
   const planner = new LeashPlanner(context, { roped, hands, ends });
-  // After the planner, which learns of a rope by being asked to bear it.
-  const steadying = new Steadying(context, ends);
   const cargo = new CargoLines(context, events);
   const byHand = new HandRequests(context, hands, ends), byLine = new CargoRequests(context, cargo);
 
@@ -47,7 +44,6 @@ function setUp(context: HaulContext): Hauling {
     host() {
       hands.tick();
       ends.tick();
-      steadying.tick();
       cargo.tick();
       planner.tick();
     },

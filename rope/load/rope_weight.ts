@@ -4,9 +4,10 @@ import { type BodyId, pose, type RopeId, vec, type Vec3 } from "../../common/mod
 import type { Bodies, PhysicsWorld } from "../../physics/mod.ts";
 import type { RopeEnd } from "../places.ts";
 import type { RopeWorld } from "../solver/mod.ts";
-import { ENDS, placeOf, type RopeState, THE_WIND } from "../state.ts";
+import { ENDS, placeOf, type RopeState } from "../state.ts";
 import type { Strand } from "../simulation/strand.ts";
-import type { Wrap } from "../path/taut_path.ts";
+import { isTaut } from "../path/guides.ts";
+import { ropeIn, type Section } from "../path/path.ts";
 
 /** In N for each kg of a body. It feels the rope's weight but not its inertia, so more shakes it. */
 const MOST_PULL = 100;
@@ -40,13 +41,12 @@ export class RopeWeight {
 
   /** In m/s²: what gravity and the wind do to a strand that is at rest. */
   accelerationOf({ preset }: Strand): Vec3 {
-    const wind = this.state.wind.get(THE_WIND)?.velocity ?? vec.ZERO;
-    return vec.addScaled(this.physics.gravity, wind, preset.drag);
+    return vec.addScaled(this.physics.gravity, this.state.windNow, preset.drag);
   }
 
-  /** Works out a strand's pulls for the coming tick. `taut` is how it runs, unless it is slack. */
-  weigh(strand: Strand, taut: Wrap | undefined): void {
-    const { id, row, preset, length } = strand;
+  /** Works out a strand's pulls for the coming tick. `isPulling` tells of each linked section. */
+  weigh(strand: Strand, isPulling: (section: number) => boolean | undefined): void {
+    const { id, row, preset, length, path } = strand;
 
     for (const end of ENDS) {
       const anchor = row[end], pulls = this.#pulls[end];
@@ -57,8 +57,12 @@ export class RopeWeight {
       }
 
       const { body, point } = anchor, known = pulls.get(id);
+      const index = end === "from" ? 0 : (path?.sections.length ?? 1) - 1,
+        pulling = isPulling(index);
+      const section = pulling === undefined ? undefined : path!.sections[index];
+      const taut = section && (pulling || isTaut(section, length));
       const wanted = vec.limit(
-        taut ? this.#tautPull(strand, end, taut) : this.#slackPull(strand, end),
+        taut ? this.#tautPull(strand, end, section) : this.#slackPull(strand, end),
         info.mass * MOST_PULL,
       );
       if (known?.body !== body || !vec.equal(known.point, point)) {
@@ -96,11 +100,20 @@ export class RopeWeight {
     }
   }
 
-  /** In N: the pull on the body at a rope's lower end, if there is one there. */
-  onLoad(strand: Strand): number {
-    const fall = vec.dot(vec.subtract(strand.pointAt(1), strand.pointAt(0)), this.physics.gravity);
-    const pull = this.#pulls[fall > 0 ? "to" : "from"].get(strand.id);
-    return pull ? vec.length(pull.force) : 0;
+  /** In N: the weight of a taut section that its constraint has not borne already. */
+  aboveLoad(strand: Strand, section: Section): number {
+    const { nodes } = section, acceleration = this.accelerationOf(strand);
+    const perMetre = strand.preset.massPerMetre * vec.length(acceleration);
+    // Over a bend or a pulley, rope on one side balances rope on the other.
+    if (nodes.length > 2) return 0;
+
+    const fall = vec.dot(vec.subtract(nodes[1].point, nodes[0].point), this.physics.gravity);
+    const lower = nodes[fall > 0 ? 1 : 0], weight = perMetre * ropeIn(section, strand.length);
+    const pull = lower.kind === "end" && this.#pulls[lower.at ? "to" : "from"].get(strand.id);
+    return Math.max(
+      0,
+      weight - (pull ? vec.length(pull.force) : lower.body === null ? 0 : weight / 2),
+    );
   }
 
   /** The kg that would pull on a body as its ropes do. */
@@ -120,9 +133,11 @@ export class RopeWeight {
   }
 
   /** Each end bears half of a straight rope, or all of its own span up to a corner. */
-  #tautPull(strand: Strand, end: RopeEnd, { vias }: Wrap): Vec3 {
-    const place = placeOf(end);
-    const metres = vias ? vec.distance(strand.pointAt(place), vias[place]) : strand.length / 2;
+  #tautPull(strand: Strand, end: RopeEnd, section: Section): Vec3 {
+    const [own, next] = end === "from" ? section.nodes : section.nodes.slice(-2).reverse();
+    const metres = section.nodes.length > 2
+      ? vec.distance(own.point, next.point)
+      : ropeIn(section, strand.length) / 2;
     return vec.scale(this.accelerationOf(strand), strand.preset.massPerMetre * metres);
   }
 

@@ -3,6 +3,7 @@
 // read as if it had the give of real fibre, though it is not drawn with it.
 
 import { vec, type Vec3 } from "../../common/mod.ts";
+import { ropeIn, type Section } from "../path/path.ts";
 import type { Strand } from "../simulation/strand.ts";
 
 /** In m/s: the speed of sound along the fibre. Its E·A is this squared, times its mass per metre. */
@@ -13,11 +14,20 @@ const LITTLE_SLACK = 0.002;
 const ROUNDING = 0.003;
 
 /** In N, from the solver's `simulated` tension, and the m/s² that gravity and wind give the rope. */
-export function spanTension(strand: Strand, simulated: number, acceleration: Vec3): number {
-  const { pins: { from, to }, preset, length } = strand;
-  if (!from || !to || preset.stretchStiffness !== null || strand.isGripped) return simulated;
+export function spanTension(
+  strand: Strand,
+  section: Section | undefined,
+  simulated: number,
+  acceleration: Vec3,
+): number {
+  const { pins: { from, to }, preset } = strand;
+  const distance = section
+    ? !section.isLoose && section.distance
+    : from && to && vec.distance(from, to);
+  if (!distance || preset.stretchStiffness !== null || strand.isGripped) return simulated;
 
-  const beyond = vec.distance(from, to) - length;
+  const length = section ? ropeIn(section, strand.length) : strand.length,
+    beyond = distance - length;
   if (beyond < -LITTLE_SLACK * length) return simulated;
 
   // A shallow elastic cable of weight W, with no slack, settles at T³ = E·A · W² / 24.

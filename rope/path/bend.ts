@@ -6,6 +6,9 @@ import { type Field, field } from "../../net/mod.ts";
 /** In m: how far a rope's centre line stands off an edge, so that rounding cannot put it inside. */
 export const SKIN = 0.002;
 
+/** The most bends between two ends or stops. Past that, the slightest are left out. */
+export const MOST_BENDS = 128;
+
 export interface Bend {
   /** Whose edge it is, or `null` for the level's. */
   readonly body: BodyId | null;

@@ -92,9 +92,11 @@ export class Obstacles {
     return worldPoint(bend, this.get(bend.body)!.now);
   }
 
-  /** The first surface of the level on a line. */
-  raycast(from: Vec3, to: Vec3): ReturnType<PhysicsWorld["raycast"]> {
-    return this.#physics.raycast(from, to, { bodies: false, mask: this.#preset.collisionMask });
+  /** The first surface of the level on a line, or if `ofBodies` too, as they are now. */
+  raycast(from: Vec3, to: Vec3, ofBodies = false): ReturnType<PhysicsWorld["raycast"]> {
+    const { collisionMask: mask, collidesWithBodies } = this.#preset;
+    const bodies = ofBodies && collidesWithBodies && ((body: BodyId) => !!this.get(body));
+    return this.#physics.raycast(from, to, { bodies, mask });
   }
 
   /** The level's surfaces that are within `radius` of a point, the deepest first. */
@@ -124,8 +126,7 @@ export class Obstacles {
 }
 
 export function hasMoved({ before, now }: Obstacle): boolean {
-  return !vec.equal(before.position, now.position) ||
-    !vec.equal(before.rotation, now.rotation) || before.rotation.w !== now.rotation.w;
+  return !pose.equal(before, now);
 }
 
 function isStanding({ shape }: BodyInfo, before: Pose, now: Pose): boolean {

@@ -224,7 +224,7 @@ export class Corrector {
     for (let index = pins.from ? 3 : 0; index < (segments + (pins.to ? 0 : 1)) * 3; index++) {
       most = Math.max(most, Math.abs(points[index] + offsets[index] - reached[index]));
     }
-    return strand.isGripped ? 0 : most;
+    return strand.isHeld ? 0 : most;
   }
 
   #passThrough(strand: Strand, shape: Shape): void {

@@ -27,6 +27,11 @@ type Riding<Row> =
   & { on(name: "began", listener: () => void): unknown }
   & { end(step: PawnStep, reason: RopeEnding): void };
 
+interface Hold extends Pick<Grip, "at" | "position"> {
+  /** @internal The places that the rope is led by on its way there. */
+  readonly via?: readonly Pick<Grip, "at" | "position">[];
+}
+
 /** How one kind of ride holds its rope. */
 export interface Attachment<Row> {
   /** The rope that a rider is on, or `null` while it has none. */
@@ -37,7 +42,7 @@ export interface Attachment<Row> {
     row: Row,
     position: Vec3,
     tick: number,
-  ): Pick<Grip, "at" | "position"> | undefined;
+  ): Hold | undefined;
   /** Whether it outlasts a cut at this share of the rope. Default: no. */
   survivesCut?(pawn: PawnId, row: Row, at: number): boolean;
   /** Whether it outlasts the loss of this anchor. Default: no. */
@@ -78,7 +83,9 @@ export function attachRiders<Row>(
         : state?.motion.position ?? pawns.seam.positionAt(pawn, net.tick);
       const tick = moment === "drawn" ? net.drawTick : net.tick;
       const grip = position && attachment.grip(pawn, row, position, tick);
-      if (grip) yield { ...grip, rope, predicted: state !== undefined && !net.isHost };
+      for (const { at, position } of grip ? [...grip.via ?? [], grip] : []) {
+        yield { rope, at, position, predicted: state !== undefined && !net.isHost };
+      }
     }
   });
 }

@@ -6,26 +6,36 @@ import { type BodyId, type Pose, pose, type RopeId, type Vec3 } from "../../comm
 import type { Bodies } from "../../physics/mod.ts";
 import type { Anchor } from "../api.ts";
 import type { RopeEnd } from "../places.ts";
-import type { RopeState } from "../state.ts";
+import { anchorOf, type KnotId, type Stop } from "../path/stops.ts";
+import type { RopeState, TiedEnd } from "../state.ts";
 
 export class Anchors {
   readonly #state: RopeState;
   readonly #bodies: Bodies;
   readonly #pawns: Pawns;
+  /** The knots that this peer moves, which is all on the host and none elsewhere. */
+  readonly #knots: ReadonlyMap<KnotId, { position: Vec3 }>;
 
-  constructor(state: RopeState, bodies: Bodies, pawns: Pawns) {
+  constructor(
+    state: RopeState,
+    bodies: Bodies,
+    pawns: Pawns,
+    knots: ReadonlyMap<KnotId, { position: Vec3 }>,
+  ) {
+    this.#knots = knots;
     this.#state = state;
     this.#bodies = bodies;
     this.#pawns = pawns;
   }
 
-  /** Tells of each body that moves, changes or goes. */
+  /** Tells of each body or knot that moves, changes or goes. */
   watchBodies(notice: (body: BodyId, tick: number) => void): void {
     this.#bodies.seam.watch(notice);
+    this.#state.knotPlaces.watch(notice);
   }
 
   /** On a recent tick, rounded as every peer has it. */
-  shared(rope: RopeId, end: RopeEnd, anchor: Anchor, tick: number): Vec3 | undefined {
+  shared(rope: RopeId, end: RopeEnd, anchor: TiedEnd, tick: number): Vec3 | undefined {
     switch (anchor.kind) {
       case "free":
         return undefined;
@@ -37,29 +47,33 @@ export class Anchors {
         return this.#pawns.seam.positionAt(anchor.pawn, tick, anchor.socket);
       case "moving":
         return this.#state.movingEnds[end].at(rope, tick);
+      case "rope":
+        return this.#state.knotPlaces.at(anchor.knot, tick);
     }
   }
 
   /** As this tick leaves it on this peer. */
-  simulated(rope: RopeId, end: RopeEnd, anchor: Anchor): Vec3 | undefined {
+  simulated(rope: RopeId, end: RopeEnd, anchor: TiedEnd): Vec3 | undefined {
     if (anchor.kind !== "moving") return this.locate(anchor);
     return this.#state.movingEnds[end].at(rope, this.#state.now);
   }
 
   /** The same, for an anchor that says where it is without a rope: any but a moving point. */
-  locate(anchor: Anchor): Vec3 | undefined {
+  locate(anchor: TiedEnd): Vec3 | undefined {
     if (anchor.kind === "world") return anchor.point;
-    if (anchor.kind === "body") {
-      const bodies = this.#bodies, { body, point } = anchor;
-      return within(this.isCarried(anchor) ? bodies.pose(body) : bodies.seam.present(body), point);
-    }
+    if (anchor.kind === "body") return within(this.#bodies.seam.present(anchor.body), anchor.point);
+    if (anchor.kind === "rope") return this.#knot(anchor.knot);
     if (anchor.kind !== "pawn") return undefined;
 
     const { seam } = this.#pawns, { pawn, socket } = anchor;
     return seam.read(pawn)?.socket(socket) ?? seam.positionAt(pawn, this.#state.now, socket);
   }
 
-  drawn(rope: RopeId, end: RopeEnd, anchor: Anchor): Vec3 | undefined {
+  stop(stop: Stop): Vec3 | undefined {
+    return stop.kind === "knot" ? this.#knot(stop.knot) : this.locate(anchorOf(stop));
+  }
+
+  drawn(rope: RopeId, end: RopeEnd, anchor: TiedEnd): Vec3 | undefined {
     switch (anchor.kind) {
       case "free":
         return undefined;
@@ -71,10 +85,20 @@ export class Anchors {
         return this.#pawns.socket(anchor.pawn, anchor.socket);
       case "moving":
         return this.#state.movingEnds[end].drawn(rope);
+      case "rope":
+        return this.#state.knotPlaces.drawn(anchor.knot);
     }
   }
 
-  /** Whether it is a body that is out of the simulation, and is wherever a feature draws it. */
+  /** Where a point that this peer simulates with a body or a knot is drawn. */
+  drawnWith(mover: BodyId, point: Vec3): Vec3 {
+    const { knotPlaces } = this.#state, now = this.#bodies.seam.present(mover);
+    return now
+      ? within(this.#bodies.pose(mover), pose.toLocal(now, point)) ?? point
+      : knotPlaces.drawn(mover) ?? point;
+  }
+
+  /** Whether it is a body that is out of the simulation, and is wherever a feature puts it. */
   isCarried(anchor: Anchor): boolean {
     return anchor.kind === "body" && this.#bodies.get(anchor.body)?.suspended === true;
   }
@@ -82,6 +106,10 @@ export class Anchors {
   /** Whether it is this player's own pawn. */
   isOwn(anchor: Anchor): boolean {
     return anchor.kind === "pawn" && anchor.pawn === this.#pawns.own;
+  }
+
+  #knot(knot: KnotId): Vec3 | undefined {
+    return this.#knots.get(knot)?.position ?? this.#state.knotPlaces.at(knot, this.#state.now);
   }
 }
 

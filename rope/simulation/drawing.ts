@@ -146,8 +146,13 @@ export class Drawing {
     if (from) tacks.push({ particle: 0, point: from });
 
     // As in the solver, a grip takes the nearest particle that nothing else has.
-    const grips = this.#drawnGrips().get(strand.id) ?? NO_GRIPS, last = segments - (to ? 1 : 0);
-    grips.forEach(({ at, position }, index) => {
+    const grips = strand.holdsWith(this.#drawnGrips().get(strand.id) ?? NO_GRIPS);
+    const last = segments - (to ? 1 : 0);
+    grips.forEach((grip, index) => {
+      const { at } = grip, mover = "body" in grip ? grip.body : null;
+      const position = mover === null
+        ? grip.position
+        : this.#anchors.drawnWith(mover, grip.position);
       const nearest = Math.min(Math.round(at * segments), last - (grips.length - 1 - index));
       const particle = Math.max(nearest, (tacks.at(-1)?.particle ?? -1) + 1);
       if (particle <= last) tacks.push({ particle, point: position });

@@ -6,6 +6,7 @@ import { TICK_SECONDS } from "../../net/mod.ts";
 import type { Anchors } from "./anchors.ts";
 import { type Grips, NO_GRIPS } from "./grips.ts";
 import { pointsAlong } from "../path/polyline.ts";
+import { anchorOf } from "../path/stops.ts";
 import { type Colliders, groupOf, maskOf } from "./colliders.ts";
 import type { Grip } from "../seam.ts";
 import { pointsOf } from "../replication/shape.ts";
@@ -14,6 +15,7 @@ import {
   type CutRow,
   ENDS,
   FREE,
+  moversOf,
   placeOf,
   type RopeRow,
   type RopeState,
@@ -36,7 +38,7 @@ export class Simulation {
   readonly busy = new Set<Strand>();
 
   readonly #byHandle = new Map<RopeHandle, Strand>();
-  /** The strands on each body and pawn. */
+  /** The strands on each body, pawn and knot. */
   readonly #tied = new Map<Id, Set<Strand>>();
   /** All that the strands' masks have between them, unless some have come or gone since. */
   #masks: number | undefined;
@@ -63,12 +65,12 @@ export class Simulation {
     state.wind.mirror((_, row) => world.setWind(row?.velocity ?? vec.ZERO));
 
     for (const stream of [state.shapes, state.lengths, ...Object.values(state.movingEnds)]) {
-      stream.watch((rope, tick) => this.#rouse(this.strands.get(rope), tick));
+      stream.watch((rope, tick) => this.rouse(this.strands.get(rope), tick));
     }
     anchors.watchBodies((body, tick) => {
-      this.#tied.get(body)?.forEach((strand) => this.#rouse(strand, tick));
+      this.#tied.get(body)?.forEach((strand) => this.rouse(strand, tick));
     });
-    state.net.hook("resync", () => this.strands.forEach((strand) => this.#rouse(strand)));
+    state.net.hook("resync", () => this.strands.forEach((strand) => this.rouse(strand)));
 
     // Listeners run after the same tick's step on every peer.
     state.struck.on(({ rope, at, impulse }) => {
@@ -100,7 +102,7 @@ export class Simulation {
     if (this.strands.size === 0) return;
     const { world, strands } = this, { rows, net } = this.#state;
     const grips = this.#grips.gather("tick");
-    for (const rope of grips.keys()) this.#rouse(strands.get(rope));
+    for (const rope of grips.keys()) this.rouse(strands.get(rope));
 
     for (const strand of this.busy) {
       // A piece that came and went within one tick never had a row here.
@@ -115,12 +117,17 @@ export class Simulation {
     world.step(TICK_SECONDS);
 
     for (let index = 0; index < world.awakeCount; index++) {
-      this.#rouse(this.#byHandle.get(world.awakeAt(index)));
+      this.rouse(this.#byHandle.get(world.awakeAt(index)));
     }
   }
 
+  /** The strands with an end or a stop on a body, a pawn or a knot. */
+  tiedTo(mover: Id): Iterable<Strand> {
+    return this.#tied.get(mover) ?? [];
+  }
+
   /** Has the coming ticks look at a strand. */
-  #rouse(strand: Strand | undefined, tick = this.#state.net.tick): void {
+  rouse(strand: Strand | undefined, tick = this.#state.net.tick): void {
     if (!strand) return;
     strand.busyUntil = Math.max(strand.busyUntil, tick + LINGER);
     this.busy.add(strand);
@@ -129,6 +136,7 @@ export class Simulation {
   /** Whether whatever could change it would rouse it. Pawns and carried bodies move unannounced. */
   #mayIdle(row: RopeRow): boolean {
     return row.expires === null &&
+      row.stops.every((stop) => stop.kind === "knot" || !this.#anchors.isCarried(anchorOf(stop))) &&
       ENDS.every((end) => row[end].kind !== "pawn" && !this.#anchors.isCarried(row[end]));
   }
 
@@ -153,7 +161,7 @@ export class Simulation {
       if (anchors.isOwn(anchor) || anchors.isCarried(anchor)) strand.predictedAt = tick;
     }
 
-    if (grips.length === 0 && !strand.isGripped) return hasChanged;
+    if (grips.length + strand.guides.length === 0 && !strand.isHeld) return hasChanged;
     if (grips.some((grip) => grip.predicted)) strand.predictedAt = tick;
     return strand.hold(grips) || hasChanged;
   }
@@ -165,7 +173,7 @@ export class Simulation {
       this.#untie(strand);
       strand.row = row;
       this.#tie(strand);
-      this.#rouse(strand);
+      this.rouse(strand);
       return;
     }
 
@@ -212,27 +220,29 @@ export class Simulation {
     this.#byHandle.set(strand.handle, strand);
     this.#tie(strand);
     this.#masks = undefined;
-    this.#rouse(strand);
+    this.rouse(strand);
     return strand;
   }
 
-  /** Notes what a strand is tied to, which it passes through. */
+  /** Notes what a strand is tied to. It passes through the first two bodies or pawns of those. */
   #tie(strand: Strand): void {
+    const { row } = strand;
+    const spare = row.stops.flatMap((stop) =>
+      stop.kind !== "knot" && stop.body !== null ? stop.body : []
+    );
     for (const end of ENDS) {
-      const thing = thingOf(strand.row[end]);
+      const thing = thingOf(row[end]) ?? spare.shift();
       this.world.ignore(strand.handle, end, thing === undefined ? 0 : groupOf(thing));
-      if (thing !== undefined) {
-        this.#tied.set(thing, (this.#tied.get(thing) ?? new Set()).add(strand));
-      }
+    }
+    for (const mover of moversOf(row)) {
+      this.#tied.set(mover, (this.#tied.get(mover) ?? new Set()).add(strand));
     }
   }
 
   #untie(strand: Strand): void {
-    for (const end of ENDS) {
-      const thing = thingOf(strand.row[end]);
-      if (thing === undefined) continue;
-      this.#tied.get(thing)?.delete(strand);
-      if (this.#tied.get(thing)?.size === 0) this.#tied.delete(thing);
+    for (const mover of moversOf(strand.row)) {
+      this.#tied.get(mover)?.delete(strand);
+      if (this.#tied.get(mover)?.size === 0) this.#tied.delete(mover);
     }
   }
 
@@ -241,6 +251,7 @@ export class Simulation {
     if (!parent || first === second || strands.has(first) || strands.has(second)) return;
 
     const { length, preset, row } = parent;
+    parent.guides = [];
     parent.hold(NO_GRIPS);
     const metres = Math.max(LEAST_PIECE, Math.min(at * length, length - LEAST_PIECE));
     const handles = world.split(parent.handle, metres);
@@ -253,6 +264,7 @@ export class Simulation {
         from: FREE,
         to: FREE,
         [end]: row[end],
+        stops: [],
         segments: world.segments(handle),
       };
       const piece = this.#enrol(new Strand(world, side ? second : first, handle, preset, own));

@@ -1,10 +1,12 @@
 import { lerp, type RopeId, rule, vec, type Vec3 } from "../../common/mod.ts";
+import type { Guide } from "../path/guides.ts";
+import type { Path } from "../path/path.ts";
 import type { RopeEnd } from "../places.ts";
 import type { Grip } from "../seam.ts";
 import type { RopePreset } from "../settings.ts";
 import { type GripHandle, MAX_GRIPS, MAX_SEGMENTS } from "../solver/mod.ts";
-import type { RopeHandle, RopeWorld } from "../solver/mod.ts";
-import { ENDS, placeOf, type RopeRow } from "../state.ts";
+import type { NearestPoint, RopeHandle, RopeWorld } from "../solver/mod.ts";
+import { ENDS, LONGEST_GLIDE, placeOf, type RopeRow } from "../state.ts";
 
 /** Numbers enough for any rope's points. */
 export const MOST_COORDINATES = (MAX_SEGMENTS + 1) * 3;
@@ -14,6 +16,9 @@ const LEAST_MOVE = 0.0005;
 
 /** The share of a correction that is still hidden after each tick, and the metres too few to hide. */
 const LAG_KEPT = 0.75, LEAST_LAG = 0.0005;
+
+/** In m/s². */
+const STRAINING = 20;
 
 const scratch = /* @__PURE__ */ new Float64Array(MOST_COORDINATES);
 
@@ -31,6 +36,12 @@ export class Strand {
   busyUntil = 0;
   /** Rises whenever its points change. */
   revision = 0;
+  /** How it would run if it were pulled tight, if anything could pull it so. */
+  path: Path | undefined;
+  /** Where its particles are held to that. */
+  guides: readonly Guide[] = [];
+  /** Whether a feature's grip is on it. */
+  isGripped = false;
 
   readonly #world: RopeWorld;
   #grips: { handle: GripHandle; at: number; position: Vec3 }[] = [];
@@ -64,8 +75,46 @@ export class Strand {
     return this.#lag !== null || !this.isAsleep;
   }
 
-  get isGripped(): boolean {
+  /** Whether anything holds it between its ends. */
+  get isHeld(): boolean {
     return this.#grips.length > 0;
+  }
+
+  /** Whether its particles touch something, and pull harder than its weight and friction explain. */
+  get isStrained(): boolean {
+    const { massPerMetre, friction } = this.preset, world = this.#world;
+    const dragging = massPerMetre * this.length * STRAINING * (1 + friction);
+    return world.peakTension(this.handle).value > dragging && this.#isTouching;
+  }
+
+  /** Whether its path is much longer than it is, as nothing holds its ends back. */
+  get hasOverrun(): boolean {
+    return this.path?.sections.some(({ distance }) => distance > this.length + LONGEST_GLIDE) ??
+      false;
+  }
+
+  get #isTouching(): boolean {
+    return this.#world.firstContact(this.handle, "from") !== null;
+  }
+
+  /** `at` is a share of its length. */
+  nearestTo(point: Vec3): NearestPoint {
+    const nearest = this.#world.nearestToPoint(this.handle, vec.within(point, rule.WORLD_LIMIT));
+    return { ...nearest, at: nearest.at / this.length };
+  }
+
+  /** Its particles between two shares of its length. */
+  pointsBetween(start: number, end: number): Vec3[] {
+    const { segments } = this, points: Vec3[] = [];
+    this.#world.points(this.handle, scratch);
+    for (
+      let index = Math.round(start * segments) + 1;
+      index < Math.round(end * segments);
+      index++
+    ) {
+      points.push(vec.of(scratch[3 * index], scratch[3 * index + 1], scratch[3 * index + 2]));
+    }
+    return points;
   }
 
   pointAt(at: number, out?: Vec3): Vec3 {
@@ -83,9 +132,13 @@ export class Strand {
     return true;
   }
 
-  /** Holds it with these grips alone, and says whether that is a change. */
-  hold(grips: readonly Grip[]): boolean {
-    const world = this.#world, held = this.#grips, count = Math.min(grips.length, MAX_GRIPS);
+  /** Holds it with its guides and these grips alone, and says whether that is a change. */
+  hold(hands: readonly Grip[]): boolean {
+    const grips = this.holdsWith(hands),
+      world = this.#world,
+      held = this.#grips,
+      count = grips.length;
+    this.isGripped = hands.length > 0;
     let hasChanged = count !== held.length;
     for (const { handle } of held.splice(count)) world.release(handle);
 
@@ -93,13 +146,23 @@ export class Strand {
       const at = grips[index].at * this.length;
       const position = vec.within(grips[index].position, rule.WORLD_LIMIT);
       const last = held.at(index);
-      if (last?.at === at && vec.distance(last.position, position) < LEAST_MOVE) continue;
+      if (last && Math.abs(last.at - at) + vec.distance(last.position, position) < LEAST_MOVE) {
+        continue;
+      }
 
       if (last) world.moveGrip(last.handle, at, position);
       held[index] = { handle: last?.handle ?? world.grip(this.handle, at, position), at, position };
       hasChanged = true;
     }
     return hasChanged;
+  }
+
+  /** All that holds it between its ends, in order. */
+  holdsWith(hands: readonly Grip[]): readonly (Grip | Guide)[] {
+    const grips = hands.length > MAX_GRIPS ? hands.slice(0, MAX_GRIPS) : hands;
+    return this.guides.length === 0
+      ? grips
+      : [...grips, ...this.guides].sort((a, b) => a.at - b.at);
   }
 
   /** Gives it this shape, through any obstacle. Pinned ends stay, so `points` is changed. */

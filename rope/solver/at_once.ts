@@ -4,8 +4,8 @@ import { startFirst } from "./engine.ts";
 import type { RopeWorld } from "./rope_world.ts";
 import { World } from "./world.ts";
 
-/** `createRopeWorld` without the promise, for a room's set-up. */
+/** `createRopeWorld` without the promise, for a room's set-up. A room limits grips itself. */
 export function createRopeWorldAtOnce(options?: RopeWorldOptions): RopeWorld {
   const settings = readWorldOptions(options);
-  return new World(startFirst(settings.engines), settings);
+  return new World(startFirst(settings.engines), settings, Infinity);
 }

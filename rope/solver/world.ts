@@ -28,6 +28,7 @@ const WAKING_DISTANCE = 0.05;
 export class World implements RopeWorld {
   readonly #engine: Kernel;
   readonly #maxRopes: number;
+  readonly #maxGrips: number;
   readonly #activeSet: ActiveSet;
   readonly #scenery: Colliders;
   readonly #ropes = new Map<RopeHandle, Rope>();
@@ -38,7 +39,8 @@ export class World implements RopeWorld {
   #lastHandle = 0;
   #unspent = 0;
 
-  constructor(engine: Kernel, settings: Required<RopeWorldOptions>) {
+  constructor(engine: Kernel, settings: Required<RopeWorldOptions>, maxGrips = MAX_GRIPS) {
+    this.#maxGrips = maxGrips;
     this.#engine = engine;
     this.#maxRopes = settings.maxRopes;
     this.#activeSet = new ActiveSet(engine.heap);
@@ -212,7 +214,7 @@ export class World implements RopeWorld {
     const rope = this.#rope(handle);
     checkPlace(at);
     checkVector("position", position, "m");
-    if (rope.grips.length === MAX_GRIPS) {
+    if (rope.grips.length === this.#maxGrips) {
       throw new RopekitError("limit", `A rope can have ${MAX_GRIPS} grips. Release one first.`);
     }
 

@@ -26,6 +26,8 @@ export interface SwingPreset extends RiderPreset {
   bites: number;
   /** A grapple pulls a dynamic body up to this mass to the pawn. 0 to 1,000,000 kg; default 40. */
   towMass: number;
+  /** Whether its line wraps round what it meets, so that the pawn swings from there. Default true. */
+  wraps: boolean;
 }
 
 /** The settings of `swings()`. */

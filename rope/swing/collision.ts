@@ -1,7 +1,7 @@
 import { vec, type Vec3 } from "../../common/mod.ts";
 import type { Pawns, PawnStep } from "../../bridge/mod.ts";
 import { ARRIVED } from "../riding/mod.ts";
-import { without } from "./pendulum.ts";
+import { without } from "../riding/pendulum.ts";
 
 /** How far past where a bridge stopped to feel for what stopped it, in metres. Bridges keep a skin. */
 const FEELER = 0.05;

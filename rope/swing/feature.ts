@@ -8,6 +8,7 @@ import type { SwingContext } from "./context.ts";
 import { SwingHolds } from "./holds.ts";
 import { pendingLines } from "./pending_lines.ts";
 import { presetRules, readSettings } from "./settings.ts";
+import { Wraps } from "./wraps.ts";
 
 /** What `swings()` returns. */
 export type SwingsFeature = Feature<"swings", Swings, Namespaces<[RopesFeature]>>;
@@ -20,17 +21,17 @@ export function swings(options?: SwingsOptions): SwingsFeature {
 
   return defineFeature({
     name: "swings",
-    version: 1,
+    version: 2,
     needs: [ropes()],
     settings: { presets, mayGrapple: typeof mayGrapple === "function" ? "function" : mayGrapple },
 
-    setup(net, { bodies, pawns, physics: { gravity }, ropes, targets }): Swings {
-      const context: SwingContext = {
+    setup(net, { bodies, pawns, physics, ropes, targets }): Swings {
+      const shared = {
         net,
         bodies,
         pawns,
         ropes,
-        gravity,
+        physics,
         presets: presetsFor(
           "swings().presets",
           ropes,
@@ -40,6 +41,7 @@ export function swings(options?: SwingsOptions): SwingsFeature {
         ),
         input: net.input("reel", { reel: field.number({ step: 1 / 8, min: -1, max: 1 }) }),
       };
+      const context: SwingContext = { ...shared, wraps: new Wraps(shared) };
       const events = new Emitter<SwingEvents>(net.log, ["mounted", "dismounted"]);
       const holds = new SwingHolds(context, events);
 

@@ -2,6 +2,8 @@
 
 import { type PawnId, vec, type Vec3 } from "../../common/mod.ts";
 import { type Activity, type PawnStep, type Ride, turned } from "../../bridge/mod.ts";
+import type { Leg } from "../path/bend.ts";
+import { lengthOfRoute } from "../path/polyline.ts";
 import { attachRiders, handAt, riderRefusal } from "../riding/mod.ts";
 import type { GrappleReason, GrappleShot, Swing, SwingPreset } from "./api.ts";
 import type { SwingContext } from "./context.ts";
@@ -17,6 +19,7 @@ import {
 import { aim, type Hook, hookAt, hookFields, isSameHook } from "./hook.ts";
 import { readShot } from "./settings.ts";
 import { tow } from "./tow.ts";
+import { routeOf } from "./wraps.ts";
 
 /** A towed body that is left this far beyond the line's range, in metres, pulls the hook out. */
 const TOW_OVERRUN = 3;
@@ -31,13 +34,19 @@ export class Grapple {
 
   readonly #context: SwingContext;
   readonly #lines: GrappleLines;
+  /** On the host: how each towing pawn's line ran a tick ago. */
+  readonly #towed = new Map<PawnId, Leg>();
 
   constructor(context: SwingContext) {
     const { pawns } = this.#context = context, lines = this.#lines = new GrappleLines(context);
     const shared = {
       row: hookFields(context),
       same: isSameHook,
-      cleanUp: (step: PawnStep) => lines.release(step.pawn),
+      cleanUp: ({ pawn }: PawnStep) => {
+        lines.release(pawn);
+        context.wraps.tell(pawn, []);
+        this.#towed.delete(pawn);
+      },
     };
 
     this.ride = pawns.seam.ride("grapple", {
@@ -59,10 +68,7 @@ export class Grapple {
     for (const [kind, activity] of [["grapple", this.ride], ["tow", this.tow]] as const) {
       attachRiders<Hook>(context, activity, {
         ropeOf: (pawn) => lines.ropeOf(pawn),
-        grip: (pawn, hook, position) => ({
-          at: 1,
-          position: this.#hand(kind, pawn, hook, position),
-        }),
+        grip: (pawn, hook, position, tick) => this.#grip(kind, pawn, hook, position, tick),
       });
     }
   }
@@ -127,7 +133,7 @@ export class Grapple {
     return {
       preset: this.presetOf(hook),
       rope: this.#lines.ropeOf(pawn),
-      body: hook.body,
+      line: hook,
       maxLength: hook.range,
       reelSpeed: hook.reelSpeed,
       anchorAt: (tick) => hookAt(this.#context, hook, tick),
@@ -135,14 +141,36 @@ export class Grapple {
   }
 
   #tow(step: PawnStep, hook: Hook): void {
-    const { net, bodies } = this.#context, hand = step.socket("hand");
+    const { net, bodies, wraps } = this.#context, { pawn } = step, hand = step.socket("hand");
     const anchor = hookAt(this.#context, hook, net.tick);
-    const length = anchor ? vec.distance(anchor, hand) : Infinity;
+    if (!anchor) return this.tow.end(step, "anchor-lost");
+
+    const obstacles = wraps.obstaclesOf(hook, net.tick - 1, net.tick - 2);
+    const last = this.#towed.get(pawn) ?? { from: anchor, to: hand, bends: wraps.told(pawn) };
+    const bends = wraps.moveOn(hook, last, anchor, hand, obstacles);
+    this.#towed.set(pawn, { from: anchor, to: hand, bends });
+    wraps.tell(pawn, bends);
+
+    const route = [...routeOf(anchor, bends, obstacles), hand], length = lengthOfRoute(route);
     if (length > hook.range + TOW_OVERRUN) return this.tow.end(step, "anchor-lost");
 
     const limits = { speed: hook.reelSpeed, nearest: this.presetOf(hook).minLength };
-    tow(bodies, step, hook.body!, hand, limits);
-    this.#lines.fit(step.pawn, length);
+    tow(bodies, step, hook.body!, route.slice(1), limits);
+    this.#lines.fit(pawn, length);
+  }
+
+  #grip(kind: "grapple" | "tow", pawn: PawnId, hook: Hook, position: Vec3, tick: number) {
+    const { pawns, wraps } = this.#context, hand = this.#hand(kind, pawn, hook, position);
+    const bends = pawns.seam.read(pawn)?.get(this.ride.state)?.bends ?? wraps.told(pawn);
+    const anchor = bends.length > 0 && hookAt(this.#context, hook, tick);
+    if (!anchor) return { at: 1, position: hand };
+
+    const traced = wraps.trace(hook, { from: anchor, to: hand, bends }, tick);
+    const via = traced.bends.map(({ metres, position }) => ({
+      at: metres / traced.metres,
+      position,
+    }));
+    return { at: 1, position: hand, via };
   }
 
   /** A pawn hangs by a hand overhead, and tows with the one in front of it. */

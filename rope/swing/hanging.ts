@@ -3,17 +3,23 @@
 import { type BodyId, clamp, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { PawnStep, Ride } from "../../bridge/mod.ts";
 import { field, type FieldsOf } from "../../net/mod.ts";
+import { type Bend, bendsField } from "../path/bend.ts";
+import { lengthOfRoute } from "../path/polyline.ts";
+import { coast, holdBob, without } from "../riding/pendulum.ts";
 import { anchorVelocity, exitVelocity, handAt, isStuck } from "../riding/mod.ts";
 import type { SwingPreset } from "./api.ts";
 import { collide } from "./collision.ts";
 import type { SwingContext } from "./context.ts";
-import { swing, without } from "./pendulum.ts";
+import { type Line, MOST_WRAPS, routeOf } from "./wraps.ts";
 
 /** How fast a pawn that is beyond the end of its line is drawn in, in m/s. */
 const EASE_SPEED = 4;
 
 /** A pawn that is held this far beyond the end of its line, in metres, is snagged. */
 const SNAGGED = 1;
+
+/** In m: the hand is never drawn nearer to a bend. */
+const SHORTEST_SPAN = 0.1;
 
 /** On its feet a pawn walks: these give it 4.5 m/s, and a stop within about half a metre. */
 const WALK_ACCELERATION = 36, WALK_DRAG = 8;
@@ -27,7 +33,11 @@ export interface HangState {
   readonly length: number;
   /** Where the anchor last was. A client goes by it while it lacks the rope or the body. */
   readonly anchor: Vec3;
-  /** The part of the pawn's velocity that is reeling, in m/s away from the anchor. */
+  /** What the line goes round, from the anchor on. */
+  readonly bends: readonly Bend[];
+  /** For a line that wraps bodies: the tick of the poses that it last met them in. */
+  readonly seenTick: number | null;
+  /** The part of the pawn's velocity that is reeling, in m/s along the line. */
   readonly payingOut: number;
   readonly isOnFeet: boolean;
   readonly stalledTicks: number;
@@ -39,7 +49,7 @@ export type HangEnding = "requested" | "stuck" | "rope-cut" | "anchor-lost";
 export interface Tether {
   readonly preset: SwingPreset;
   readonly rope: RopeId | null;
-  readonly body: BodyId | null;
+  readonly line: Line;
   /** In metres. */
   readonly maxLength: number;
   /** In m/s. */
@@ -51,6 +61,8 @@ export function hangFields(): FieldsOf<HangState> {
   return {
     length: field.number({ step: 1 / 8192, min: 0, max: 1000 }),
     anchor: field.vector({ step: 1 / 8192 }),
+    bends: bendsField(MOST_WRAPS),
+    seenTick: field.nullable(field.integer({ min: 0, max: 2 ** 40 })),
     payingOut: field.number({ step: 1 / 1024, min: -1000, max: 1000 }),
     isOnFeet: field.boolean(),
     stalledTicks: field.integer({ min: 0 }),
@@ -58,7 +70,15 @@ export function hangFields(): FieldsOf<HangState> {
 }
 
 export function startHanging(anchor: Vec3, length: number): HangState {
-  return { anchor, length, payingOut: 0, isOnFeet: false, stalledTicks: 0 };
+  return {
+    anchor,
+    length,
+    bends: [],
+    seenTick: null,
+    payingOut: 0,
+    isOnFeet: false,
+    stalledTicks: 0,
+  };
 }
 
 export function letGo(step: PawnStep, ride: HangingRide, preset: SwingPreset): void {
@@ -78,48 +98,63 @@ export function hang(
   tether: Tether,
   state: HangState,
 ): HangState {
-  const { preset } = tether, { seconds, motion } = step;
-  const anchor = tether.anchorAt(step.viewTick) ?? state.anchor;
+  const { preset, line } = tether,
+    { seconds, motion, viewTick } = step,
+    { wraps, physics } = context;
+  const anchor = tether.anchorAt(viewTick) ?? state.anchor;
   if (step.info.bridge === null) return { ...state, anchor };
 
-  // The pendulum is worked in the anchor's frame.
-  const drift = anchorVelocity(tether.anchorAt, step.viewTick);
-  const offset = vec.subtract(
-    handAt(motion.position, preset),
-    vec.addScaled(anchor, drift, -seconds),
-  );
-  const distance = vec.length(offset);
+  // The pawn swings from the line's last bend, on what is left of the line, in the pivot's frame.
+  const obstacles = wraps.obstaclesOf(line, viewTick, state.seenTick ?? viewTick);
+  const route = routeOf(anchor, state.bends, obstacles), pivot = route.at(-1)!;
+  const wrapped = lengthOfRoute(route), start = handAt(motion.position, preset);
+  const drift = route.length > 1 ? vec.ZERO : anchorVelocity(tether.anchorAt, viewTick);
+  const offset = vec.subtract(start, vec.addScaled(pivot, drift, -seconds));
+  const distance = wrapped + vec.length(offset);
   const own = vec.addScaled(motion.velocity, vec.normalize(offset), -state.payingOut);
 
   const kept = 1 - (state.isOnFeet ? WALK_DRAG : preset.drag) * seconds;
   const velocity = vec.subtract(vec.scale(own, kept), drift);
-  const acceleration = vec.addScaled(context.gravity, step.wish, effort(state, preset, own));
-  const bob = swing({ offset, velocity }, Math.max(state.length, distance), acceleration, seconds);
+  const acceleration = vec.addScaled(physics.gravity, step.wish, effort(state, preset, own));
+  const free = coast({ offset, velocity }, acceleration, seconds);
+  const bob = holdBob(offset, free, state.length - wrapped, seconds);
 
   const reel = step.input(context.input).reel * tether.reelSpeed * seconds;
   const length = reeled(state.length, distance, reel, tether);
-  const spare = length - vec.length(bob.offset),
-    most = Math.max(Math.abs(reel), EASE_SPEED * seconds);
+  const spare = Math.max(length - wrapped, SHORTEST_SPAN) - vec.length(bob.offset);
+  const most = Math.max(Math.abs(reel), EASE_SPEED * seconds);
   const paidOut = clamp(spare, -most, bob.isTaut ? most : 0);
 
   const outward = vec.normalize(bob.offset), swinging = vec.add(bob.velocity, drift);
-  const hand = vec.addScaled(vec.add(anchor, bob.offset), outward, paidOut);
+  const hand = vec.addScaled(vec.add(pivot, bob.offset), outward, paidOut);
   const target = vec.addScaled(hand, vec.UP, -preset.hang);
   const { normals, isIgnored } = collide(context.pawns, step, target, swinging);
 
   const payingOut = normals.length === 0 ? paidOut / seconds : 0;
-  const free = normals.reduce((left, normal) => without(left, vec.scale(normal, -1)), swinging);
-  step.follow(step.motion.position, vec.addScaled(free, outward, payingOut));
+  const sliding = normals.reduce((left, normal) => without(left, vec.scale(normal, -1)), swinging);
+  const reached = step.follow(step.motion.position, vec.addScaled(sliding, outward, payingOut));
 
   const isOnFeet = normals.some((normal) => normal.y >= WALKABLE);
-  if (tether.body !== null && bob.isTaut && !isOnFeet) {
-    weighOn(context, step, tether.body, anchor, outward);
+  if (line.body !== null && bob.isTaut && !isOnFeet) {
+    const along = route.length > 1 ? vec.normalize(vec.subtract(route[1], anchor)) : outward;
+    weighOn(
+      context,
+      step,
+      line.body,
+      anchor,
+      vec.scale(along, Math.max(0, vec.dot(physics.gravity, outward))),
+    );
   }
+
+  const leg = { from: state.anchor, to: start, bends: state.bends };
+  const bends = wraps.moveOn(line, leg, anchor, handAt(reached, preset), obstacles);
+  const seenTick = context.ropes.presets[line.preset].collidesWithBodies ? viewTick : null;
+  if (step.role === "host") wraps.tell(step.pawn, bends);
 
   const isSnagged = normals.length > 0 && distance > tether.maxLength + SNAGGED;
   const stalledTicks = isIgnored || isSnagged ? state.stalledTicks + 1 : 0;
   if (isStuck(context.net.log, step, tether.rope, stalledTicks, preset)) ride.end(step, "stuck");
-  return { length, anchor, payingOut, isOnFeet, stalledTicks };
+  return { length, anchor, bends, seenTick, payingOut, isOnFeet, stalledTicks };
 }
 
 /** The acceleration that full movement input gives, in m/s². */
@@ -137,19 +172,18 @@ function reeled(length: number, distance: number, metres: number, tether: Tether
 }
 
 /**
- * Hangs the pawn's weight on a dynamic body. The jerks of the line are left out: the pawn swings
+ * Hangs the pawn's weight on a dynamic body, as `pull` in m/s². The jerks of the line are left out: the pawn swings
  * about where its player saw the body, and a reaction that late would shake both.
  */
 function weighOn(
-  { bodies, gravity }: SwingContext,
+  { bodies }: SwingContext,
   step: PawnStep,
   body: BodyId,
   point: Vec3,
-  outward: Vec3,
+  pull: Vec3,
 ): void {
   const info = bodies.get(body);
   if (!info || info.kinematic) return;
 
-  const weight = Math.min(step.info.mass, info.mass) * Math.max(0, vec.dot(gravity, outward));
-  step.pushBody(body, vec.scale(outward, weight * step.seconds), point);
+  step.pushBody(body, vec.scale(pull, Math.min(step.info.mass, info.mass) * step.seconds), point);
 }

@@ -53,6 +53,7 @@ export class RopeHold {
       same: (a, b) => a.taken === b.taken,
       busiesHands: (row) => row !== null && !this.presetOf(row).freeHands,
       step: (step, row, state) => this.#advance(step, row, state),
+      cleanUp: (step) => context.wraps.tell(step.pawn, []),
     });
 
     attachRiders(context, this.ride, {
@@ -125,7 +126,7 @@ export class RopeHold {
     return {
       preset,
       rope,
-      body: this.#bodyOf(row),
+      line: { preset: row.preset, body: this.#bodyOf(row) },
       maxLength: seam.lengthAt(rope, step.viewTick) ?? state.length,
       reelSpeed: preset.climbSpeed,
       anchorAt: (tick) => seam.anchorAt(rope, end, tick),
@@ -153,10 +154,18 @@ export class RopeHold {
     const { ropes } = this.#context, anchor = ropes.seam.anchorAt(row.rope, row.end, tick);
     if (!anchor) return undefined;
 
-    const hand = handAt(position, this.presetOf(row));
-    const held = Math.max(vec.distance(anchor, hand), this.#lengthOf(pawn, row));
-    const at = shareFrom(row.end, clamp(held / ropes.get(row.rope)!.length, 0, 1));
-    return { at, position: hand };
+    const { pawns, wraps } = this.#context, hand = handAt(position, this.presetOf(row));
+    const bends = pawns.seam.read(pawn)?.get(this.ride.state)?.bends ?? wraps.told(pawn);
+    const line = { preset: row.preset, body: this.#bodyOf(row) };
+    const traced = wraps.trace(line, { from: anchor, to: hand, bends }, tick);
+
+    const placeAt = (metres: number) =>
+      shareFrom(row.end, clamp(metres / ropes.get(row.rope)!.length, 0, 1));
+    return {
+      at: placeAt(Math.max(traced.metres, this.#lengthOf(pawn, row))),
+      position: hand,
+      via: traced.bends.map(({ metres, position }) => ({ at: placeAt(metres), position })),
+    };
   }
 
   /** The metres of rope above a pawn's hand, or on a peer that only watches, the least they can be. */

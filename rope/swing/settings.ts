@@ -18,6 +18,7 @@ export function presetRules(): Rules<SwingPreset> {
     minLength: rule.number({ min: 0.2, max: 500, unit: "m", default: 1 }),
     range: rule.number({ min: 0.2, max: 500, unit: "m", default: 30 }),
     bites: rule.number({ min: 0, max: 0x7fff, integer: true, default: 0x7fff }),
+    wraps: rule.boolean(true),
     towMass: rule.number({ min: 0, max: 1e6, unit: "kg", default: 40 }),
   };
 }

@@ -54,6 +54,11 @@ export function ownerMovement<const Name extends string>(
     setup(net, { pawns }): OwnerMovement {
       const placing = field.integer({ min: 0, max: PLACINGS - 1 });
       const amount = field.number({ step: 1 / 8192, min: 0 });
+      /** The sums of all that the kit has added to a pawn's velocity and to its position. */
+      const nudges = {
+        pushed: field.vector({ step: 1 / 1024 }),
+        moved: field.vector({ step: 1 / 8192 }),
+      };
 
       const claims = net.input("claim", {
         claim: field.nullable(field.object({
@@ -62,6 +67,8 @@ export function ownerMovement<const Name extends string>(
           position: placeField(),
           velocity: velocityField(),
           mode: field.text(24),
+          /** As far as the claim allows for them. */
+          ...nudges,
         })),
       });
       const accountField = field.object({
@@ -69,8 +76,8 @@ export function ownerMovement<const Name extends string>(
         placing,
         isWaiting: field.boolean(),
         lastVelocity: velocityField(),
-        /** The sum of all pushes, so that a replay cannot hand one out twice. */
-        pushed: field.vector({ step: 1 / 1024 }),
+        /** As sums, a replay cannot hand one out twice. */
+        ...nudges,
         allowance: field.object({ level: amount, vertical: amount, momentum: amount }),
       });
       const account = pawns.seam.part(`${name} account`, accountField);
@@ -87,13 +94,16 @@ export function ownerMovement<const Name extends string>(
       }
 
       function takeClaim(step: PawnStep): void {
-        const { claim } = step.input(claims), { placing, allowance: saved } = step.get(account);
+        const { claim } = step.input(claims),
+          { placing, pushed, moved, allowance: saved } = step.get(account);
         const limits = { level: maxSpeed * step.speedFactor, vertical: maxVerticalSpeed };
         const allowance = earn(saved, limits, step.seconds);
         amend(step, { allowance });
         if (claim?.pawn !== step.pawn || claim.placing !== placing) return;
 
-        const { position, velocity, mode } = claim;
+        const { mode } = claim;
+        const position = vec.add(claim.position, vec.subtract(moved, claim.moved));
+        const velocity = vec.add(claim.velocity, vec.subtract(pushed, claim.pushed));
         const left = spend(allowance, vec.subtract(position, step.motion.position));
         if (left) {
           // A ride or a throw starts from this velocity, so it is held to the limits too.
@@ -114,7 +124,13 @@ export function ownerMovement<const Name extends string>(
 
       pawns.seam.bridge(name, {
         accepts,
-        follow: (step, target) => step.slide(step.motion.position, target),
+        follow(step, target) {
+          const { position } = step.motion, reached = step.slide(position, target);
+          // A ride ends with a placing. A rope moves the pawn while its owner does too.
+          const move = step.riding === null ? vec.subtract(reached, position) : vec.ZERO;
+          amend(step, { moved: vec.add(step.get(account).moved, move) });
+          return reached;
+        },
         wait: (step) => amend(step, { isWaiting: true }),
 
         step(step) {
@@ -135,7 +151,7 @@ export function ownerMovement<const Name extends string>(
       });
 
       /** What the game's own code has been told. */
-      let told: { pawn: PawnId; placing: number; pushed: Vec3 } | undefined;
+      let told: { pawn: PawnId; placing: number; pushed: Vec3; moved: Vec3 } | undefined;
 
       return {
         report(given) {
@@ -147,18 +163,30 @@ export function ownerMovement<const Name extends string>(
           }
 
           const { pawn, motion, speedFactor } = own,
-            { placing, pushed, isWaiting } = own.get(account);
+            { placing, moved, isWaiting, ...sums } = own.get(account);
+          // The last step's push is not in the sum yet, and must come with that step's move.
+          const pushed = vec.add(sums.pushed, vec.subtract(motion.velocity, sums.lastVelocity));
           const isFree = own.riding === null && !isWaiting;
           const known = isFree && told?.pawn === pawn && told.placing === placing
             ? told
             : undefined;
-          const place = known
-            ? null
-            : { position: vec.copy(motion.position), velocity: vec.copy(motion.velocity) };
+          told = { pawn, placing, pushed, moved };
 
-          told = { pawn, placing, pushed };
-          claims.set({ claim: { pawn, placing, ...movement, ...place } });
-          return { place, push: vec.subtract(pushed, known?.pushed ?? pushed), speedFactor };
+          if (!known) {
+            const place = {
+              position: vec.copy(motion.position),
+              velocity: vec.copy(motion.velocity),
+            };
+            claims.set({ claim: { ...told, ...movement, ...place } });
+            return { place, push: vec.of(), speedFactor };
+          }
+
+          claims.set({ claim: { ...known, ...movement } });
+          const position = vec.add(movement.position, vec.subtract(moved, known.moved));
+          const place = vec.equal(moved, known.moved)
+            ? null
+            : { position, velocity: movement.velocity };
+          return { place, push: vec.subtract(pushed, known.pushed), speedFactor };
         },
       };
     },

@@ -72,13 +72,6 @@ export class Ends {
     return this.#rows.get(rope)?.[end] ?? UNTOUCHED;
   }
 
-  /** The ends that are on their way to a hand or a knot. */
-  *passing(): Generator<{ rope: RopeId; end: RopeEnd }> {
-    for (const [rope, row] of this.#rows) {
-      for (const end of ENDS) if (row[end].bound) yield { rope, end };
-    }
-  }
-
   /** The metres of rope that are lacking for an end to be brought to a point, on this peer's copy. */
   shortfall(rope: RopeId, end: RopeEnd, point: Vec3): number {
     const info = this.#context.ropes.get(rope)!;
@@ -126,6 +119,7 @@ export class Ends {
         const { bound } = row[end], anchor = this.#context.ropes.get(rope)?.[end];
         if (anchor && bound) this.#advance(rope, end, bound);
         else if (anchor?.kind === "free") this.takeIn(rope, end, -RUN_OUT_SPEED * TICK_SECONDS);
+        if (this.at(rope, end).bound) this.#steady(rope, end);
       }
     }
   }
@@ -149,6 +143,14 @@ export class Ends {
       : bound.point;
     this.#change(rope, end, { bound: null });
     this.#rig(() => ropes.tie(rope, end, anchor));
+  }
+
+  /** Holds a load still. An end that is being passed is fast, and would fling it. */
+  #steady(rope: RopeId, end: RopeEnd): void {
+    const { seam } = this.#context.ropes, section = seam.sectionAt(rope, end);
+    if (!section?.load) return;
+    const give = Math.max(0, section.length - section.rope);
+    seam.haul(rope, end, { hand: section[end], give, hold: Infinity, pull: 0, speed: 0 });
   }
 
   /** How much more rope an end would need at a point, and how much the rope has to spare. */

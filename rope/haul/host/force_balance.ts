@@ -2,7 +2,6 @@
 // forces are weighed as if at rest: an end gives way when the other pulls harder than it can hold.
 
 import { type PawnId, vec } from "../../../common/mod.ts";
-import type { BodyLinks } from "./body_links.ts";
 import type { HaulContext } from "../context.ts";
 import type { Hands } from "../hands/hands.ts";
 import type { Roped } from "../pawn/roped.ts";
@@ -28,18 +27,16 @@ export class ForceBalance {
   readonly #context: HaulContext;
   readonly #roped: Roped;
   readonly #hands: Hands;
-  readonly #links: BodyLinks;
   readonly #gravity: number;
 
   constructor(
     context: HaulContext,
-    parts: { roped: Roped; hands: Hands; links: BodyLinks },
+    parts: { roped: Roped; hands: Hands },
     readonly endsByPawn: ReadonlyMap<PawnId, readonly PawnEnd[]>,
   ) {
     this.#context = context;
     this.#roped = parts.roped;
     this.#hands = parts.hands;
-    this.#links = parts.links;
     this.#gravity = Math.max(0, -context.physics.gravity.y);
   }
 
@@ -152,12 +149,10 @@ export class ForceBalance {
     return { pull: Math.min(strength * will, hold), hold };
   }
 
-  #thingEffort({ anchor, span }: SpanEnd): Effort {
-    const body = anchor.kind === "body" && this.#context.bodies.get(anchor.body);
-    if (!body || body.kinematic) return IMMOVABLE;
-
-    const pull = this.#links.tension(span.rope);
-    return { pull, hold: Math.max(pull, body.mass * this.#gravity * body.friction) };
+  #thingEffort({ span: { load, tension } }: SpanEnd): Effort {
+    if (!load) return IMMOVABLE;
+    const friction = this.#context.bodies.get(load.id)?.friction ?? 0;
+    return { pull: tension, hold: Math.max(tension, load.mass * this.#gravity * friction) };
   }
 
   #isDropping({ anchor }: SpanEnd): boolean {

@@ -3,22 +3,15 @@
 
 import { clamp, type PawnId, type RopeId, vec } from "../../../common/mod.ts";
 import { TICK_SECONDS } from "../../../net/mod.ts";
-import { Allotter } from "./slack_sharing.ts";
+import { SlackSharing } from "./slack_sharing.ts";
 import type { Strain } from "../api.ts";
-import { BodyLinks, type Haul } from "./body_links.ts";
+import { type Effort, Grasps } from "./grasps.ts";
 import type { HaulContext } from "../context.ts";
 import { type Ends, RUN_OUT_SPEED } from "../hands/ends.ts";
 import type { Hands } from "../hands/hands.ts";
-import {
-  areAlike,
-  FASTEST_DRAW,
-  type Leash,
-  leashesField,
-  MOST_LEASHES,
-  TELLING_PERIOD,
-} from "../pawn/leash.ts";
+import { areAlike, type Leash, leashesField, MOST_LEASHES, TELLING_PERIOD } from "../pawn/leash.ts";
 import type { Roped } from "../pawn/roped.ts";
-import { farOf, isPawnEnd, measureSpans, type PawnEnd, type SpanEnd } from "./span.ts";
+import { farOf, isPawnEnd, measureSpans, type PawnEnd, type Span } from "./span.ts";
 import { ForceBalance, TAUT } from "./force_balance.ts";
 
 /** In m: a limit that is this far off is not worth the bytes to move. */
@@ -40,7 +33,7 @@ const LONGEST_CLIMB = 0.5;
 
 export class LeashPlanner {
   readonly #context: HaulContext;
-  readonly #parts: { roped: Roped; hands: Hands; ends: Ends; links: BodyLinks };
+  readonly #parts: { roped: Roped; hands: Hands; ends: Ends; grasps: Grasps };
   readonly #field = leashesField();
 
   /** The ropes that may hold a pawn: those that `ropes` last asked about. */
@@ -51,7 +44,7 @@ export class LeashPlanner {
 
   constructor(context: HaulContext, parts: { roped: Roped; hands: Hands; ends: Ends }) {
     const { net, ropes, pawns } = this.#context = context;
-    this.#parts = { ...parts, links: new BodyLinks(context) };
+    this.#parts = { ...parts, grasps: new Grasps(context) };
 
     ropes.seam.bear((rope) => {
       this.#candidates.add(rope);
@@ -65,10 +58,10 @@ export class LeashPlanner {
   }
 
   tick(): void {
-    const { roped, links } = this.#parts;
+    const { roped, grasps } = this.#parts;
     const endsByPawn = measureSpans(this.#context, this.#candidates);
-    const tug = new ForceBalance(this.#context, this.#parts, endsByPawn);
-    const allotter = new Allotter(this.#context, tug, links), linked = new Set<RopeId>();
+    const balance = new ForceBalance(this.#context, this.#parts, endsByPawn);
+    const sharing = new SlackSharing(this.#context, balance, grasps);
     this.#candidates.clear();
     this.#tensions.clear();
 
@@ -76,31 +69,29 @@ export class LeashPlanner {
     for (const pawn of roped.rows.ids()) if (!endsByPawn.has(pawn)) this.#tell(pawn, [], null);
 
     for (const [pawn, ends] of endsByPawn) {
-      const worked = tug.workedBy(pawn);
+      const worked = balance.workedBy(pawn);
       const tightest = ends.toSorted((a, b) => a.span.slack - b.span.slack).slice(0, MOST_LEASHES);
       const leashes: Leash[] = [];
 
       for (const end of ends) {
-        const taken = this.#work(tug, end, end === worked);
-        if (this.#isDynamic(end)) {
-          links.set(end, this.#haulOn(tug, end), taken);
-          linked.add(end.span.rope);
-        }
-        this.#tensions.set(end.span.rope, this.#tensionOf(tug, allotter, end));
-        if (tightest.includes(end)) leashes.push(this.#leash(allotter, end, end === worked, taken));
+        const taken = this.#work(balance, end, end === worked);
+        const { rope, load } = end.span, tension = this.#tensionOf(balance, sharing, end);
+        if (load) grasps.set(end, this.#haulOn(balance, end));
+        this.#tensions.set(rope, Math.max(tension, this.#tensions.get(rope) ?? 0));
+        if (tightest.includes(end)) leashes.push(this.#leash(sharing, end, end === worked, taken));
       }
-      this.#tell(pawn, leashes, this.#strainOn(pawn, ends, allotter));
+      this.#tell(pawn, leashes, this.#strainOn(pawn, ends, sharing));
     }
-    links.keepOnly(linked);
+    grasps.endTick();
   }
 
   /** Takes rope in at an end, or lets it out, and returns the metres taken. */
-  #work(tug: ForceBalance, near: PawnEnd, isWorked: boolean): number {
-    const { roped, ends, hands, links } = this.#parts, { span, end, anchor: { pawn } } = near;
-    const haul = tug.haulAt(near) * this.#context.settings.haulSpeed * TICK_SECONDS;
+  #work(balance: ForceBalance, near: PawnEnd, isWorked: boolean): number {
+    const { roped, ends, hands } = this.#parts, { span, end, anchor: { pawn } } = near;
+    const haul = balance.haulAt(near) * this.#context.settings.haulSpeed * TICK_SECONDS;
     const climb = isWorked ? this.#newlyClimbed(pawn) : 0;
     // A load is lowered no faster than it follows, or it would fall onto the rope with a jerk.
-    if (haul < 0 && span.slack > LOWERING_SLACK && this.#isSinking(farOf(near))) return 0;
+    if (haul < 0 && span.slack > LOWERING_SLACK && this.#isSinking(span)) return 0;
     if (haul !== 0 || climb !== 0) {
       return ends.takeIn(span.rope, end, climb + Math.min(haul, Math.max(0, span.slack)));
     }
@@ -109,7 +100,7 @@ export class LeashPlanner {
     const far = farOf(near), isHeld = hands.hold.current(pawn)?.rope === span.rope;
     const isLoaded = isPawnEnd(far)
       ? !roped.postureOf(far.anchor.pawn).isFooted
-      : links.tension(span.rope) > UNLOADED;
+      : span.tension > UNLOADED;
     if (isHeld || isLoaded || !roped.postureOf(pawn).isFooted) return 0;
     return ends.takeIn(span.rope, end, -RUN_OUT_SPEED * TICK_SECONDS);
   }
@@ -121,42 +112,37 @@ export class LeashPlanner {
     return clamp(climbed - before, -LONGEST_CLIMB, LONGEST_CLIMB);
   }
 
-  #isSinking({ anchor }: SpanEnd): boolean {
-    return anchor.kind === "body" && this.#context.bodies.motion(anchor.body)!.linear.y < -0.1;
+  #isSinking({ load }: Span): boolean {
+    return load !== undefined && (this.#context.bodies.motion(load.id)?.linear.y ?? 0) < -0.1;
   }
 
-  #isDynamic(near: PawnEnd): boolean {
-    const { anchor } = farOf(near);
-    return anchor.kind === "body" && !this.#context.bodies.get(anchor.body)!.kinematic;
-  }
-
-  #haulOn(tug: ForceBalance, near: PawnEnd): Haul {
-    const { bodies, pawns, physics, settings: { haulSpeed, strength } } = this.#context;
-    const { span, anchor: { pawn } } = near, { anchor, reach } = farOf(near);
-    const { pull, hold } = tug.effortAt(near), { motion } = pawns.seam.read(pawn)!;
+  #haulOn(balance: ForceBalance, near: PawnEnd): Effort {
+    const { pawns, physics, settings: { haulSpeed, strength } } = this.#context;
+    const { span, anchor: { pawn } } = near, { anchor, reach } = farOf(near), load = span.load!;
+    const { pull, hold } = balance.effortAt(near), { motion } = pawns.seam.read(pawn)!;
     const idle = { hold, pull: 0, speed: 0 };
 
     // A pawn cannot lift itself by what it stands on, except over a beam.
-    if (anchor.kind !== "body" || reach < ARRIVED) return idle;
-    if (motion.footing?.body === anchor.body && !span.isBent) return idle;
+    if (anchor.kind === "body" && anchor.body === load.id && reach < ARRIVED) return idle;
+    if (motion.footing?.body === load.id && !span.isBent) return idle;
 
-    let speed = Math.max(0, tug.haulAt(near)) * haulSpeed, margin = TAUT;
+    let speed = Math.max(0, balance.haulAt(near)) * haulSpeed, margin = TAUT;
     if (!this.#parts.roped.postureOf(pawn).isFooted) {
       speed = haulSpeed + Math.max(0, -vec.dot(motion.velocity, near.inward));
-    } else if (speed === 0 && tug.retreatAt(near) > 0) {
-      const burden = bodies.get(anchor.body)!.mass * vec.length(physics.gravity) / (strength + 1);
+    } else if (speed === 0 && balance.retreatAt(near) > 0) {
+      const burden = load.mass * vec.length(physics.gravity) / (strength + 1);
       speed = haulSpeed * Math.max(1, LIGHT_PACE * (1 - 2 * burden));
-      margin += speed * tug.lagAt(near);
+      margin += speed * balance.lagAt(near);
     }
     return span.slack < margin && speed > 0 ? { hold, pull: Math.min(pull, hold), speed } : idle;
   }
 
-  #tensionOf(tug: ForceBalance, allotter: Allotter, near: PawnEnd): number {
+  #tensionOf(balance: ForceBalance, sharing: SlackSharing, near: PawnEnd): number {
     const { span } = near, far = farOf(near);
-    if (this.#isDynamic(near)) return this.#parts.links.tension(span.rope);
-    if (span.slack > TAUT && allotter.yieldAt(near) === 0 && allotter.yieldAt(far) === 0) return 0;
+    if (span.load) return span.tension;
+    if (span.slack > TAUT && sharing.yieldAt(near) === 0 && sharing.yieldAt(far) === 0) return 0;
 
-    const [own, other] = [near, far].map((end) => tug.effortAt(end));
+    const [own, other] = [near, far].map((end) => balance.effortAt(end));
     const borne = Math.max(Math.min(own.pull, other.hold), Math.min(other.pull, own.hold));
     if (borne > 0 || span.slack > TAUT) return borne;
 
@@ -164,20 +150,22 @@ export class LeashPlanner {
     const hanging = [near, far].filter(isPawnEnd).find(({ anchor, inward }) =>
       inward.y > 0 && !this.#parts.roped.postureOf(anchor.pawn).isFooted
     );
-    return hanging && !tug.isInFlight(farOf(hanging)) ? this.#shareOfWeight(tug, hanging) : 0;
+    return hanging && !balance.isInFlight(farOf(hanging))
+      ? this.#shareOfWeight(balance, hanging)
+      : 0;
   }
 
-  #shareOfWeight(tug: ForceBalance, { anchor: { pawn } }: PawnEnd): number {
+  #shareOfWeight(balance: ForceBalance, { anchor: { pawn } }: PawnEnd): number {
     const { pawns, physics } = this.#context;
-    const lift = tug.endsByPawn.get(pawn)!.filter(({ span }) => span.slack <= TAUT)
+    const lift = balance.endsByPawn.get(pawn)!.filter(({ span }) => span.slack <= TAUT)
       .reduce((sum, { inward }) => sum + Math.max(0, inward.y), 0);
     return pawns.get(pawn)!.mass * vec.length(physics.gravity) / Math.max(lift, 1);
   }
 
-  #leash(allotter: Allotter, near: PawnEnd, isWorked: boolean, taken: number): Leash {
+  #leash(sharing: SlackSharing, near: PawnEnd, isWorked: boolean, taken: number): Leash {
     const { span: { rope, isBent }, end, anchor: { socket } } = near, far = farOf(near);
-    const { radius, draw, ...rest } = allotter.allot(near), { net, ropes } = this.#context;
-    const isWinched = ropes.seam.lengthAt(rope, net.tick - WINCH_SPAN)! > near.span.length;
+    const { radius, draw, ...rest } = sharing.allot(near), { net, ropes } = this.#context;
+    const isWinched = ropes.seam.lengthAt(rope, net.tick - WINCH_SPAN)! > ropes.get(rope)!.length;
     return {
       ...rest,
       rope,
@@ -185,17 +173,17 @@ export class LeashPlanner {
       isBent,
       onward: vec.distance(near.pivot, far.pivot) > 0.5 && isBent ? far.pivot : far.point,
       radius: Math.max(0, radius - taken),
-      draw: Math.min(draw, FASTEST_DRAW),
-      isHauled: isWinched || allotter.yieldAt(near) > 0,
+      draw,
+      isHauled: isWinched || sharing.yieldAt(near) > 0,
       coil: isWorked ? this.#parts.ends.at(rope, end).coil : null,
     };
   }
 
-  #strainOn(pawn: PawnId, ends: readonly PawnEnd[], allotter: Allotter): Strain {
+  #strainOn(pawn: PawnId, ends: readonly PawnEnd[], sharing: SlackSharing): Strain {
     const { restraint } = this.#parts.roped;
     const { isHanging, scramble } = this.#context.pawns.seam.read(pawn)!.get(restraint);
     if (isHanging || scramble) return "hanging";
-    if (ends.some((end) => allotter.yieldAt(end) > 0)) return "dragged";
+    if (ends.some((end) => sharing.yieldAt(end) > 0)) return "dragged";
     return ends.some(({ span }) => span.slack < TAUT) ? "taut" : "slack";
   }
 

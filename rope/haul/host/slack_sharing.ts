@@ -3,9 +3,11 @@
 // both be hauled back. So the slack is shared out, and only the end that gives way is ever drawn in.
 
 import { clamp, vec, type Vec3 } from "../../../common/mod.ts";
-import type { BodyLinks } from "./body_links.ts";
+import { TICK_SECONDS } from "../../../net/mod.ts";
+import type { Grasps } from "./grasps.ts";
+import { anchorVelocity } from "../../riding/mod.ts";
 import type { HaulContext } from "../context.ts";
-import { FASTEST_DRAW, type Leash } from "../pawn/leash.ts";
+import { FASTEST_DRAW, type Leash, TELLING_PERIOD } from "../pawn/leash.ts";
 import { farOf, isPawnEnd, type PawnEnd, type SpanEnd } from "./span.ts";
 import { isMovable } from "../pawn/posture.ts";
 import type { ForceBalance } from "./force_balance.ts";
@@ -22,30 +24,32 @@ const RECOVERY_RATE = 6, LEAST_RECOVERY = 0.2;
 /** The excess of pull over hold, as a share of the hold, that drags at the full `haulSpeed`. */
 const OVERWHELMING = 0.1;
 
-/** In m: stretch that is left alone, and slip that a body's brake takes up by itself. */
+/** In m: stretch that is left alone, and slip that the hands take up by themselves. */
 const SETTLED = 0.01, LEAST_SLIP = 0.2;
 
 export type Allotment = Pick<Leash, "pivot" | "velocity" | "radius" | "draw">;
 
 /** One tick's allotments. */
-export class Allotter {
+export class SlackSharing {
   readonly #context: HaulContext;
-  readonly #tug: ForceBalance;
-  readonly #links: BodyLinks;
+  readonly #balance: ForceBalance;
+  readonly #grasps: Grasps;
 
-  constructor(context: HaulContext, tug: ForceBalance, links: BodyLinks) {
+  constructor(context: HaulContext, balance: ForceBalance, grasps: Grasps) {
     this.#context = context;
-    this.#tug = tug;
-    this.#links = links;
+    this.#balance = balance;
+    this.#grasps = grasps;
   }
 
   allot(near: PawnEnd): Allotment {
-    const { span, reach, pivot } = near, far = farOf(near), tug = this.#tug;
-    if (!span.isBent && tug.isInFlight(near) && tug.isInFlight(far)) return this.#inFlight(near);
+    const { span, reach, pivot } = near, far = farOf(near), balance = this.#balance;
+    if (!span.isBent && balance.isInFlight(near) && balance.isInFlight(far)) {
+      return this.#inFlight(near);
+    }
 
-    const { extra, draw } = this.#isFixed(far)
-      ? { extra: span.slack, draw: FASTEST_DRAW }
-      : isPawnEnd(far)
+    if (!span.load && this.#isFixed(far)) return this.#againstFixed(near);
+
+    const { extra, draw } = isPawnEnd(far) && !span.load
       ? this.#againstPawn(near, far)
       : this.#againstBody(near);
     return { pivot, velocity: vec.ZERO, radius: clamp(reach + extra, 0, 1000), draw };
@@ -53,19 +57,41 @@ export class Allotter {
 
   /** How fast an end gives way to the other, in m/s. */
   yieldAt(end: SpanEnd): number {
-    if (!this.#tug.isEngaged(end.span)) return 0;
-    const { hold } = this.#tug.effortAt(end), { pull } = this.#tug.effortAt(farOf(end));
+    if (!this.#balance.isEngaged(end.span)) return 0;
+    const { hold } = this.#balance.effortAt(end), { pull } = this.#balance.effortAt(farOf(end));
     const excess = (pull - hold) / (OVERWHELMING * hold + 1);
     return this.#context.settings.haulSpeed * clamp(excess, 0, 1);
   }
 
+  /** What no pull moves may still move by itself, and tows the pawn at any speed. */
+  #againstFixed(near: PawnEnd): Allotment {
+    const { span: { rope, slack, isBent }, reach, pivot } = near, { net, ropes } = this.#context;
+    const far = farOf(near), isEnd = !ropes.get(rope)!.heldAt;
+    const velocity = isEnd
+      ? anchorVelocity((tick) => ropes.seam.anchorAt(rope, far.end, tick), net.tick)
+      : vec.ZERO;
+    // Its player sees the pivot later than it is measured here, and later still between tellings.
+    const late = this.#balance.lagAt(near) > TICK_SECONDS ? TELLING_PERIOD : 2;
+    return {
+      pivot: isBent ? pivot : vec.addScaled(pivot, velocity, late * TICK_SECONDS),
+      velocity: isBent ? vec.ZERO : velocity,
+      radius: clamp(reach + slack, 0, 1000),
+      draw: FASTEST_DRAW + (isBent ? Math.round(vec.length(velocity)) : 0),
+    };
+  }
+
   #againstPawn(near: PawnEnd, far: PawnEnd): { extra: number; draw: number } {
-    const tug = this.#tug, { slack } = near.span, lag = tug.lagAt(near), leeway = leewayOf(near);
+    const balance = this.#balance,
+      { slack } = near.span,
+      lag = balance.lagAt(near),
+      leeway = leewayOf(near);
 
     // The end that gives way goes first, and the one that pulls follows it.
     const [own, other] = [this.yieldAt(near), this.yieldAt(far)];
     if (own > other) {
-      const following = tug.haulAt(far) > 0 ? 0 : Math.max(0, own * tug.lagAt(far) - leeway);
+      const following = balance.haulAt(far) > 0
+        ? 0
+        : Math.max(0, own * balance.lagAt(far) - leeway);
       return { extra: slack - own * lag - following, draw: own + recovery(-slack - leeway) };
     }
     if (other > 0) return { extra: slack + Math.min(other * lag, leeway), draw: 0 };
@@ -73,7 +99,7 @@ export class Allotter {
       return { extra: Math.min(slack, this.#shareOf(near, far) + leeway / 2), draw: 0 };
     }
 
-    const strongerBy = tug.effortAt(near).hold - tug.effortAt(far).hold;
+    const strongerBy = balance.effortAt(near).hold - balance.effortAt(far).hold;
     if (strongerBy > 1) return { extra: slack, draw: 0 };
     const stretch = strongerBy < -1 ? -slack - SETTLED : (-slack - leeway) / 2;
     return { extra: Math.min(0, -stretch), draw: recovery(stretch) };
@@ -83,33 +109,31 @@ export class Allotter {
   #shareOf(near: PawnEnd, far: PawnEnd): number {
     // A partner that only wishes to go is allowed for, since it may have set off unseen.
     const { slack } = near.span, own = this.#retreatSpeed(near);
-    const other = Math.max(this.#retreatSpeed(far), SETTING_OFF * this.#tug.retreatAt(far));
-    const used = own * this.#tug.lagAt(near), allUsed = used + other * this.#tug.lagAt(far);
+    const other = Math.max(this.#retreatSpeed(far), SETTING_OFF * this.#balance.retreatAt(far));
+    const used = own * this.#balance.lagAt(near), allUsed = used + other * this.#balance.lagAt(far);
     if (allUsed > slack) return slack * used / allUsed;
     return used + (slack - allUsed) * (own + STIRRING) / (own + other + 2 * STIRRING);
   }
 
   #againstBody(near: PawnEnd): { extra: number; draw: number } {
     const far = farOf(near), { slack } = near.span, leeway = leewayOf(near);
-    const draw = recovery(Math.max(this.#links.slip(near) - LEAST_SLIP, -slack - 2 * leeway));
+    const draw = recovery(Math.max(this.#grasps.slip(near) - LEAST_SLIP, -slack - 2 * leeway));
     if (draw > 0) return { extra: slack, draw };
 
-    const coming = vec.dot(this.#velocityOf(far), far.inward) * this.#tug.lagAt(near);
+    const coming = vec.dot(this.#velocityOf(far), far.inward) * this.#balance.lagAt(near);
     return { extra: slack + clamp(coming, 0, leeway), draw };
   }
 
   /** Held to where its partner was, each of two that fall together would hang from thin air. */
   #inFlight(near: PawnEnd): Allotment {
-    const { gravity } = this.#context.physics, lag = this.#tug.lagAt(near);
+    const { gravity } = this.#context.physics, lag = this.#balance.lagAt(near);
     const before = this.#velocityOf(farOf(near)), velocity = vec.addScaled(before, gravity, lag);
     const pivot = vec.addScaled(near.pivot, vec.add(before, velocity), lag / 2);
     return { pivot, velocity, radius: near.span.length, draw: recovery(-near.span.slack) };
   }
 
   #isFixed({ anchor }: SpanEnd): boolean {
-    const { bodies, pawns } = this.#context;
-    if (anchor.kind === "pawn") return !isMovable(pawns.seam.read(anchor.pawn)!);
-    return anchor.kind !== "body" || bodies.get(anchor.body)!.kinematic;
+    return anchor.kind !== "pawn" || !isMovable(this.#context.pawns.seam.read(anchor.pawn)!);
   }
 
   #retreatSpeed(end: PawnEnd): number {

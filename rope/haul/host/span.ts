@@ -3,6 +3,8 @@
 import { type PawnId, pose, type RopeId, vec, type Vec3 } from "../../../common/mod.ts";
 import type { Anchor } from "../../api.ts";
 import type { RopeEnd } from "../../places.ts";
+import type { EndSection } from "../../seam.ts";
+import { ENDS } from "../../state.ts";
 import type { HaulContext } from "../context.ts";
 
 /** In m: an anchor that is farther than this from its rope's end has been teleported. */
@@ -25,7 +27,7 @@ export interface PawnEnd extends SpanEnd {
   readonly anchor: Extract<Anchor, { kind: "pawn" }>;
 }
 
-/** A rope with a pawn at one end, or at both, as it would run if it were pulled tight. */
+/** The rope from a pawn to the next thing that holds it, as it would run if it were pulled tight. */
 export class Span {
   readonly from: SpanEnd;
   readonly to: SpanEnd;
@@ -33,13 +35,18 @@ export class Span {
   /** The metres by which its ends could part. It is negative when the rope is stretched. */
   readonly slack: number;
 
-  constructor(
-    readonly rope: RopeId,
-    readonly length: number,
-    anchors: Readonly<Record<RopeEnd, Anchor>>,
-    points: Readonly<Record<RopeEnd, Vec3>>,
-    { vias, wrapped }: { vias: readonly [Vec3, Vec3] | null; wrapped: number },
-  ) {
+  /** The metres of rope in it. */
+  readonly length: number;
+  readonly load: EndSection["load"];
+  /** In N: what its load was pulled with over the last tick. */
+  readonly tension: number;
+
+  constructor(readonly rope: RopeId, section: EndSection, points: Readonly<Record<RopeEnd, Vec3>>) {
+    const { rope: length, anchors, load, tension } = section;
+    // After a teleport, the rope lies as it did until this tick's end.
+    const isStale = ENDS.some((end) => vec.distance(section[end], points[end]) > JUMP);
+    const vias = isStale ? null : section.vias;
+
     const endOf = (end: RopeEnd, pivot: Vec3): SpanEnd => {
       const point = points[end], way = vec.subtract(pivot, point);
       const [inward, reach] = [vec.normalize(way), vec.length(way)];
@@ -48,7 +55,10 @@ export class Span {
     this.from = endOf("from", vias?.[0] ?? points.to);
     this.to = endOf("to", vias?.[1] ?? points.from);
     this.isBent = vias !== null;
-    this.slack = length - this.from.reach - (vias ? wrapped + this.to.reach : 0);
+    this.slack = length - this.from.reach - (vias ? section.wrapped + this.to.reach : 0);
+    this.length = length;
+    this.load = load;
+    this.tension = tension;
   }
 }
 
@@ -71,35 +81,37 @@ export function measureSpans(
 ): Map<PawnId, PawnEnd[]> {
   const byPawn = new Map<PawnId, PawnEnd[]>();
   for (const rope of candidates) {
-    const span = measure(context, rope);
-    for (const end of span ? [span.from, span.to].filter(isPawnEnd) : []) {
+    for (
+      const end of measure(context, rope).flatMap(({ from, to }) => [from, to]).filter(isPawnEnd)
+    ) {
       byPawn.set(end.anchor.pawn, [...byPawn.get(end.anchor.pawn) ?? [], end]);
     }
   }
   return byPawn;
 }
 
-function measure(context: HaulContext, rope: RopeId): Span | undefined {
+function measure(context: HaulContext, rope: RopeId): Span[] {
   const { ropes } = context, info = ropes.get(rope);
-  if (info?.mode !== "plain") return undefined;
+  if (info?.mode !== "plain") return [];
 
-  const { from, to } = info;
-  if (from.kind !== "pawn" && to.kind !== "pawn") return undefined;
-  if (from.kind === "pawn" && to.kind === "pawn" && from.pawn === to.pawn) return undefined;
+  // Unless something holds the rope between them, two pawns share one span.
+  const ends = ENDS.filter((end) => info[end].kind === "pawn").slice(0, info.heldAt ? 2 : 1);
+  return ends.flatMap((end) => {
+    const section = ropes.seam.sectionAt(rope, end);
+    if (!section) return [];
 
-  const start = locate(context, rope, "from", from), finish = locate(context, rope, "to", to);
-  const path = start && finish && ropes.seam.tautPath(rope);
-  if (!path) return undefined;
-
-  // After a teleport, the rope lies as it did until this tick's end.
-  const isStale = Math.max(vec.distance(path.from, start), vec.distance(path.to, finish)) > JUMP;
-  const wrap = isStale ? { vias: null, wrapped: 0 } : path;
-  return new Span(rope, info.length, info, { from: start, to: finish }, wrap);
+    const { from, to } = section.anchors;
+    if (from.kind === "pawn" && to.kind === "pawn" && from.pawn === to.pawn) return [];
+    const start = locate(context, rope, "from", section),
+      finish = locate(context, rope, "to", section);
+    return start && finish ? new Span(rope, section, { from: start, to: finish }) : [];
+  });
 }
 
 /** Where an anchor is, unless it can bear no pull, as a free end or a carried body cannot. */
-function locate(context: HaulContext, rope: RopeId, end: RopeEnd, anchor: Anchor) {
-  const { net, bodies, pawns, ropes } = context;
+function locate(context: HaulContext, rope: RopeId, end: RopeEnd, section: EndSection) {
+  const { net, bodies, pawns, ropes } = context, anchor = section.anchors[end];
+  if (anchor.kind === "world" || anchor.kind === "rope") return section[end];
   if (anchor.kind === "body") {
     const frame = !bodies.get(anchor.body)?.suspended && bodies.seam.present(anchor.body);
     return frame ? pose.toWorld(frame, anchor.point) : undefined;

@@ -11,7 +11,7 @@ export const MOST_LEASHES = 6;
 /** Ticks between two tellings to a remote player, and over which its pawn takes each one up. */
 export const TELLING_PERIOD = 3;
 
-/** In m/s: the fastest that a rope draws a pawn in. */
+/** In m/s: the fastest that a rope draws a pawn in, beyond what its far end moves at. */
 export const FASTEST_DRAW = 12;
 
 /** One rope's limit on a pawn: a sphere that its socket stays within. */
@@ -20,7 +20,7 @@ export interface Leash {
   readonly socket: string;
   /** The sphere's centre: the rope's first bend, or its far end. */
   readonly pivot: Vec3;
-  /** The pivot's, in m/s, while both ends are in flight. */
+  /** The pivot's, in m/s, if it tows the pawn or both are in flight. */
   readonly velocity: Vec3;
   /** Whether the pivot is a bend. */
   readonly isBent: boolean;
@@ -55,7 +55,7 @@ export function leashesField(): Field<Leashes> {
     isBent: field.boolean(),
     onward: field.vector({ step: 1 / 8 }),
     radius: field.number({ step: 1 / 512, min: 0, max: 1000 }),
-    draw: field.number({ step: 1 / 32, min: 0, max: FASTEST_DRAW }),
+    draw: field.number({ step: 1 / 32, min: 0, max: 128 }),
     isHauled: field.boolean(),
     coil: field.nullable(field.number({ step: 0.001, min: 0, max: 500 })),
   });

@@ -4,6 +4,7 @@
 import type { PawnStep } from "../../../bridge/mod.ts";
 import { clamp, vec, type Vec3 } from "../../../common/mod.ts";
 import { field, type FieldsOf } from "../../../net/mod.ts";
+import { holdBob, without } from "../../riding/pendulum.ts";
 import { climbedField, type Leash, type Leashes } from "./leash.ts";
 import { findLedge, LONGEST_SCRAMBLE, scramble } from "./scramble.ts";
 import { isFooted, level } from "./posture.ts";
@@ -11,7 +12,7 @@ import { isFooted, level } from "./posture.ts";
 /** Walls and other ropes undo part of each pull, so it is repeated, until it is this near in m. */
 const ROUNDS = 3, NEAR_ENOUGH = 0.0005;
 /** The share of its speed that a swinging pawn loses each second. */
-const SWING_DRAG = 0.8;
+const SWING_DRAG = 0.05;
 /** In m/s: an upward speed that tells a bridge that the pawn has left the ground. */
 const LIFT_OFF = 0.2;
 /** In m: a pawn this near to the end of its rope hangs by it, through the jitter of a sliding bend. */
@@ -110,21 +111,28 @@ function holdWithin(step: PawnStep, leashes: Leash[], from: Vec3, footed: boolea
       if (excess < NEAR_ENOUGH) return;
 
       if (footed && !step.info.shape) drag(step, leash, limits[index], stride);
-      else swing(step, leash, excess, round > 0 || hasPulled ? 0 : SWING_DRAG);
+      else swing(step, leash, limits[index], from, round > 0 || hasPulled ? 0 : SWING_DRAG);
       hasPulled = true;
     });
     if (!hasPulled) break;
   }
 }
 
-/** Through the air, straight toward the pivot. */
-function swing(step: PawnStep, leash: Leash, excess: number, drag: number): void {
-  const { position, velocity } = step.motion;
-  const inward = vec.normalize(vec.subtract(leash.pivot, step.socket(leash.socket)));
-  const relative = withoutRetreat(vec.subtract(velocity, leash.velocity), inward);
+/** Through the air, as a pendulum in the pivot's frame. */
+function swing(step: PawnStep, leash: Leash, limit: number, from: Vec3, drag: number): void {
+  const { motion: { position, velocity }, seconds } = step;
+  const offset = vec.subtract(step.socket(leash.socket), leash.pivot);
+  const start = vec.addScaled(
+    vec.add(offset, vec.subtract(from, position)),
+    leash.velocity,
+    seconds,
+  );
+  const free = { offset, velocity: vec.subtract(velocity, leash.velocity) };
+
+  const bob = holdBob(start, free, limit, seconds);
   step.follow(
-    vec.addScaled(position, inward, excess),
-    vec.addScaled(leash.velocity, relative, 1 - drag * step.seconds),
+    vec.add(position, vec.subtract(vec.limit(bob.offset, limit), offset)),
+    vec.addScaled(leash.velocity, bob.velocity, 1 - drag * seconds),
   );
 }
 
@@ -140,13 +148,10 @@ function drag(step: PawnStep, leash: Leash, limit: number, stride: number): void
 
   // Under a steep rope, a little less radius is much less room, which must not become a jerk.
   const room = Math.sqrt(Math.max(0, limit * limit - way.y * way.y));
-  const metres = Math.min(vec.length(across) - room, stride + leash.draw * step.seconds);
-  const inward = vec.normalize(across);
-  step.follow(vec.addScaled(position, inward, metres), withoutRetreat(velocity, inward));
-}
-
-function withoutRetreat(velocity: Vec3, inward: Vec3): Vec3 {
-  return vec.addScaled(velocity, inward, Math.max(0, -vec.dot(velocity, inward)));
+  const most = stride + (leash.draw + vec.length(leash.velocity)) * step.seconds;
+  const metres = Math.min(vec.length(across) - room, most),
+    outward = vec.scale(vec.normalize(across), -1);
+  step.follow(vec.addScaled(position, outward, -metres), without(velocity, outward));
 }
 
 /** How far the leash's socket would be from its pivot, with the pawn at `position`. */

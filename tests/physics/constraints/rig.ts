@@ -1,16 +1,23 @@
 import { type BodyId, pose, vec, type Vec3 } from "../../../common/mod.ts";
 import { ammoPhysics } from "../../../physics/ammo/mod.ts";
-import type { BodyMode } from "../../../physics/mod.ts";
-import { LoadSolver } from "../../../rope/load/mod.ts";
+import { type BodyMode, ConstraintSolver, massesOf } from "../../../physics/mod.ts";
+import { readLink } from "../../../rope/load/links.ts";
 
 export const TICK = 1 / 60;
 
-/** Real ammo.js with a load solver, stepped as a room steps them. */
+/** Real ammo.js with a constraint solver, stepped as a room steps them. */
 export async function createRig({ mask = 0x7fff } = {}) {
   const physics = await ammoPhysics();
   const { engine } = physics;
   const bodies = new Map<BodyId, { mode: BodyMode; mass: number }>();
-  const links = new LoadSolver(physics, (id) => bodies.get(id));
+  const solver = new ConstraintSolver(massesOf(engine), physics.gravity, (id) => bodies.get(id));
+  const links = {
+    set: (key, link) => solver.setLength(key, readLink(link)),
+    remove: (key) => solver.remove(key),
+    tension: (key) => solver.tension(key),
+    overreach: (key) => solver.overreach(key),
+    substepsWanted: (tick = TICK) => solver.startTick(tick),
+  };
 
   function box(mass: number, position: Vec3, size = vec.of(0.5, 0.5, 0.5), mode = "dynamic") {
     const id = bodies.size + 1 as BodyId;
@@ -26,7 +33,7 @@ export async function createRig({ mask = 0x7fff } = {}) {
       beforeTick?.(done * tick);
       const substeps = links.substepsWanted(tick);
       for (let substep = 0; substep < substeps; substep++) {
-        links.solve(tick / substeps);
+        solver.solve(tick / substeps);
         engine.step(tick / substeps);
       }
     }

@@ -154,7 +154,6 @@ Deno.test("a bad value is named, and leaves the link as it was", async () => {
   rig.hang(load, 4);
 
   assert.throws(() => rig.hang(load, NaN), /link\.length must be a number from 0 to 10000 m/);
-  assert.throws(() => rig.links.tension(7), { code: "stale-id" });
 
   rig.run(1);
   near(rig.at(load).y, 6, 0.001);

@@ -1,5 +1,6 @@
 import { type BodyId, pose, rule, vec, type Vec3 } from "../../common/mod.ts";
-import { type Collider, type Engine, halfExtent, turnedExtent } from "../../physics/mod.ts";
+import { halfExtent, turnedExtent } from "../shapes/extent.ts";
+import type { Collider, Engine } from "../world.ts";
 
 /**
  * Bodies whose bounds are this near, in metres, may be resting on each other. It covers the engine's
@@ -7,8 +8,27 @@ import { type Collider, type Engine, halfExtent, turnedExtent } from "../../phys
  */
 const REACH = 0.1;
 
-/** The bodies that may be touching a body, and that body itself. */
-export function findNeighbours(engine: Engine, id: BodyId): BodyId[] {
+/** What constraints act on: an engine's bodies, and any point masses that are kept beside them. */
+export interface Masses
+  extends
+    Pick<Engine, "pose" | "motion" | "setMotion" | "inverseInertia" | "isAwake" | "setAwake"> {
+  /** The bodies that may be touching a body, and that body itself. */
+  neighbours(id: BodyId): BodyId[];
+}
+
+export function massesOf(engine: Engine): Masses {
+  return {
+    pose: (id, out) => engine.pose(id, out),
+    motion: (id, out) => engine.motion(id, out),
+    setMotion: (id, motion) => engine.setMotion(id, motion),
+    inverseInertia: (id, out) => engine.inverseInertia(id, out),
+    isAwake: (id) => engine.isAwake(id),
+    setAwake: (id, awake) => engine.setAwake(id, awake),
+    neighbours: (id) => findNeighbours(engine, id),
+  };
+}
+
+function findNeighbours(engine: Engine, id: BodyId): BodyId[] {
   const { position } = engine.pose(id, pose.identity());
   const around = (half: Vec3, bodies: true | ((body: BodyId) => boolean)): Collider[] =>
     engine.collidersIn(vec.subtract(position, half), vec.add(position, half), {

@@ -1,5 +1,7 @@
 import { type BodyId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
-import { type BodyMode, type Engine, type Motion, stillness } from "../../physics/mod.ts";
+import { stillness } from "../motion.ts";
+import type { BodyMode, Motion } from "../world.ts";
+import type { Masses } from "./masses.ts";
 import { addScaled, scale } from "./in_place.ts";
 
 /** How a body takes part now, and its mass in kg. */
@@ -25,9 +27,11 @@ export const NO_BURDENS: Burdens = { riders: () => 0, ropes: () => 0 };
 const STILL_SPEED = 0.015;
 const STILL_SPIN = 0.04;
 
-/** A rope's inner friction, in m/s² and rad/s². Unlike drag, it ends a swing in a finite time. */
-const FRICTION = 0.02;
-const SPIN_FRICTION = 0.15;
+/**
+ * A rope's inner friction, in m/s² and rad/s², for a drag of `USUAL_DRAG` or more. Unlike drag, it
+ * ends a swing in a finite time.
+ */
+const FRICTION = 0.02, SPIN_FRICTION = 0.15, USUAL_DRAG = 0.2;
 
 export function isStill({ linear, angular }: Motion): boolean {
   return vec.length(linear) < STILL_SPEED && vec.length(angular) < STILL_SPIN;
@@ -50,31 +54,41 @@ export class TiedBody {
   stillFor = 0;
   /** In seconds: how much longer its island is calmed. */
   calmFor = 0;
-  /** In m/s: how fast it would go in this substep if no link pulled. */
+  /** In m/s: how fast it would go in this substep if no rope pulled. */
   freeSpeed = 0;
-  /** Whether a link pulled on it in this substep. */
+  /** Whether a constraint pulled on it in this substep. */
   pulled = false;
 
-  /** How hard its taut links resist its moving across them, in N/m, and its turning, in N·m/rad. */
+  /** How hard its taut ropes resist its moving across them, in N/m, and its turning, in N·m/rad. */
   swayStiffness = 0;
   turnStiffness = 0;
-  /** The greatest drag of its taut links, or -1 when none is taut. */
+  /** The greatest drag of its taut ropes, or -1 when none is taut. */
   drag = -1;
+  /** The sum of the velocities of the anchors that it hangs from, and their count. */
+  readonly anchorVelocity = vec.of();
+  anchors = 0;
+  /** The way that motors are drawing it, in which it has no drag. */
+  readonly drawn = vec.of();
 
-  /** The velocity that the last substep was to leave it with, if a link pulled on it then. */
+  /** For a kinematic body: whether the last tick moved it. */
+  hasMoved = false;
+  /** Its poses as the last two ticks started, the older first, and a tick's length in seconds. */
+  readonly #earlier = [pose.identity(), pose.identity()];
+  #tick = 1;
+
+  /** The velocity that the last substep was to leave it with, if a constraint pulled on it then. */
   readonly #lastLinear = vec.of();
   #wasPulled = false;
 
   readonly #ownInverseInertia = vec.of();
   readonly #inverseInertia = vec.of();
 
-  constructor(readonly id: BodyId, private readonly engine: Engine) {}
+  constructor(readonly id: BodyId, private readonly masses: Masses) {}
 
-  /** Takes in a kinematic pose, and any change of mode or mass. Says whether there was a change. */
+  /** Takes in any change of mode or mass, and says whether there was one. */
   refresh(lookup: BodyLookup): boolean {
     const facts = lookup(this.id);
     const mode = facts?.mode ?? "absent", mass = facts?.mass ?? 0;
-    if (mode === "kinematic") this.engine.pose(this.id, this.pose);
     if (mode === this.mode && mass === this.mass) return false;
 
     this.mode = mode;
@@ -82,26 +96,65 @@ export class TiedBody {
     this.inverseMass = 0;
     this.disturbed = true;
     this.#wasPulled = false;
-    if (mode === "dynamic") this.engine.inverseInertia(this.id, this.#ownInverseInertia);
+    if (mode === "dynamic") this.masses.inverseInertia(this.id, this.#ownInverseInertia);
+    if (mode === "kinematic") {
+      for (const at of [this.pose, ...this.#earlier]) this.masses.pose(this.id, at);
+    }
     return true;
   }
 
-  /** As a tick starts: later, a steady load's impulse would look like motion until links undid it. */
+  /** Notes where a kinematic body is as a tick starts. */
+  follow(seconds: number): void {
+    const [oldest, last] = this.#earlier, now = this.pose;
+    pose.copy(last, oldest);
+    pose.copy(now, last);
+    this.masses.pose(this.id, now);
+    this.hasMoved = !pose.equal(last, now);
+    this.#tick = seconds;
+  }
+
+  /**
+   * Where a point of a kinematic body is, and how it goes on. The engine's velocity depends on how
+   * and when in the tick the body is moved, so the point's own way is used. The lesser of two ticks'
+   * travel leaves out a teleport.
+   */
+  track(point: Vec3, position: Vec3, velocity: Vec3): void {
+    const [oldest, last, now] = [...this.#earlier, this.pose].map((at) => pose.toWorld(at, point));
+    const travel = vec.limit(vec.subtract(now, last), vec.distance(oldest, last));
+    vec.copy(now, position);
+    vec.copy(vec.scale(travel, 1 / this.#tick), velocity);
+  }
+
+  /** As a tick starts: later, a steady load's impulse would look like motion until ropes undid it. */
   watchForRest(seconds: number): void {
-    const isStillNow = isStill(this.engine.motion(this.id, this.motion));
+    const isStillNow = isStill(this.masses.motion(this.id, this.motion));
     this.stillFor = isStillNow ? this.stillFor + seconds : 0;
   }
 
   read(): void {
-    this.engine.pose(this.id, this.pose);
-    this.engine.motion(this.id, this.motion);
+    this.masses.pose(this.id, this.pose);
+    this.masses.motion(this.id, this.motion);
     this.swayStiffness = this.turnStiffness = 0;
     this.drag = -1;
+    this.anchors = 0;
+    vec.copy(vec.ZERO, this.anchorVelocity);
+    vec.copy(vec.ZERO, this.drawn);
     this.pulled = false;
   }
 
-  /** Works out how the body would move in this substep if no link pulled. */
-  predict(gravity: Vec3, seconds: number): void {
+  /** Tells it of a taut span that meets it at `arm`. `anchor` is the velocity of a fixed far end. */
+  brace(tension: number, span: number, arm: Vec3, drag: number, anchor: Vec3 | null): void {
+    const sideways = tension / span, reach = vec.length(arm);
+    this.swayStiffness += sideways;
+    this.turnStiffness += tension * reach + sideways * reach * reach;
+    this.drag = Math.max(this.drag, drag);
+    if (!anchor) return;
+    addScaled(this.anchorVelocity, anchor, 1);
+    this.anchors++;
+  }
+
+  /** Works out how it would move in this substep if nothing pulled. Drag is against `frame`. */
+  predict(gravity: Vec3, frame: Vec3, seconds: number): void {
     const { linear, angular } = this.motion;
 
     // The engine has moved the body alone. Share what it did, and its gravity, with the riders.
@@ -109,19 +162,16 @@ export class TiedBody {
     scale(linear, share);
     addScaled(linear, this.#lastLinear, 1 - share);
 
-    if (this.drag >= 0) {
-      const slowing = this.drag + FRICTION / (vec.length(linear) + STILL_SPEED);
-      const spinSlowing = this.drag + SPIN_FRICTION / (vec.length(angular) + STILL_SPIN);
-      scale(linear, 1 / (1 + slowing * seconds));
-      scale(angular, 1 / (1 + spinSlowing * seconds));
-    }
+    addScaled(linear, frame, -1);
+    if (this.drag > 0) this.#slow(seconds);
     addScaled(linear, gravity, seconds * share);
 
-    // A light body between taut links vibrates across them faster than a substep can follow, and
+    // A light body between taut ropes vibrates across them faster than a substep can follow, and
     // would gain energy. Where h²k exceeds its inertia, the excess acts as an implicit damper.
     const squared = seconds * seconds;
     this.inverseMass = 1 / Math.max(mass, squared * this.swayStiffness);
     scale(linear, mass * this.inverseMass);
+    addScaled(linear, frame, 1);
     this.freeSpeed = vec.length(linear);
 
     const own = this.#ownInverseInertia, used = this.#inverseInertia;
@@ -160,6 +210,20 @@ export class TiedBody {
     vec.copy(this.motion.linear, this.#lastLinear);
 
     addScaled(this.motion.linear, gravity, -seconds);
-    this.engine.setMotion(this.id, this.motion);
+    this.masses.setMotion(this.id, this.motion);
+  }
+
+  #slow(seconds: number): void {
+    const { motion: { linear, angular }, drag, drawn } = this;
+    const roughness = Math.min(1, drag / USUAL_DRAG);
+    const spared = vec.dot(linear, drawn) / (vec.dot(drawn, drawn) || 1);
+
+    addScaled(linear, drawn, -spared);
+    const slowing = drag + roughness * FRICTION / (vec.length(linear) + STILL_SPEED);
+    scale(linear, 1 / (1 + slowing * seconds));
+    addScaled(linear, drawn, spared);
+
+    const spinSlowing = drag + roughness * SPIN_FRICTION / (vec.length(angular) + STILL_SPIN);
+    scale(angular, 1 / (1 + spinSlowing * seconds));
   }
 }

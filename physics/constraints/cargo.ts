@@ -1,7 +1,6 @@
 import type { BodyId } from "../../common/mod.ts";
-import type { Engine } from "../../physics/mod.ts";
+import type { Masses } from "./masses.ts";
 import type { Island } from "./island.ts";
-import { findNeighbours } from "./neighbours.ts";
 import type { BodyLookup, Burdens } from "./tied_body.ts";
 
 /** In seconds of labour. */
@@ -14,29 +13,34 @@ export class Cargo {
   readonly #sinceWeighed = new WeakMap<Island, number>();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly masses: Masses,
     private readonly lookup: BodyLookup,
     private readonly burdens: Burdens,
   ) {}
 
-  /** Called on each tick in which an island labours. */
+  /** Called on each tick in which an island is awake. */
   weigh(island: Island, seconds: number): void {
+    if (!island.isReeling) return void this.#sinceWeighed.delete(island);
+    if (!island.isLabouring) return;
+
     const since = (this.#sinceWeighed.get(island) ?? Infinity) + seconds;
     this.#sinceWeighed.set(island, since < WEIGHING_INTERVAL ? since : 0);
     if (since < WEIGHING_INTERVAL) return;
 
     const pile = new Set<BodyId>(island.bodies.map(({ id }) => id));
-    island.cargo = 0;
+    let cargo = 0;
     for (const id of pile) {
-      island.cargo += this.burdens.riders(id) + this.burdens.ropes(id);
+      cargo += this.burdens.riders(id) + this.burdens.ropes(id);
       if (pile.size >= island.bodies.length + MOST_BODIES) continue;
 
-      for (const other of findNeighbours(this.engine, id)) {
+      for (const other of this.masses.neighbours(id)) {
         const facts = this.lookup(other);
         if (facts?.mode !== "dynamic" || pile.has(other)) continue;
         pile.add(other);
-        island.cargo += facts.mass;
+        cargo += facts.mass;
       }
     }
+    // A body that only brushes past comes and goes, and a winch that followed it would pump.
+    island.cargo = Math.max(cargo, since < Infinity ? island.cargo : 0);
   }
 }

@@ -1,7 +1,8 @@
 import type { BodyId } from "../../common/mod.ts";
-import { type Engine, type Motion, stillness } from "../../physics/mod.ts";
+import { stillness } from "../motion.ts";
+import type { Motion } from "../world.ts";
+import type { Masses } from "./masses.ts";
 import type { Island } from "./island.ts";
-import { findNeighbours } from "./neighbours.ts";
 import { type BodyLookup, isStill } from "./tied_body.ts";
 
 /** In seconds: longer than any visible swing lingers at its turning point. */
@@ -19,7 +20,7 @@ export class Settling {
   /** Untied bodies seen still at the last check. One look would freeze a toss at its top. */
   #wereStill = new Set<BodyId>();
 
-  constructor(private readonly engine: Engine, private readonly lookup: BodyLookup) {}
+  constructor(private readonly masses: Masses, private readonly lookup: BodyLookup) {}
 
   tick(islands: readonly Island[], seconds: number): void {
     this.#sinceCheck += seconds;
@@ -41,23 +42,23 @@ export class Settling {
       for (const id of untied) this.#wereStill.add(id);
       if (!untied.every((id) => wereStill.has(id))) continue;
 
-      for (const id of group) this.engine.setAwake(id, false);
+      for (const id of group) this.masses.setAwake(id, false);
       for (const id of group) for (const body of islandOf.get(id)?.bodies ?? []) body.stillFor = 0;
     }
   }
 
   /** The awake bodies that an island is linked to or may touch, or `null` if one of them moves. */
   #findStillGroup(start: Island, islandOf: ReadonlyMap<BodyId, Island>): BodyId[] | null {
-    const { engine } = this;
+    const { masses } = this;
     const group = new Set([start.bodies[0].id]);
 
     for (const id of group) {
       const island = islandOf.get(id);
-      if (island && !isSettled(island) || !isStill(engine.motion(id, this.#motion))) return null;
+      if (island && !isSettled(island) || !isStill(masses.motion(id, this.#motion))) return null;
 
       for (const body of island?.bodies ?? []) group.add(body.id);
-      for (const other of findNeighbours(engine, id)) {
-        if (this.lookup(other)?.mode === "dynamic" && engine.isAwake(other)) group.add(other);
+      for (const other of masses.neighbours(id)) {
+        if (this.lookup(other)?.mode === "dynamic" && masses.isAwake(other)) group.add(other);
       }
     }
     return [...group];

@@ -1,4 +1,5 @@
 import { type BodyId, readOptions, rule, type Rules, vec, type Vec3 } from "../../common/mod.ts";
+import type { LengthDefinition } from "../../physics/mod.ts";
 
 /** One end of a link. */
 export interface LinkEnd {
@@ -32,8 +33,8 @@ export interface LinkOptions {
   maxForce?: number;
 }
 
-export type CheckedEnd = Required<LinkEnd>;
-export type CheckedLink = Required<LinkOptions> & { from: CheckedEnd; to: CheckedEnd };
+type CheckedEnd = Required<LinkEnd>;
+type CheckedLink = Required<LinkOptions> & { from: CheckedEnd; to: CheckedEnd };
 
 function linkRules(): Rules<CheckedLink> {
   const end = rule.object<CheckedEnd>({
@@ -56,17 +57,12 @@ function linkRules(): Rules<CheckedLink> {
 
 const RULES = /* @__PURE__ */ linkRules();
 
-export function readLink(given: LinkOptions): CheckedLink {
-  return readOptions("link", RULES, given);
-}
+/** Checks a link, and gives the constraint that it stands for. */
+export function readLink(given: LinkOptions): LengthDefinition {
+  const { from, to, length, wrapped, ...rest } = readOptions("link", RULES, given);
+  const first = from.via ?? to.via, last = to.via ?? first;
+  if (!first || !last) return { ...rest, nodes: [from, to], length };
 
-export function isSameLink(a: CheckedLink, b: CheckedLink): boolean {
-  return a.length === b.length && a.wrapped === b.wrapped && a.compliance === b.compliance &&
-    a.damping === b.damping && a.drag === b.drag && a.maxForce === b.maxForce &&
-    isSameEnd(a.from, b.from) && isSameEnd(a.to, b.to);
-}
-
-function isSameEnd(a: CheckedEnd, b: CheckedEnd): boolean {
-  return a.body === b.body && vec.equal(a.point, b.point) && vec.equal(a.velocity, b.velocity) &&
-    (a.via && b.via ? vec.equal(a.via, b.via) : a.via === b.via);
+  const nodes = [from, { body: null, point: first }, { body: null, point: last }, to];
+  return { ...rest, nodes, length: length - wrapped + vec.distance(first, last) };
 }

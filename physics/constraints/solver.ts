@@ -1,0 +1,169 @@
+import { type BodyId, clamp, type Vec3 } from "../../common/mod.ts";
+import { Cargo } from "./cargo.ts";
+import type { Constraint } from "./constraint.ts";
+import { Contact, type ContactDefinition } from "./contact.ts";
+import { findIslands, type Island, loadsOf } from "./island.ts";
+import { LengthConstraint, type LengthDefinition } from "./length.ts";
+import type { Masses } from "./masses.ts";
+import { Node, type NodeDefinition } from "./node.ts";
+import { Settling } from "./settling.ts";
+import { type BodyLookup, type Burdens, NO_BURDENS, TiedBody } from "./tied_body.ts";
+
+const MOST_SUBSTEPS = 16;
+
+/**
+ * Keeps constraints between bodies. Those that share bodies are solved together, and exactly. In
+ * each tick: set what changed, call `startTick` once, then call `solve` before each step of the engine.
+ */
+export class ConstraintSolver {
+  readonly #masses: Masses;
+  readonly #gravity: Vec3;
+  readonly #lookup: BodyLookup;
+  readonly #burdens: Burdens;
+  readonly #settling: Settling;
+  readonly #cargo: Cargo;
+  readonly #constraints = new Map<string, Constraint>();
+  readonly #bodies = new Map<BodyId, TiedBody>();
+
+  #islands: Island[] = [];
+  #islandsAreStale = false;
+
+  /** `lookup` is asked about each body once a tick. A constraint on an absent body does nothing. */
+  constructor(masses: Masses, gravity: Vec3, lookup: BodyLookup, burdens: Burdens = NO_BURDENS) {
+    this.#masses = masses;
+    this.#gravity = gravity;
+    this.#lookup = lookup;
+    this.#burdens = burdens;
+    this.#settling = new Settling(masses, lookup);
+    this.#cargo = new Cargo(masses, lookup, burdens);
+  }
+
+  /** Adds or changes a limit on length. Setting what it already is wakes nothing. */
+  setLength(key: string, definition: LengthDefinition): void {
+    const known = this.#lengthAt(key);
+    if (known?.is(definition)) return;
+
+    const constraint = known ?? new LengthConstraint(definition.length);
+    this.#change(
+      key,
+      constraint,
+      definition.nodes,
+      (nodes) => constraint.define(definition, nodes),
+    );
+  }
+
+  /** Adds or moves a contact. */
+  setContact(key: string, definition: ContactDefinition): void {
+    const known = this.#constraints.get(key), { mass, body, point } = definition;
+    const contact = known instanceof Contact ? known : new Contact();
+    const places = [{ body: mass, point: { x: 0, y: 0, z: 0 } }, { body, point }];
+    this.#change(key, contact, places, (nodes) => contact.define(definition, nodes));
+  }
+
+  /** Removes a constraint, if there is one. Its bodies wake as the next tick starts. */
+  remove(key: string): void {
+    const constraint = this.#constraints.get(key);
+    if (!constraint) return;
+    this.#constraints.delete(key);
+    this.#release(constraint);
+    this.#islandsAreStale = true;
+  }
+
+  /** In newtons: the mean over the last tick in which it was awake, or 0 if there is no such key. */
+  tension(key: string): number {
+    return this.#lengthAt(key)?.tension ?? 0;
+  }
+
+  /** How many metres it has slipped, or been outrun by its ends, and has yet to reel in. */
+  overreach(key: string): number {
+    return this.#lengthAt(key)?.overreach ?? 0;
+  }
+
+  /** Starts a tick of `seconds`, and says how many equal substeps it should be taken in. */
+  startTick(seconds: number): number {
+    for (const body of this.#bodies.values()) {
+      if (body.refresh(this.#lookup)) this.#islandsAreStale = true;
+      if (body.mode === "kinematic") body.follow(seconds);
+    }
+    if (this.#islandsAreStale) this.#regroup();
+
+    let rate = 0;
+    for (const island of this.#islands) {
+      for (const constraint of island.constraints) constraint.startTick(seconds);
+      if (!island.rouse(this.#masses)) continue;
+      for (const body of island.bodies) {
+        body.watchForRest(seconds);
+        body.riders = this.#burdens.riders(body.id);
+      }
+      this.#cargo.weigh(island, seconds);
+      rate = Math.max(rate, island.rateWanted(seconds));
+    }
+    this.#settling.tick(this.#islands, seconds);
+
+    return clamp(Math.ceil(seconds * rate - 1e-6), 1, MOST_SUBSTEPS);
+  }
+
+  /** Gives bodies the motion that keeps their constraints through an engine step of `seconds`. */
+  solve(seconds: number): void {
+    if (this.#islandsAreStale) this.#regroup();
+    for (const island of this.#islands) {
+      if (island.rouse(this.#masses)) island.solve(this.#gravity, seconds);
+    }
+  }
+
+  #lengthAt(key: string): LengthConstraint | undefined {
+    const constraint = this.#constraints.get(key);
+    return constraint instanceof LengthConstraint ? constraint : undefined;
+  }
+
+  #change(
+    key: string,
+    constraint: Constraint,
+    places: readonly NodeDefinition[],
+    define: (nodes: Node[]) => void,
+  ): void {
+    const { rows } = constraint, before = bodiesOf(constraint);
+    this.#constraints.set(key, constraint);
+    define(places.map((place) => new Node(place, this.#tie(place.body))));
+
+    const now = bodiesOf(constraint), freed = before.filter((body) => !now.includes(body));
+    for (const body of freed) body.disturbed = true;
+    this.#islandsAreStale ||= rows !== constraint.rows || now.length !== before.length ||
+      freed.length > 0;
+  }
+
+  #tie(id: BodyId | null): TiedBody | null {
+    if (id === null) return null;
+    if (!this.#bodies.has(id)) this.#bodies.set(id, new TiedBody(id, this.#masses));
+    return this.#bodies.get(id)!;
+  }
+
+  #release(constraint: Constraint): void {
+    constraint.release();
+    for (const body of loadsOf(constraint)) body.disturbed = true;
+  }
+
+  #regroup(): void {
+    this.#islandsAreStale = false;
+    for (const body of this.#bodies.values()) body.refresh(this.#lookup);
+
+    const live: Constraint[] = [], tied = new Set<TiedBody>();
+    for (const constraint of this.#constraints.values()) {
+      const bodies = bodiesOf(constraint), modes = bodies.map(({ mode }) => mode);
+      for (const body of bodies) tied.add(body);
+      if (modes.includes("dynamic") && !modes.includes("absent")) live.push(constraint);
+      else if (constraint.force > 0 || !constraint.isDisturbed) this.#release(constraint);
+    }
+
+    for (const body of this.#bodies.values()) {
+      if (body.disturbed && body.mode === "dynamic") this.#masses.setAwake(body.id, true);
+      if (!tied.has(body)) this.#bodies.delete(body.id);
+    }
+
+    this.#islands = findIslands(live);
+  }
+}
+
+function bodiesOf({ nodes }: Constraint): TiedBody[] {
+  return [...new Set(nodes.flatMap(({ body }) => body ?? []))];
+}

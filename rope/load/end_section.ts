@@ -1,0 +1,44 @@
+// On the host: what hands at a rope's end have to work with.
+
+import type { Anchor } from "../api.ts";
+import { type PathNode, ropeIn } from "../path/path.ts";
+import { tautPathAlong } from "../path/taut_path.ts";
+import type { RopeEnd } from "../places.ts";
+import type { EndSection } from "../seam.ts";
+import type { Strand } from "../simulation/strand.ts";
+import type { RopeState } from "../state.ts";
+import type { Loads } from "./loads.ts";
+
+/** `undefined` if nothing holds the section's other end. */
+export function endSection(
+  { id, row, path, pins }: Strand,
+  end: RopeEnd,
+  state: RopeState,
+  loads: Loads,
+): EndSection | undefined {
+  const length = state.lengthOf(id);
+  if (!path) {
+    const straight = pins.from && pins.to && tautPathAlong([pins.from, pins.to]);
+    return straight ? { ...straight, rope: length, anchors: row, tension: 0 } : undefined;
+  }
+
+  const index = end === "from" ? 0 : path.sections.length - 1, section = path.sections[index];
+  const { nodes, isLoose } = section;
+  if (isLoose) return undefined;
+
+  const anchorAt = ({ kind, body, local, point, at }: PathNode): Anchor => {
+    if (kind === "end") return at === 0 ? row.from : row.to;
+    if (kind === "knot") return { kind: "rope", rope: id, at: at! };
+    return body === null ? { kind: "world", point } : { kind: "body", body, point: local };
+  };
+  const [load] = nodes.flatMap((node) => loads.loadAt(node) ?? [])
+    .map((id) => ({ id, mass: loads.massOf(id) })).sort((a, b) => b.mass - a.mass);
+
+  return {
+    ...tautPathAlong(nodes.map(({ point }) => point)),
+    rope: ropeIn(section, length),
+    anchors: { from: anchorAt(nodes[0]), to: anchorAt(nodes.at(-1)!) },
+    load,
+    tension: loads.pull(id, index),
+  };
+}

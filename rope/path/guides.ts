@@ -1,0 +1,117 @@
+// Holds a rope's particles to its path, so that they cannot cross what it goes round. Taut, the path
+// leads, and shares the rope out among its spans. Slack, the particles lead, and a bend holds them
+// only where they already lie on it.
+
+import { type BodyId, clamp, vec, type Vec3 } from "../../common/mod.ts";
+import type { Strand } from "../simulation/strand.ts";
+import { type Path, type PathNode, ropeIn, type Section } from "./path.ts";
+
+/** As a share of its length: a section with less slack counts as taut. */
+export const LITTLE_SLACK = 0.005;
+
+/** In m: a bend that stands out less from its neighbours is not worth a particle. */
+const SLIGHT = 0.01;
+/** Slack rope lies on a bend whose outer side faces up by more than this cosine. */
+const LEAST_UPWARD = 0.3;
+
+/** A particle's place at a node. */
+export interface Guide {
+  /** As a share of the rope. */
+  readonly at: number;
+  readonly position: Vec3;
+  /** The body or the knot that it is drawn with. */
+  readonly body: BodyId | null;
+}
+
+export function isTaut(section: Section, length: number): boolean {
+  return !section.isLoose && section.distance >= ropeIn(section, length) * (1 - LITTLE_SLACK);
+}
+
+/** `up` is against gravity. */
+export function guidesOf(strand: Strand, path: Path, length: number, up: Vec3): Guide[] {
+  const { preset: { radius }, segments } = strand, guides: Guide[] = [];
+
+  for (const section of path.sections) {
+    const { nodes } = section, shares = sharesAlong(strand, section, length);
+    const most = Math.floor((section.end - section.start) * segments / 2);
+
+    for (const index of standingOut(nodes, Math.max(most, 1))) {
+      const { kind, point, body } = nodes[index], at = shares[index];
+      if (kind === "end" || index === 0) continue;
+      if (kind !== "bend") {
+        guides.push({ at, position: point, body });
+        continue;
+      }
+
+      const outward = outwardAt(nodes, index);
+      const guide = { at, position: vec.addScaled(point, outward, radius + SLIGHT / 2), body };
+      const isHeld = isTaut(section, length) ||
+        vec.dot(outward, up) > LEAST_UPWARD && liesOn(strand, guide, outward);
+      if (isHeld) guides.push(guide);
+    }
+  }
+  return guides;
+}
+
+/** The share of the rope that is at each of a section's nodes. */
+export function sharesAlong(strand: Strand, section: Section, length: number): number[] {
+  const { nodes, start, end, distance } = section, slack = ropeIn(section, length) - distance;
+  const perMetre = (end - start) / (distance + Math.max(slack, 0) || 1);
+  let along = 0, used = 0;
+
+  return nodes.map(({ point, at }, index) => {
+    if (index > 0) along += vec.distance(nodes[index - 1].point, point);
+    if (at !== undefined) return at;
+    if (isTaut(section, length)) return start + (end - start) * along / distance;
+
+    // Each span keeps the slack that it has, unless another needs it.
+    if (slack > 0) {
+      used = clamp((strand.nearestTo(point).at - start) / perMetre - along, used, slack);
+    }
+    return Math.min(start + (along + used) * perMetre, end);
+  });
+}
+
+/** The way out from a bend's edge. */
+export function outwardAt(nodes: readonly Pick<PathNode, "point" | "axis">[], index: number): Vec3 {
+  const { point, axis } = nodes[index];
+  const coming = vec.normalize(vec.subtract(point, nodes[index - 1].point));
+  const going = vec.normalize(vec.subtract(nodes[index + 1].point, point));
+  return vec.normalize(vec.cross(vec.add(coming, going), axis!));
+}
+
+/** The indices of the nodes that give a line its shape: all but bends, and at most `most` of those. */
+export function standingOut(
+  nodes: readonly Pick<PathNode, "kind" | "point">[],
+  most: number,
+): number[] {
+  const kept = nodes.map((_, index) => index);
+  let bends = nodes.filter(({ kind }) => kind === "bend").length;
+
+  for (; bends > 0; bends--) {
+    const heights = kept.map((index, place) =>
+      nodes[index].kind === "bend"
+        ? heightOver(nodes[kept[place - 1]].point, nodes[index].point, nodes[kept[place + 1]].point)
+        : Infinity
+    );
+    const least = Math.min(...heights);
+    if (least > SLIGHT && bends <= most) break;
+    kept.splice(heights.indexOf(least), 1);
+  }
+  return kept;
+}
+
+function heightOver(from: Vec3, point: Vec3, to: Vec3): number {
+  const line = vec.subtract(to, from), offset = vec.subtract(point, from);
+  const share = clamp(vec.dot(offset, line) / (vec.dot(line, line) || 1), 0, 1);
+  return vec.length(vec.addScaled(offset, line, -share));
+}
+
+/** Whether the rope is at a guide, and does not pull away from it. */
+function liesOn(strand: Strand, { at, position }: Guide, outward: Vec3): boolean {
+  const step = 1 / strand.segments;
+  if (vec.distance(strand.pointAt(at), position) > step * strand.length) return false;
+
+  const around = vec.lerp(strand.pointAt(at - step), strand.pointAt(at + step), 0.5);
+  return vec.dot(vec.subtract(around, position), outward) < strand.preset.radius;
+}

@@ -1,0 +1,240 @@
+// Keeps each rope's path from tick to tick. The host moves it on and tells of its bends; a client
+// slides the bends that it was told of. A rope with a free end and no stops has none.
+
+import { vec, type Vec3 } from "../../common/mod.ts";
+import type { PhysicsWorld } from "../../physics/mod.ts";
+import type { PathPublisher } from "../replication/path_publisher.ts";
+import type { Simulation } from "../simulation/simulation.ts";
+import type { Strand } from "../simulation/strand.ts";
+import { ENDS, type RopeState } from "../state.ts";
+import { areSameEdges } from "./bend.ts";
+import { guidesOf, isTaut, outwardAt } from "./guides.ts";
+import { type Path, ropeIn } from "./path.ts";
+import { areSameStops } from "./stops.ts";
+import type { Landmark, Tracer } from "./tracer.ts";
+
+/** Ticks between two looks at where a slack rope's particles have got to. */
+const LOOK_PERIOD = 4;
+/** As a share of its length: particles that would run this far are coming taut on something. */
+const SNAGGED = 0.97;
+
+export class Paths {
+  /** Whether a feature bears a rope. One on a pawn holds nothing otherwise, and may pull through. */
+  isBorne: (strand: Strand) => boolean = () => false;
+
+  readonly #up: Vec3;
+  /** Those whose last step changed nothing, and on a client what each was last told. */
+  #settled = new WeakSet<Path>();
+  #heard = new WeakMap<Strand, unknown>();
+  #levelVersion = -1;
+
+  constructor(
+    private readonly state: RopeState,
+    private readonly simulation: Simulation,
+    private readonly tracer: Tracer,
+    private readonly publisher: PathPublisher,
+    private readonly physics: PhysicsWorld,
+  ) {
+    this.#up = vec.normalize(vec.scale(physics.gravity, -1));
+    state.paths.mirror((rope) => simulation.rouse(simulation.strands.get(rope)));
+    state.net.hook("resync", () => {
+      this.#heard = new WeakMap();
+      for (const strand of simulation.strands.values()) strand.path = undefined;
+      if (state.net.isHost) {
+        for (const strand of simulation.strands.values()) this.#inherit(strand);
+      }
+    });
+  }
+
+  /** Once bodies and pawns have moved, and before the particles do. */
+  step(): void {
+    const { simulation, physics: { engine }, state: { net } } = this;
+    const isLevelNew = engine.staticsVersion !== this.#levelVersion;
+    this.#levelVersion = engine.staticsVersion;
+    for (const strand of isLevelNew ? simulation.strands.values() : []) {
+      if (strand.path?.hasBends) simulation.rouse(strand);
+    }
+
+    for (const strand of simulation.busy) {
+      const before = strand.path;
+      if (!this.#needsPath(strand)) strand.path = undefined;
+      else if (net.isHost) this.#moveOn(strand, isLevelNew);
+      else this.#follow(strand);
+
+      if (net.isHost) this.publisher.publish(strand);
+      if (strand.path !== before || !strand.isAsleep) this.#guide(strand);
+    }
+  }
+
+  /** On the host: a rope has been laid along these routes, one for each leg. */
+  lay(strand: Strand, routes: readonly (readonly Vec3[])[]): void {
+    strand.path = this.#needsPath(strand, true) ? this.tracer.along(strand, routes) : undefined;
+    this.publisher.publish(strand, true);
+    this.#guide(strand);
+  }
+
+  /** On the host: where a rope's nodes are along it. The two ends are always among them. */
+  landmarksOf(strand: Strand): Landmark[] {
+    return strand.path
+      ? this.tracer.landmarksOf(strand, strand.path)
+      : [0, 1].map((at) => ({ at, point: strand.pointAt(at), isBend: false }));
+  }
+
+  /** On the host: a rope's stops have changed. `holds` are its ends' and stops' shares of it. */
+  refit(strand: Strand, holds: readonly number[], bends: readonly Landmark[]): void {
+    strand.path = this.#needsPath(strand) ? this.tracer.refit(strand, holds, bends) : undefined;
+    this.publisher.publish(strand, true);
+    this.#guide(strand);
+  }
+
+  /** On the host: one of a rope's ends has been tied or freed. */
+  retie(strand: Strand): void {
+    const { path } = strand, corners = this.tracer.cornersOf(strand);
+    if (!path || !corners || !fits(path, strand)) return this.#retake(strand, true);
+    strand.path = this.tracer.moveOn(strand, path, corners, false);
+  }
+
+  /** A rope that `isNew` may be about to be borne. */
+  #needsPath(strand: Strand, isNew = false): boolean {
+    const { from, to, stops } = strand.row;
+    if (stops.length > 0) return true;
+    if (from.kind === "free" || to.kind === "free") return false;
+    if (from.kind !== "pawn" && to.kind !== "pawn") return true;
+    return isNew || !this.state.net.isHost || this.isBorne(strand) ||
+      strand.path !== undefined && !strand.hasOverrun;
+  }
+
+  #moveOn(strand: Strand, isLevelNew: boolean): void {
+    const { path, preset, row } = strand;
+    if (!path || !fits(path, strand)) return this.#retake(strand, true);
+
+    const isFixed = path.row === row && row.from.kind === "world" && row.to.kind === "world" &&
+      row.stops.length === 0;
+    const mayRest = this.#settled.has(path) && !isLevelNew && !preset.collidesWithBodies;
+    const corners = mayRest && isFixed ? undefined : this.tracer.cornersOf(strand);
+    if (corners && !(mayRest && path.row === row && isAt(path, corners))) {
+      const next = this.tracer.moveOn(strand, path, corners, isLevelNew);
+      if (isSame(path, next)) this.#settled.add(path);
+      else strand.path = next;
+    }
+    if (!strand.isAsleep) this.#heedParticles(strand);
+  }
+
+  /** While a rope is slack, its particles may leave a bend, or catch on what its path passes clear of. */
+  #heedParticles(strand: Strand): void {
+    const { tick } = this.state.net, length = this.state.lengthOf(strand.id), path = strand.path!;
+    if (path.nodes.some((_, index) => isPhantom(strand, path, index, length))) {
+      return this.#retake(strand, false);
+    }
+    if ((tick + strand.id) % LOOK_PERIOD !== 0) return;
+    if (path.sections.every((section) => section.isLoose || isTaut(section, length))) return;
+    if (path.nodes.some((_, index) => this.#hasLeft(strand, path, index))) {
+      return this.#retake(strand, false);
+    }
+    if (!strand.isStrained) return;
+
+    const taken = this.#fromParticles(strand, false);
+    const isSnagged = taken?.sections.some((section, index) =>
+      section.distance >
+        Math.max(SNAGGED * ropeIn(section, length), path.sections[index].distance + 0.01)
+    );
+    if (isSnagged) strand.path = taken;
+  }
+
+  /** Whether the rope has risen clear of a bend that it lay on. It cannot have tunnelled that way. */
+  #hasLeft(strand: Strand, { nodes }: Path, index: number): boolean {
+    const { kind, point } = nodes[index];
+    if (kind !== "bend" || strand.guides.some(({ position }) => isNear(strand, position, point))) {
+      return false;
+    }
+    const outward = outwardAt(nodes, index),
+      away = vec.subtract(strand.nearestTo(point).point, point);
+    return vec.dot(outward, this.#up) > 0 &&
+      vec.dot(away, outward) > strand.length / strand.segments;
+  }
+
+  #retake(strand: Strand, keepsBends: boolean): void {
+    strand.path = this.#needsPath(strand) ? this.#fromParticles(strand, keepsBends) : undefined;
+  }
+
+  #fromParticles(strand: Strand, keepsBends: boolean): Path | undefined {
+    const { path, row: { stops } } = strand, corners = this.tracer.cornersOf(strand);
+    const known = path && areSameStops(path.row.stops, stops)
+      ? this.landmarksOf(strand)
+      : undefined;
+    const holds = known?.filter(({ isBend }) => !isBend).map(({ at }) => at) ??
+      [0, ...stops.map((_, index) => corners ? strand.nearestTo(corners[index + 1]).at : 0), 1];
+    return this.tracer.refit(
+      strand,
+      holds,
+      known?.filter(({ isBend }) => isBend && keepsBends) ?? [],
+    );
+  }
+
+  /** A new host goes on from the bends that it was told of, where it was told of any. */
+  #inherit(strand: Strand): void {
+    const told = this.state.paths.get(strand.id)?.bends, corners = this.tracer.cornersOf(strand);
+    if (corners && this.#needsPath(strand, true) && (told || this.publisher.tellsSlack(strand))) {
+      strand.path = this.tracer.told(strand, told ?? [], corners);
+    }
+  }
+
+  #follow(strand: Strand): void {
+    const { path, row, id } = strand, told = this.state.paths.get(id);
+    if (!told && row.stops.length === 0) return void (strand.path = undefined);
+
+    const corners = this.tracer.cornersOf(strand);
+    const isNews = !path || path.row !== row || this.#heard.get(strand) !== told;
+    if (!corners || !isNews && !strand.preset.collidesWithBodies && isAt(path, corners)) return;
+
+    const bends = isNews ? told?.bends ?? [] : path.legs.map(({ bends }) => bends);
+    const next = this.tracer.told(strand, bends, corners);
+    this.#heard.set(strand, told);
+    if (isNews || !isSame(path, next)) strand.path = next;
+  }
+
+  #guide(strand: Strand): void {
+    const { path, guides, id } = strand;
+    if (path && path.nodes.length > 2) {
+      strand.guides = guidesOf(strand, path, this.state.lengthOf(id), this.#up);
+    } else if (guides.length > 0) strand.guides = [];
+  }
+}
+
+/** Whether a path has the legs that a rope needs now. */
+function fits({ row: old }: Path, { row }: Strand): boolean {
+  return old === row || areSameStops(old.stops, row.stops) &&
+      ENDS.every((end) => (old[end].kind === "free") === (row[end].kind === "free"));
+}
+
+function isAt({ legs }: Path, corners: readonly Vec3[]): boolean {
+  return legs.every(({ from, to }, index) =>
+    vec.equal(from, corners[index]) && vec.equal(to, corners[index + 1])
+  );
+}
+
+function isSame(a: Path, b: Path): boolean {
+  return a.row === b.row &&
+    a.legs.every((leg, index) => areSameEdges(leg.bends, b.legs[index].bends)) &&
+    a.nodes.every(({ point }, index) => vec.distance(point, b.nodes[index].point) < 1e-9);
+}
+
+function isNear({ length, segments }: Strand, a: Vec3, b: Vec3): boolean {
+  return vec.distance(a, b) < length / segments;
+}
+
+/**
+ * Whether a bend is on a body that crossed the straight line of a slack rope, and not the rope. That
+ * shows as the path comes taut: the particles are nowhere near.
+ */
+function isPhantom(strand: Strand, path: Path, index: number, length: number): boolean {
+  const node = path.nodes[index];
+  if (node.kind !== "bend" || node.body === null) return false;
+  if (strand.guides.some(({ body }) => body === node.body)) return false;
+
+  const section = path.sections.find(({ nodes }) => nodes.includes(node))!;
+  const gap = vec.distance(section.nodes[0].point, section.nodes.at(-1)!.point);
+  const rope = ropeIn(section, length), sag = Math.sqrt(Math.max(0, rope * rope - gap * gap)) / 2;
+  return isTaut(section, length) &&
+    strand.nearestTo(node.point).distance > sag / 2 + length / strand.segments;
+}

@@ -1,0 +1,66 @@
+// From a rope as it was laid, or as its particles lie, to a route that is outside everything. Both
+// are only points, and the lines between them cut corners.
+
+import { vec, type Vec3 } from "../../common/mod.ts";
+import type { Obstacles } from "./obstacles.ts";
+
+/** In m: how far from a surface a point is put. */
+const CLEARANCE = 0.01;
+/** How often a line is halved or led outward, at most. */
+const DEPTH = 4;
+/** A line that leaves a solid by a face this nearly opposite to the one it came in by goes through. */
+const OPPOSITE = -0.995;
+
+/** The route, led round the corners that it cuts. Its ends stay. */
+export function clearRoute(route: readonly Vec3[], obstacles: Obstacles): Vec3[] {
+  const points = route.map((point, index) => {
+    const isEnd = index === 0 || index === route.length - 1;
+    const overlap = isEnd ? undefined : obstacles.overlaps(point, CLEARANCE).at(0);
+    return overlap ? vec.addScaled(point, overlap.normal, overlap.depth) : point;
+  });
+  return points.flatMap((point, index) =>
+    index === 0 ? [point] : [...detour(points[index - 1], point, obstacles, DEPTH), point]
+  );
+}
+
+function detour(from: Vec3, to: Vec3, obstacles: Obstacles, depth: number): Vec3[] {
+  const entry = depth > 0 && obstacles.raycast(from, to, true);
+  const exit = entry && obstacles.raycast(to, from, true);
+  if (!entry || !exit) return [];
+
+  let middle = vec.lerp(entry.point, exit.point, 0.5);
+  if (entry.static === exit.static && entry.body === exit.body) {
+    const facing = vec.dot(entry.normal, exit.normal);
+    if (facing < OPPOSITE) return [];
+
+    // To where the planes of the two faces meet, and a little beyond.
+    const [first, second] = [entry, exit].map(({ point, normal }) =>
+      vec.dot(vec.subtract(point, middle), normal) + CLEARANCE
+    );
+    const share = 1 - facing * facing < 1e-6
+      ? 0
+      : (second - facing * first) / (1 - facing * facing);
+    middle = vec.addScaled(middle, entry.normal, first - facing * share);
+    middle = vec.addScaled(middle, exit.normal, share);
+  }
+  return [
+    ...detour(from, middle, obstacles, depth - 1),
+    middle,
+    ...detour(middle, to, obstacles, depth - 1),
+  ];
+}
+
+/** Shares out `vias` among the legs between `corners`, in order, each where it is least out of the way. */
+export function routesBetween(corners: readonly Vec3[], vias: readonly Vec3[]): Vec3[][] {
+  const routes = corners.slice(0, -1).map((corner) => [corner]);
+  let leg = 0;
+  for (const via of vias) {
+    const costs = routes.map((route, index) => {
+      const from = route.at(-1)!, to = corners[index + 1];
+      return vec.distance(from, via) + vec.distance(via, to) - vec.distance(from, to);
+    });
+    leg = costs.indexOf(Math.min(...costs.slice(leg)), leg);
+    routes[leg].push(via);
+  }
+  return routes.map((route, index) => [...route, corners[index + 1]]);
+}

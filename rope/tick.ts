@@ -1,0 +1,55 @@
+// A tick of ropes, in order. The constraints are set from the paths and solved before each of the
+// engine's steps. Then the paths follow the bodies, and the particles follow the paths.
+
+import type { Cutter } from "./cutting/cutter.ts";
+import type { Cleanup, HostParts } from "./editing/cleanup.ts";
+import type { Commands } from "./editing/commands.ts";
+import type { Knots } from "./load/knots.ts";
+import type { Loads } from "./load/loads.ts";
+import type { Corrector } from "./replication/corrector.ts";
+
+interface TickParts extends HostParts {
+  readonly knots: Knots;
+  readonly loads: Loads;
+  readonly cleanup: Cleanup;
+  readonly commands: Commands;
+  readonly cutter: Cutter;
+  readonly corrector: Corrector;
+}
+
+export function runTicks(parts: TickParts): void {
+  const { state, bodies, simulation, paths, knots, loads, publisher } = parts;
+  const { cleanup, commands, cutter, corrector } = parts, { net } = state, { rigging } = commands;
+
+  // Changes come before the step, where a client too applies them.
+  net.step("prepare", {
+    host() {
+      cutter.tear();
+      cleanup.tidy((rope) => commands.remove(rope));
+      for (const strand of simulation.busy) if (strand.row.stops.length > 0) rigging.runOut(strand);
+      if (knots.all.size > 0) rigging.loosen(knots.below(bodies.seam.fallLimit), true);
+    },
+  });
+
+  bodies.seam.substep({
+    start: () => loads.startTick(),
+    wanted: () => loads.substeps,
+    before: (seconds) => loads.solve(seconds),
+    after: (seconds) => knots.step(seconds),
+  });
+
+  net.step("follow", {
+    host() {
+      knots.publish();
+      cleanup.replant();
+      paths.step();
+      simulation.step();
+      publisher.publish();
+    },
+    client() {
+      paths.step();
+      simulation.step();
+      corrector.correct();
+    },
+  });
+}
