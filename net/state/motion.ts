@@ -1,5 +1,5 @@
-// Motion fills the rest of a packet. For each stream in turn it lists samples by rising id, each as
-// its change from a sample that the client has acknowledged. Carrying that baseline forward by its
+// Motion fills the rest of a packet. For each stream that has any, it lists samples by rising id,
+// each as its change from a sample that the client has acknowledged. Carrying that baseline forward by its
 // own trend was measured: a round trip is too long for it, and it saved 2% of the bytes.
 
 import type { Id } from "../../common/mod.ts";
@@ -24,12 +24,15 @@ export interface Update {
 /** `updates` are in the streams' order, and then by id. */
 export function writeMotion(writer: BitWriter, replica: Replica, updates: readonly Update[]): void {
   // Samples that were acknowledged together have the same timing, which is then written once.
-  let next = 0, lastAge = 0, lastSpan = 0;
+  let next = 0, lastAge = 0, lastSpan = 0, lastPlace = -1;
 
-  for (const stream of replica.streams) {
+  while (writer.flag(next < updates.length)) {
+    const { stream } = updates[next], place = replica.streams.indexOf(stream);
     let lastId = -1, lastStep = 1;
+    writer.count(place - lastPlace - 1);
+    lastPlace = place;
 
-    while (writer.flag(updates[next]?.stream === stream)) {
+    do {
       const update = updates[next++], start = writer.length - 1;
       const { id, sample, baseline } = update, step = id - lastId;
       if (writer.flag(step !== lastStep)) writer.count(step - 1);
@@ -48,7 +51,7 @@ export function writeMotion(writer: BitWriter, replica: Replica, updates: readon
       lastStep = step;
       lastAge = age;
       lastSpan = span;
-    }
+    } while (writer.flag(updates[next]?.stream === stream));
   }
 }
 

@@ -27,11 +27,13 @@ export class MotionReceiver {
     const samples: [number, Id, Sample<unknown>][] = [];
     let age = 0, span = 0;
 
-    this.#replica.streams.forEach((stream, place) => {
-      const start = reader.position;
+    for (let place = -1; reader.flag();) {
+      const start = reader.position - 1,
+        stream = this.#replica.streams.at(place += 1 + reader.count());
+      if (!stream) throw new Malformed("a stream is unknown");
       let lastId = -1, step = 1;
 
-      while (reader.flag()) {
+      do {
         if (reader.flag()) step = 1 + reader.count();
         const id = (lastId += step) as Id;
         if (id > MAX_ID) throw new Malformed("an id is too large");
@@ -52,9 +54,9 @@ export class MotionReceiver {
         const value = readChange(reader, stream.field, base);
         generation ??= baseline?.generation ?? 0;
         samples.push([place, id, { tick: at, value, generation, resting: false }]);
-      }
+      } while (reader.flag());
       this.#traffic.add(stream.name, reader.position - start);
-    });
+    }
 
     return () => {
       for (const [place, id, sample] of samples) this.#keep(place, id, sample);

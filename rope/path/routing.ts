@@ -10,6 +10,8 @@ const CLEARANCE = 0.01;
 const DEPTH = 4;
 /** A line that leaves a solid by a face this nearly opposite to the one it came in by goes through. */
 const OPPOSITE = -0.995;
+/** In m: anything wider that a line goes through is a wall. */
+const WIDEST_BEAM = 1;
 
 /** The route, led round the corners that it cuts. Its ends stay. */
 export function clearRoute(route: readonly Vec3[], obstacles: Obstacles): Vec3[] {
@@ -18,12 +20,21 @@ export function clearRoute(route: readonly Vec3[], obstacles: Obstacles): Vec3[]
     const overlap = isEnd ? undefined : obstacles.overlaps(point, CLEARANCE).at(0);
     return overlap ? vec.addScaled(point, overlap.normal, overlap.depth) : point;
   });
-  return points.flatMap((point, index) =>
-    index === 0 ? [point] : [...detour(points[index - 1], point, obstacles, DEPTH), point]
-  );
+  return points.flatMap((to, index) => {
+    if (index === 0) return [to];
+    const from = points[index - 1], inside = points[index - 2] ?? points.at(index + 1);
+    return [...detour(from, to, inside, obstacles, DEPTH), to];
+  });
 }
 
-function detour(from: Vec3, to: Vec3, obstacles: Obstacles, depth: number): Vec3[] {
+/** `inside` is a point on the inner side of the turn that the line is part of. */
+function detour(
+  from: Vec3,
+  to: Vec3,
+  inside: Vec3 | undefined,
+  obstacles: Obstacles,
+  depth: number,
+): Vec3[] {
   const entry = depth > 0 && obstacles.raycast(from, to, true);
   const exit = entry && obstacles.raycast(to, from, true);
   if (!entry || !exit) return [];
@@ -31,7 +42,9 @@ function detour(from: Vec3, to: Vec3, obstacles: Obstacles, depth: number): Vec3
   let middle = vec.lerp(entry.point, exit.point, 0.5);
   if (entry.static === exit.static && entry.body === exit.body) {
     const facing = vec.dot(entry.normal, exit.normal);
-    if (facing < OPPOSITE) return [];
+    if (facing < OPPOSITE) {
+      return inside ? sidestep(entry.point, exit.point, inside, obstacles) : [];
+    }
 
     // To where the planes of the two faces meet, and a little beyond.
     const [first, second] = [entry, exit].map(({ point, normal }) =>
@@ -44,10 +57,25 @@ function detour(from: Vec3, to: Vec3, obstacles: Obstacles, depth: number): Vec3
     middle = vec.addScaled(middle, exit.normal, share);
   }
   return [
-    ...detour(from, middle, obstacles, depth - 1),
+    ...detour(from, middle, inside, obstacles, depth - 1),
     middle,
-    ...detour(middle, to, obstacles, depth - 1),
+    ...detour(middle, to, inside, obstacles, depth - 1),
   ];
+}
+
+/** Leads a line that goes right through a beam round the outer side of it. A wall it stays in. */
+function sidestep(entry: Vec3, exit: Vec3, inside: Vec3, obstacles: Obstacles): Vec3[] {
+  const along = vec.normalize(vec.subtract(exit, entry)), inward = vec.subtract(inside, entry);
+  const outward = vec.normalize(
+    vec.addScaled(vec.scale(inward, -1), along, vec.dot(inward, along)),
+  );
+  const middle = vec.lerp(entry, exit, 0.5);
+  const side = obstacles.raycast(vec.addScaled(middle, outward, WIDEST_BEAM), middle, true);
+  if (!side) return [];
+
+  const aside = vec.scale(outward, (1 - side.fraction) * WIDEST_BEAM + CLEARANCE);
+  return [vec.addScaled(entry, along, -CLEARANCE), vec.addScaled(exit, along, CLEARANCE)]
+    .map((point) => vec.add(point, aside));
 }
 
 /** Shares out `vias` among the legs between `corners`, in order, each where it is least out of the way. */

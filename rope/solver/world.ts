@@ -17,6 +17,7 @@ import { type GripPin, Rope } from "./rope.ts";
 import type { ColliderHandle, GripHandle, NearestPoint, PointArray } from "./rope_world.ts";
 import type { RopeBounds, RopeContact, RopeHandle, RopePeak, RopeWorld } from "./rope_world.ts";
 import { ActiveSet } from "./storage/active_set.ts";
+import { containDivergence } from "./divergence.ts";
 import { hasTeleported, prepare, steer, weigh } from "./steering.ts";
 
 const SUBSTEPS_PER_SECOND = 240;
@@ -81,9 +82,10 @@ export class World implements RopeWorld {
     // The allowance keeps a tick that is a hair long from paying for another substep.
     const substeps = Math.ceil(seconds * SUBSTEPS_PER_SECOND - 0.1);
     for (let size = 0; size < batchLists.length; size++) {
-      const batches = batchLists[size]?.batches;
-      for (let index = 0; batches && index < batches.length; index++) {
-        this.#engine.step(batches[index], substeps);
+      const list = batchLists[size];
+      for (let index = 0; list && index < list.batches.length; index++) {
+        this.#engine.step(list.batches[index], substeps);
+        for (let lane = 0; lane < 4; lane++) containDivergence(list.ropeIn(index, lane));
       }
     }
 

@@ -16,8 +16,8 @@ function bytesOver(game, client, seconds) {
   return ropeBytes(client) - before;
 }
 
-/** With no ropes at all, a packet spends half a byte on saying so: 20 bytes in 2 s. */
-const SILENCE = 21;
+/** A packet says nothing of a stream that has nothing new. */
+const SILENCE = 0;
 
 Deno.test("twenty kicked ropes stay within 5 cm on 4,000 bytes a second", async () => {
   const clock = defineFeature({ name: "drawTick", version: 1, setup: (net) => () => net.drawTick });

@@ -11,7 +11,7 @@ const STILL_SPEED = 0.01;
 interface Group {
   readonly ropes: Rope[];
   /** Indexed by size, with gaps. */
-  readonly batchLists: (BatchList | undefined)[];
+  readonly batchLists: (BatchList<Rope> | undefined)[];
 }
 
 export class ActiveSet {
@@ -26,7 +26,7 @@ export class ActiveSet {
   add(rope: Rope): void {
     const { ropes, batchLists } = rope.isAwake ? this.awake : this.asleep;
     const size = Math.ceil(rope.segments / SIZE_STEP);
-    (batchLists[size] ??= new BatchList(this.#heap, size * SIZE_STEP)).put(rope);
+    (batchLists[size] ??= new BatchList<Rope>(this.#heap, size * SIZE_STEP)).put(rope);
     rope.listIndex = ropes.push(rope) - 1;
   }
 

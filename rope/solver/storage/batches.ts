@@ -14,9 +14,9 @@ export interface Batched {
 }
 
 /** Putting a rope on or taking it off moves at most one other rope. */
-export class BatchList {
+export class BatchList<Rope extends Batched = Batched> {
   readonly batches: number[] = [];
-  readonly #ropes: Batched[] = [];
+  readonly #ropes: Rope[] = [];
   readonly #heap: Heap;
   readonly #bytes: number;
 
@@ -26,7 +26,7 @@ export class BatchList {
   }
 
   /** Gives the rope a lane. If it is on another batch list, its contents come with it. */
-  put(rope: Batched): void {
+  put(rope: Rope): void {
     const slot = this.#ropes.length;
     if (slot % 4 === 0) {
       this.batches.push(this.#heap.allocate(this.#bytes));
@@ -44,7 +44,7 @@ export class BatchList {
     rope.address = address;
   }
 
-  take(rope: Batched): void {
+  take(rope: Rope): void {
     const last = this.#ropes.pop()!;
     const freed = last.address;
     if (last !== rope) {
@@ -57,6 +57,11 @@ export class BatchList {
 
     if (this.#ropes.length % 4 === 0) this.#heap.free(this.batches.pop()!);
     else this.#empty(freed);
+  }
+
+  /** The rope in one of a batch's four lanes, if there is one. */
+  ropeIn(batch: number, lane: number): Rope | undefined {
+    return this.#ropes[4 * batch + lane];
   }
 
   #addressOf(slot: number): number {
