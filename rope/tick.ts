@@ -7,6 +7,7 @@ import type { Commands } from "./editing/commands.ts";
 import type { Knots } from "./load/knots.ts";
 import type { Loads } from "./load/loads.ts";
 import type { Corrector } from "./replication/corrector.ts";
+import { Trembling } from "./simulation/trembling.ts";
 
 interface TickParts extends HostParts {
   readonly knots: Knots;
@@ -20,6 +21,8 @@ interface TickParts extends HostParts {
 export function runTicks(parts: TickParts): void {
   const { state, bodies, simulation, paths, knots, loads, publisher } = parts;
   const { cleanup, commands, cutter, corrector } = parts, { net } = state, { rigging } = commands;
+
+  const trembling = new Trembling(simulation.world);
 
   // Changes come before the step, where a client too applies them.
   net.step("prepare", {
@@ -44,6 +47,7 @@ export function runTicks(parts: TickParts): void {
       cleanup.replant();
       paths.step();
       simulation.step();
+      trembling.settle(simulation.busy, net.tick);
       publisher.publish();
     },
     client() {

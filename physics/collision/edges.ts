@@ -6,7 +6,7 @@ import { backendOf } from "../backend.ts";
 import { facetsOf } from "../shapes/facets.ts";
 import type { Shape } from "../shapes/shape.ts";
 import type { PhysicsWorld } from "../world.ts";
-import { type Bounds, boundsBetween, SweptBounds } from "./bounds.ts";
+import { emptyBounds, SweptBounds } from "./bounds.ts";
 import type { Solid } from "./solid.ts";
 import { emptyTriangle, type Triangle, Triangles } from "./triangles.ts";
 
@@ -22,6 +22,7 @@ export interface Edge {
 }
 
 const facet = /* @__PURE__ */ emptyTriangle();
+const bounds = /* @__PURE__ */ emptyBounds();
 const path = /* @__PURE__ */ new SweptBounds();
 const known = /* @__PURE__ */ new WeakMap<Shape | Solid, Triangles>();
 
@@ -32,7 +33,7 @@ export function edgesOfLevel(
   triangle: Triangle,
   reach: number,
 ): Edge[] {
-  const { bounds, travel } = enclose(triangle, reach);
+  const travel = enclose(triangle, reach);
   return backendOf(physics).scene.near(bounds, travel, { mask, bodies: false }).flatMap((solid) => {
     const { collider } = solid, { shape } = collider;
     if (shape.kind !== "mesh" && !known.has(solid)) {
@@ -45,7 +46,7 @@ export function edgesOfLevel(
 /** The same for one shape, all in its own frame. */
 export function edgesOfShape(shape: Shape, triangle: Triangle, reach: number): Edge[] {
   if (!known.has(shape)) known.set(shape, new Triangles(facetsOf(shape), pose.identity()));
-  const { bounds, travel } = enclose(triangle, reach);
+  const travel = enclose(triangle, reach);
   return edgesOf(known.get(shape)!, triangle, reach, path.set(bounds, travel));
 }
 
@@ -88,16 +89,22 @@ function isWithin(point: Vec3, triangle: Triangle, normal: Vec3, reach: number):
   return isInside;
 }
 
-/** A box that covers a triangle as it travels its longest side: far less than the bounds of it. */
-function enclose(triangle: Triangle, reach: number): { bounds: Bounds; travel: Vec3 } {
-  const sides = triangle.map((corner, side) => vec.subtract(triangle[(side + 1) % 3], corner));
-  const lengths = sides.map(vec.length), longest = lengths.indexOf(Math.max(...lengths));
-  const start = triangle[longest], travel = sides[longest];
+/**
+ * Fills `bounds` with a box that covers a triangle as it travels the longest side, and returns that
+ * side. It sweeps far less than the triangle's own bounds.
+ */
+function enclose([a, b, c]: Triangle, reach: number): Vec3 {
+  const ab = vec.distance(a, b), bc = vec.distance(b, c), ca = vec.distance(c, a);
+  const [start, end, third] = ab >= bc && ab >= ca ? [a, b, c] : bc >= ca ? [b, c, a] : [c, a, b];
+  const travel = vec.subtract(end, start);
+  const share = vec.dot(vec.subtract(third, start), travel) / vec.dot(travel, travel);
 
-  const third = vec.subtract(triangle[(longest + 2) % 3], start);
-  const aside = vec.addScaled(third, travel, -vec.dot(third, travel) / vec.dot(travel, travel));
-  const middle = vec.addScaled(start, aside, 0.5);
-  const [x, y, z] = [aside.x, aside.y, aside.z].map((width) => Math.abs(width) / 2 + reach);
-  const half = vec.of(x, y, z);
-  return { bounds: boundsBetween(vec.subtract(middle, half), vec.add(middle, half)), travel };
+  const aside = vec.addScaled(third, travel, -share);
+  bounds[0] = Math.min(start.x, aside.x) - reach;
+  bounds[1] = Math.min(start.y, aside.y) - reach;
+  bounds[2] = Math.min(start.z, aside.z) - reach;
+  bounds[3] = Math.max(start.x, aside.x) + reach;
+  bounds[4] = Math.max(start.y, aside.y) + reach;
+  bounds[5] = Math.max(start.z, aside.z) + reach;
+  return travel;
 }

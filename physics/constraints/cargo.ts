@@ -18,11 +18,8 @@ export class Cargo {
     private readonly burdens: Burdens,
   ) {}
 
-  /** Called on each tick in which an island is awake. */
+  /** Called on each tick in which an island labours. */
   weigh(island: Island, seconds: number): void {
-    if (!island.isReeling) return void this.#sinceWeighed.delete(island);
-    if (!island.isLabouring) return;
-
     const since = (this.#sinceWeighed.get(island) ?? Infinity) + seconds;
     this.#sinceWeighed.set(island, since < WEIGHING_INTERVAL ? since : 0);
     if (since < WEIGHING_INTERVAL) return;
@@ -41,6 +38,6 @@ export class Cargo {
       }
     }
     // A body that only brushes past comes and goes, and a winch that followed it would pump.
-    island.cargo = Math.max(cargo, since < Infinity ? island.cargo : 0);
+    island.cargo = Math.max(cargo, island.cargo);
   }
 }

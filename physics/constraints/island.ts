@@ -27,7 +27,7 @@ const MOST_REVISIONS = 8;
 
 /** Dynamic bodies that constraints join. They are solved, woken and put to sleep together. */
 export class Island {
-  /** In kg: what lies or stands on its bodies, when last weighed. */
+  /** In kg: the most that has lain or stood on its bodies since it last slept. */
   cargo = 0;
 
   readonly #equations: Equations;
@@ -51,10 +51,6 @@ export class Island {
     this.#equations = new Equations(constraints.flatMap(({ rows }) => rows), first);
   }
 
-  get isReeling(): boolean {
-    return this.constraints.some(({ isReeling }) => isReeling);
-  }
-
   /** Whether a rope is being shortened against enough tension to slow it. */
   get isLabouring(): boolean {
     const { strength } = this.#substep;
@@ -69,6 +65,7 @@ export class Island {
       disturbed ||= body.disturbed;
       if (masses.isAwake(body.id)) awake++;
     }
+    if (awake === 0) this.cargo = 0;
     if (!disturbed && awake === 0) return false;
 
     for (const body of this.bodies) {

@@ -27,8 +27,10 @@ export const LEAST_STRETCH = 1e-5;
 
 /** The most, in metres, that is pulled back from at full strength. The motor lends the rest. */
 const MOST_ERROR = 0.05;
-/** The error, in metres, that a change to a constraint may add. */
-const ERROR_FROM_CHANGE = 0.0002;
+/** The error, in metres, that a substep may add with no push from the engine to account for it. */
+const ERROR_FROM_ROUNDING = 0.0002;
+/** In m/s: an error that shrinks faster has stopped its load, and would go on to toss it. */
+const FASTEST_RECOIL = 0.3;
 /** A cord that is suddenly stretched pulls at once, with at most the energy for this many m/s. */
 const MOST_SNAP = 10;
 /** A cord can be drawn tight with this many newtons more than its load needs, as a sling is. */
@@ -74,13 +76,14 @@ export class LengthConstraint implements Constraint {
   readonly #row = new Row();
   readonly #motor: Motor;
   #capstans: Capstan[] = [];
-  /** Whether it was set to something else since it was last solved. */
-  #isAltered = true;
 
   #distance = 0;
   #stretch = 0;
+  /** In metres: the most that contacts and other forces can have added in the last substep. */
+  #pushed = 0;
   /** In m/s: what swinging adds to the speed at which it lengthens, and all of that speed. */
   #swing = 0;
+  #lastSwing = 0;
   #parting = 0;
   #substep = 1;
   #timeInTick = 0;
@@ -110,7 +113,6 @@ export class LengthConstraint implements Constraint {
 
   define(definition: LengthDefinition, nodes: readonly Node[]): void {
     this.isDisturbed ||= !this.#resembles(definition, LEAST_SHIFT);
-    this.#isAltered = true;
     this.#definition = definition;
     this.nodes = nodes;
     this.#capstans = findCapstans(nodes, this.#capstans);
@@ -122,7 +124,7 @@ export class LengthConstraint implements Constraint {
   startTick(seconds: number): void {
     const { length, drive } = this.#definition;
     this.#timeInTick = 0;
-    for (const node of this.nodes) if (node.startTick()) this.isDisturbed = this.#isAltered = true;
+    for (const node of this.nodes) if (node.startTick()) this.isDisturbed = true;
     this.#motor.startTick(length, seconds, !drive);
   }
 
@@ -135,7 +137,6 @@ export class LengthConstraint implements Constraint {
   shortenSubsteps(times: number): void {
     if (this.force === 0 || this.sag <= 0) return;
     this.#stretch -= this.sag * (1 - 1 / (times * times));
-    this.#isAltered = true;
   }
 
   measure({ seconds, drag }: Substep): void {
@@ -148,7 +149,7 @@ export class LengthConstraint implements Constraint {
     }
     for (const capstan of capstans) capstan.grip = 0;
     this.#substep = seconds;
-    this.#distance = 0;
+    this.#distance = this.#pushed = 0;
 
     // `passed` counts the capstans before a span, whose rows act on it too.
     for (let span = 0, passed = 0, impulse = rows[0].impulse; span < nodes.length - 1; span++) {
@@ -167,6 +168,7 @@ export class LengthConstraint implements Constraint {
       }
       if (from.body && from.body === to.body) continue;
 
+      this.#pushed += (from.pushed + to.pushed) * seconds;
       const swing = swingOf(from, to, length, seconds);
       for (let i = 0; i <= passed; i++) {
         rows[i].add(from, unit, 1);
@@ -178,7 +180,11 @@ export class LengthConstraint implements Constraint {
       from.load?.brace(impulse / seconds, reach, from.arm, most, to.load ? null : to.velocity);
       to.load?.brace(impulse / seconds, reach, to.arm, most, from.load ? null : from.velocity);
     }
+    // A swing changes slowly. What is sudden is a whip, which the coming pull will end.
+    const swing = rows[0].demand, steady = Math.min(swing, this.#lastSwing);
+    for (const row of rows) row.demand *= swing > 0 ? Math.max(steady, 0) / swing : 1;
     this.#swing = rows[0].demand;
+    this.#lastSwing = swing;
     if (this.#motor.isRunning) this.#row.markDrawn();
   }
 
@@ -250,29 +256,31 @@ export class LengthConstraint implements Constraint {
 
     this.#timeInTick += seconds;
     this.tension += (this.force - this.tension) * seconds / this.#timeInTick;
-    this.isDisturbed = this.#isAltered = false;
+    this.isDisturbed = false;
   }
 
   release(): void {
     this.tension = this.force = this.#motor.lent = 0;
     for (const row of this.rows) row.impulse = 0;
-    this.isDisturbed = this.#isAltered = true;
+    this.isDisturbed = true;
   }
 
   /**
    * Splits the distance beyond its length into stretch, which pulls, and what the motor lends, so
-   * that nothing is flung by an anchor that jumps or a length that is suddenly less.
+   * that nothing is flung by an anchor that jumps, a length that is suddenly less or a bend that is
+   * found late. Only what the engine pushed is pulled back from: that is how it bears a load which
+   * lies on one of its bodies, and which it does not know of.
    */
   #lend(islandMass: number, mobility: number): void {
     const { compliance, maxForce, drive } = this.#definition, motor = this.#motor;
     const beyond = this.#distance - motor.length;
-    const elastic = Math.min(
+    const elastic = LEAST_STRETCH / islandMass * this.force + Math.min(
       Math.max(MOST_SNAP * Math.sqrt(compliance / mobility), compliance * this.force * 1.5),
       compliance > 0 ? compliance * maxForce : 0,
     );
-    const error = this.#isAltered
-      ? clamp(this.#stretch - elastic, 0, MOST_ERROR) + ERROR_FROM_CHANGE
-      : MOST_ERROR;
+    const isRecoiling = beyond - motor.lent < this.#stretch - FASTEST_RECOIL * this.#substep;
+    const grown = Math.max(0, this.#stretch - elastic) + this.#pushed;
+    const error = ERROR_FROM_ROUNDING + (isRecoiling ? 0 : Math.min(grown, MOST_ERROR));
 
     const least = drive && drive.speed > 0 ? -Infinity : 0;
     motor.lent = Math.max(least, Math.min(motor.lent, beyond), beyond - elastic - error);

@@ -32,6 +32,12 @@ export class Node {
     return this.body?.mode === "dynamic" ? this.body : null;
   }
 
+  /** In m/s: the most by which the engine changed its velocity in the last substep. */
+  get pushed(): number {
+    const { load } = this;
+    return load ? load.pushed + load.spun * vec.length(this.arm) : 0;
+  }
+
   /** Says whether the node is being moved by something other than the solver. */
   startTick(): boolean {
     if (this.body?.mode === "kinematic") {

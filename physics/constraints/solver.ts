@@ -95,7 +95,7 @@ export class ConstraintSolver {
         body.watchForRest(seconds);
         body.riders = this.#burdens.riders(body.id);
       }
-      this.#cargo.weigh(island, seconds);
+      if (island.isLabouring) this.#cargo.weigh(island, seconds);
       rate = Math.max(rate, island.rateWanted(seconds));
     }
     this.#settling.tick(this.#islands, seconds);

@@ -76,8 +76,11 @@ export class TiedBody {
   readonly #earlier = [pose.identity(), pose.identity()];
   #tick = 1;
 
-  /** The velocity that the last substep was to leave it with, if a constraint pulled on it then. */
+  /** In m/s and rad/s: how far its motion is from what the last substep was to leave it with. */
+  pushed = 0;
+  spun = 0;
   readonly #lastLinear = vec.of();
+  readonly #lastAngular = vec.of();
   #wasPulled = false;
 
   readonly #ownInverseInertia = vec.of();
@@ -134,6 +137,8 @@ export class TiedBody {
   read(): void {
     this.masses.pose(this.id, this.pose);
     this.masses.motion(this.id, this.motion);
+    this.pushed = vec.distance(this.motion.linear, this.#lastLinear);
+    this.spun = vec.distance(this.motion.angular, this.#lastAngular);
     this.swayStiffness = this.turnStiffness = 0;
     this.drag = -1;
     this.anchors = 0;
@@ -203,11 +208,11 @@ export class TiedBody {
    */
   write(gravity: Vec3, seconds: number, topSpeed: number): void {
     this.#wasPulled = this.pulled;
-    if (!this.pulled) return;
-
     const speed = vec.length(this.motion.linear), most = Math.max(topSpeed, this.freeSpeed);
     if (speed > most) scale(this.motion.linear, most / speed);
     vec.copy(this.motion.linear, this.#lastLinear);
+    vec.copy(this.motion.angular, this.#lastAngular);
+    if (!this.pulled) return;
 
     addScaled(this.motion.linear, gravity, -seconds);
     this.masses.setMotion(this.id, this.motion);

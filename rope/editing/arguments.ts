@@ -55,7 +55,12 @@ export const readEnd: Rule<GivenEnd> = (value, key) => {
     return { anchor: { kind: "rope", ...place } };
   }
   if (!("x" in given || "y" in given || "z" in given)) {
-    throw invalid(key, "a point, or an object with body, pawn, rope, moving or free", value);
+    const kinds = "a point, or an object with body, pawn, rope, moving or free";
+    throw invalid(
+      key,
+      kinds,
+      typeof value === "object" && value ? Object.keys(value).join(", ") : value,
+    );
   }
   return { anchor: { kind: "world", point: readPoint(value, key) } };
 };

@@ -5,7 +5,8 @@
 import { pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { Triangle } from "../../physics/mod.ts";
 import { type Bend, SKIN, worldPoint } from "./bend.ts";
-import { hasMoved, type Obstacle } from "./obstacles.ts";
+import type { Obstacle } from "./obstacles.ts";
+import { distanceToSpan } from "./polyline.ts";
 
 /** In m: how far a bend's line runs on past its edge, so that one which slides off is clear of it. */
 const OVERHANG = 2 * SKIN;
@@ -73,8 +74,13 @@ export function sweep(
   still: readonly Obstacle[],
   moving: readonly Obstacle[],
 ): Caught[] {
-  const caught = sweepPast(before, now, still);
-  for (const obstacle of moving.filter(hasMoved)) {
+  const travel = Math.max(vec.distance(before[0], now[0]), vec.distance(before[1], now[1]));
+  const isNear = ({ radius, before: was, now: { position } }: Obstacle) =>
+    distanceToSpan(position, now[0], now[1]) <=
+      radius + travel + vec.distance(was.position, position) + SKIN;
+
+  const caught = travel > 0 ? sweepPast(before, now, still.filter(isNear)) : [];
+  for (const obstacle of moving.filter(isNear)) {
     // As the obstacle sees it, the span started from where it would be had it been carried along.
     const [from, to] = before.map((end) =>
       pose.toWorld(obstacle.now, pose.toLocal(obstacle.before, end))

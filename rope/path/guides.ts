@@ -5,9 +5,13 @@
 import { type BodyId, clamp, vec, type Vec3 } from "../../common/mod.ts";
 import type { Strand } from "../simulation/strand.ts";
 import { type Path, type PathNode, ropeIn, type Section } from "./path.ts";
+import { distanceToSpan } from "./polyline.ts";
 
 /** As a share of its length: a section with less slack counts as taut. */
 export const LITTLE_SLACK = 0.005;
+
+/** As a share of its length: the slack that each span of a slack section has at least. */
+const LEAST_EASE = 0.01;
 
 /** In m: a bend that stands out less from its neighbours is not worth a particle. */
 const SLIGHT = 0.01;
@@ -55,20 +59,23 @@ export function guidesOf(strand: Strand, path: Path, length: number, up: Vec3): 
 
 /** The share of the rope that is at each of a section's nodes. */
 export function sharesAlong(strand: Strand, section: Section, length: number): number[] {
-  const { nodes, start, end, distance } = section, slack = ropeIn(section, length) - distance;
-  const perMetre = (end - start) / (distance + Math.max(slack, 0) || 1);
+  const { nodes, start, end, distance } = section,
+    rope = Math.max(ropeIn(section, length), distance);
+  // No span is left dead straight while another has rope to spare.
+  const eased = distance > 0 ? Math.min(rope / distance, 1 + LEAST_EASE) : 1;
+  const spare = isTaut(section, length) ? 0 : rope - eased * distance;
   let along = 0, used = 0;
 
   return nodes.map(({ point, at }, index) => {
-    if (index > 0) along += vec.distance(nodes[index - 1].point, point);
+    if (index > 0) along += eased * vec.distance(nodes[index - 1].point, point);
     if (at !== undefined) return at;
-    if (isTaut(section, length)) return start + (end - start) * along / distance;
 
-    // Each span keeps the slack that it has, unless another needs it.
-    if (slack > 0) {
-      used = clamp((strand.nearestTo(point).at - start) / perMetre - along, used, slack);
+    // Beyond that, each keeps the slack that it has, unless another needs it.
+    if (spare > 0) {
+      const there = rope * (strand.nearestTo(point).at - start) / (end - start || 1);
+      used = clamp(there - along, used, spare);
     }
-    return Math.min(start + (along + used) * perMetre, end);
+    return Math.min(start + (end - start) * (along + used) / rope, end);
   });
 }
 
@@ -91,7 +98,11 @@ export function standingOut(
   for (; bends > 0; bends--) {
     const heights = kept.map((index, place) =>
       nodes[index].kind === "bend"
-        ? heightOver(nodes[kept[place - 1]].point, nodes[index].point, nodes[kept[place + 1]].point)
+        ? distanceToSpan(
+          nodes[index].point,
+          nodes[kept[place - 1]].point,
+          nodes[kept[place + 1]].point,
+        )
         : Infinity
     );
     const least = Math.min(...heights);
@@ -99,12 +110,6 @@ export function standingOut(
     kept.splice(heights.indexOf(least), 1);
   }
   return kept;
-}
-
-function heightOver(from: Vec3, point: Vec3, to: Vec3): number {
-  const line = vec.subtract(to, from), offset = vec.subtract(point, from);
-  const share = clamp(vec.dot(offset, line) / (vec.dot(line, line) || 1), 0, 1);
-  return vec.length(vec.addScaled(offset, line, -share));
 }
 
 /** Whether the rope is at a guide, and does not pull away from it. */

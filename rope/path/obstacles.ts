@@ -24,6 +24,8 @@ export interface Obstacle {
   /** Where it was when the rope last moved, and where it is. */
   readonly before: Pose;
   readonly now: Pose;
+  /** In m: none of it is farther from its origin. */
+  readonly radius: number;
   /** The coefficient of friction of a bend on it. */
   readonly friction: number;
   /** Whether a rope's pull acts on it. */
@@ -64,6 +66,7 @@ export class Obstacles {
       body: null,
       before: ORIGIN,
       now: ORIGIN,
+      radius: Infinity,
       friction: preset.wrapFriction,
       isBorne: false,
       edgesThrough: (triangle) => edgesOfLevel(physics, preset.collisionMask, triangle, REACH),
@@ -118,6 +121,7 @@ export class Obstacles {
       body,
       before,
       now,
+      radius: vec.length(halfExtent(info.shape)),
       friction: isBorne ? preset.friction : preset.wrapFriction,
       isBorne,
       edgesThrough: (triangle) => edgesOfShape(info.shape, triangle, REACH),

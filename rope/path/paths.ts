@@ -13,7 +13,7 @@ import { type Path, ropeIn } from "./path.ts";
 import { areSameStops } from "./stops.ts";
 import type { Landmark, Tracer } from "./tracer.ts";
 
-/** Ticks between two looks at where a slack rope's particles have got to. */
+/** Ticks between two looks at where a rope's particles have got to. */
 const LOOK_PERIOD = 4;
 /** As a share of its length: particles that would run this far are coming taut on something. */
 const SNAGGED = 0.97;
@@ -63,6 +63,7 @@ export class Paths {
 
       if (net.isHost) this.publisher.publish(strand);
       if (strand.path !== before || !strand.isAsleep) this.#guide(strand);
+      if ((net.tick + strand.id) % LOOK_PERIOD === 0 && !strand.isAsleep) this.#freeSnags(strand);
     }
   }
 
@@ -193,6 +194,14 @@ export class Paths {
     if (isNews || !isSame(path, next)) strand.path = next;
   }
 
+  /** Taut, the path leads: particles that have got round the wrong side of something pass through it. */
+  #freeSnags({ path, handle, length }: Strand): void {
+    for (const section of path?.sections ?? []) {
+      if (!isTaut(section, length)) continue;
+      this.simulation.world.freeSnags(handle, section.start * length, section.end * length);
+    }
+  }
+
   #guide(strand: Strand): void {
     const { path, guides, id } = strand;
     if (path && path.nodes.length > 2) {
@@ -235,6 +244,11 @@ function isPhantom(strand: Strand, path: Path, index: number, length: number): b
   const section = path.sections.find(({ nodes }) => nodes.includes(node))!;
   const gap = vec.distance(section.nodes[0].point, section.nodes.at(-1)!.point);
   const rope = ropeIn(section, length), sag = Math.sqrt(Math.max(0, rope * rope - gap * gap)) / 2;
-  return isTaut(section, length) &&
-    strand.nearestTo(node.point).distance > sag / 2 + length / strand.segments;
+  if (!isTaut(section, length)) return false;
+
+  // Those that it did meet may yet be behind it.
+  const outward = outwardAt(path.nodes, index);
+  const away = vec.subtract(strand.nearestTo(node.point).point, node.point);
+  const aside = vec.length(vec.addScaled(away, outward, -vec.dot(away, outward)));
+  return aside > sag / 2 + length / strand.segments;
 }

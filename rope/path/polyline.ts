@@ -1,13 +1,21 @@
-// The way that a new rope is laid: straight from each of a list of points to the next.
+// Routes: lines that run straight from each of a list of points to the next.
 
-import { vec, type Vec3 } from "../../common/mod.ts";
+import { clamp, vec, type Vec3 } from "../../common/mod.ts";
 
 /** The most points that a rope may be led through. */
 export const MOST_VIAS = 64;
 
 /** In m. */
 export function lengthOfRoute(route: readonly Vec3[]): number {
-  return route.slice(1).reduce((sum, point, leg) => sum + vec.distance(route[leg], point), 0);
+  let length = 0;
+  for (let leg = 1; leg < route.length; leg++) length += vec.distance(route[leg - 1], route[leg]);
+  return length;
+}
+
+export function distanceToSpan(point: Vec3, from: Vec3, to: Vec3): number {
+  const line = vec.subtract(to, from), offset = vec.subtract(point, from);
+  const share = clamp(vec.dot(offset, line) / (vec.dot(line, line) || 1), 0, 1);
+  return vec.length(vec.addScaled(offset, line, -share));
 }
 
 /** x, y, z of each of a rope's points, evenly spaced along a route. */

@@ -2,6 +2,7 @@
 // are only points, and the lines between them cut corners.
 
 import { vec, type Vec3 } from "../../common/mod.ts";
+import type { Hit } from "../../physics/mod.ts";
 import type { Obstacles } from "./obstacles.ts";
 
 /** In m: how far from a surface a point is put. */
@@ -39,23 +40,14 @@ function detour(
   const exit = entry && obstacles.raycast(to, from, true);
   if (!entry || !exit) return [];
 
-  let middle = vec.lerp(entry.point, exit.point, 0.5);
-  if (entry.static === exit.static && entry.body === exit.body) {
-    const facing = vec.dot(entry.normal, exit.normal);
-    if (facing < OPPOSITE) {
-      return inside ? sidestep(entry.point, exit.point, inside, obstacles) : [];
-    }
+  const facing = vec.dot(entry.normal, exit.normal);
+  const middle = entry.static !== exit.static || entry.body !== exit.body
+    ? vec.lerp(entry.point, exit.point, 0.5)
+    : facing < OPPOSITE
+    ? inside && besideBeam(entry, exit, inside, obstacles)
+    : beyondCorner(entry, exit);
+  if (!middle) return [];
 
-    // To where the planes of the two faces meet, and a little beyond.
-    const [first, second] = [entry, exit].map(({ point, normal }) =>
-      vec.dot(vec.subtract(point, middle), normal) + CLEARANCE
-    );
-    const share = 1 - facing * facing < 1e-6
-      ? 0
-      : (second - facing * first) / (1 - facing * facing);
-    middle = vec.addScaled(middle, entry.normal, first - facing * share);
-    middle = vec.addScaled(middle, exit.normal, share);
-  }
   return [
     ...detour(from, middle, inside, obstacles, depth - 1),
     middle,
@@ -63,19 +55,28 @@ function detour(
   ];
 }
 
-/** Leads a line that goes right through a beam round the outer side of it. A wall it stays in. */
-function sidestep(entry: Vec3, exit: Vec3, inside: Vec3, obstacles: Obstacles): Vec3[] {
-  const along = vec.normalize(vec.subtract(exit, entry)), inward = vec.subtract(inside, entry);
-  const outward = vec.normalize(
-    vec.addScaled(vec.scale(inward, -1), along, vec.dot(inward, along)),
+/** Where the planes of two faces meet, and a little beyond. */
+function beyondCorner(entry: Hit, exit: Hit): Vec3 {
+  const middle = vec.lerp(entry.point, exit.point, 0.5),
+    facing = vec.dot(entry.normal, exit.normal);
+  const [first, second] = [entry, exit].map(({ point, normal }) =>
+    vec.dot(vec.subtract(point, middle), normal) + CLEARANCE
   );
-  const middle = vec.lerp(entry, exit, 0.5);
-  const side = obstacles.raycast(vec.addScaled(middle, outward, WIDEST_BEAM), middle, true);
-  if (!side) return [];
+  const share = 1 - facing * facing < 1e-6 ? 0 : (second - facing * first) / (1 - facing * facing);
+  return vec.addScaled(
+    vec.addScaled(middle, entry.normal, first - facing * share),
+    exit.normal,
+    share,
+  );
+}
 
-  const aside = vec.scale(outward, (1 - side.fraction) * WIDEST_BEAM + CLEARANCE);
-  return [vec.addScaled(entry, along, -CLEARANCE), vec.addScaled(exit, along, CLEARANCE)]
-    .map((point) => vec.add(point, aside));
+/** A point on the outer side of a beam that a line goes right through. A wall has none. */
+function besideBeam(entry: Hit, exit: Hit, inside: Vec3, obstacles: Obstacles): Vec3 | undefined {
+  const along = vec.normalize(vec.subtract(exit.point, entry.point));
+  const away = vec.subtract(entry.point, inside), middle = vec.lerp(entry.point, exit.point, 0.5);
+  const outward = vec.normalize(vec.addScaled(away, along, -vec.dot(away, along)));
+  const side = obstacles.raycast(vec.addScaled(middle, outward, WIDEST_BEAM), middle, true);
+  return side ? vec.addScaled(side.point, side.normal, CLEARANCE) : undefined;
 }
 
 /** Shares out `vias` among the legs between `corners`, in order, each where it is least out of the way. */

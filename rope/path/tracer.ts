@@ -122,6 +122,7 @@ export class Tracer {
     const last = this.#seen.get(strand), poses = new Map<BodyId, Pose>();
     if (preset.collidesWithBodies && this.state.net.isHost) this.#seen.set(strand, { tick, poses });
 
+    const movers = preset.collidesWithBodies ? moversOf(row) : [];
     return new Obstacles(physics, preset, {
       within: (min, max) =>
         physics.engine.collidersIn(vec.subtract(min, GLIDE), vec.add(max, GLIDE), {
@@ -141,7 +142,7 @@ export class Tracer {
         const hasJumped = vec.distance(before.position, now.position) > 2 * LONGEST_GLIDE;
         return hasJumped ? undefined : { info, before, now };
       },
-    }, (body) => moversOf(row).includes(body));
+    }, (body) => movers.includes(body));
   }
 }
 

@@ -4,6 +4,7 @@ import { type Log, type PawnId, type RopeId, vec, type Vec3 } from "../../common
 import type { PawnReading, PawnStep } from "../../bridge/mod.ts";
 import { TICK_RATE, ticksIn } from "../../net/mod.ts";
 import type { Anchor } from "../api.ts";
+import { LONGEST_GLIDE } from "../state.ts";
 import type { RiderPreset } from "./preset.ts";
 
 /** A pawn this near to where it was sent, in metres, got there. Positions are rounded to 0.12 mm. */
@@ -11,9 +12,6 @@ export const ARRIVED = 0.0005;
 
 /** Ticks over which an anchor's velocity is judged, to keep the rounding of poses out of it. */
 const ANCHOR_SPAN = 6;
-
-/** An anchor that seems faster than this, in m/s, was teleported. */
-const FASTEST_ANCHOR = 60;
 
 /** Every reason for which a request to get onto a rope may be refused. */
 export const BOARDING_REASONS = [
@@ -45,8 +43,10 @@ export function anchorVelocity(anchorAt: (tick: number) => Vec3 | undefined, tic
   const now = anchorAt(tick), earlier = anchorAt(tick - ANCHOR_SPAN);
   if (!now || !earlier) return vec.ZERO;
 
-  const velocity = vec.scale(vec.subtract(now, earlier), TICK_RATE / ANCHOR_SPAN);
-  return vec.length(velocity) > FASTEST_ANCHOR ? vec.ZERO : velocity;
+  // One that moves on covers about as much ground in each half of that time. One that jumped does not.
+  const middle = anchorAt(tick - ANCHOR_SPAN / 2) ?? now;
+  const hasJumped = vec.distance(middle, vec.lerp(earlier, now, 0.5)) > LONGEST_GLIDE / 2;
+  return hasJumped ? vec.ZERO : vec.scale(vec.subtract(now, earlier), TICK_RATE / ANCHOR_SPAN);
 }
 
 /** Where a rider at `position` holds the rope. */

@@ -126,6 +126,9 @@ export interface RopeWorld {
    */
   setPoints(rope: RopeHandle, points: ArrayLike<number>, velocities?: ArrayLike<number>): void;
 
+  /** @internal Between two places, lays straight each span from one held point to the next that is caught. */
+  freeSnags(rope: RopeHandle, from: number, to: number): void;
+
   /** Whether the rope is at rest and left out of the step. */
   isAsleep(rope: RopeHandle): boolean;
   /** Stops the rope as it is, until something wakes it. */

@@ -18,6 +18,7 @@ import type { ColliderHandle, GripHandle, NearestPoint, PointArray } from "./rop
 import type { RopeBounds, RopeContact, RopeHandle, RopePeak, RopeWorld } from "./rope_world.ts";
 import { ActiveSet } from "./storage/active_set.ts";
 import { containDivergence } from "./divergence.ts";
+import { freeSnags } from "./snags.ts";
 import { hasTeleported, prepare, steer, weigh } from "./steering.ts";
 
 const SUBSTEPS_PER_SECOND = 240;
@@ -278,6 +279,10 @@ export class World implements RopeWorld {
     if (velocities) checkTriples("velocities", velocities, count, "m/s", RATE_LIMIT);
     this.#activeSet.wake(rope);
     rope.overwrite(points, velocities);
+  }
+
+  freeSnags(handle: RopeHandle, from: number, to: number): void {
+    freeSnags(this.#rope(handle), from, to);
   }
 
   isAsleep(handle: RopeHandle): boolean {

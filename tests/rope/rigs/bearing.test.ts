@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { assertNear, at, box, FAR } from "../../scene.ts";
 import { assertBelow, ropeBytes } from "../rope_scene.ts";
-import { forSeeds, G, hostOf, placeOf, rigScene, winch } from "./rig.ts";
+import { forSeeds, G, hostOf, placeOf, rigScene } from "./rig.ts";
 
 const BEARING = { bearsBodies: true };
 
@@ -47,7 +47,7 @@ Deno.test("a crate that lies on two ropes sags them as statics says, and sleeps"
     assertNear(total, mass * G * side / (2 * sag), 0.05 * total);
     assert.ok(host.bodies.isResting(crate) && pair.every(host.ropes.isResting));
 
-    for (const rope of pair) winch(game, rope, (length - gap) / 2, 0.1);
+    for (const rope of pair) host.ropes.setLength(rope, (length + gap) / 2);
     game.run(5);
     assert.ok(placeOf(host, crate).y > 6.2 - sag);
     host.ropes.host.cut(pair[0], { at: 0.2 });

@@ -122,6 +122,7 @@ Deno.test("a roped player swings as a pendulum does", () =>
         return most;
       };
 
+    game.run(0.5);
     const first = peak(-1);
     assert.ok(first > 0.8 * position.x);
     assertNear(peak(-1) / first, Math.exp(-0.05 * period / 2), 0.05);
