@@ -27,11 +27,6 @@ type Riding<Row> =
   & { on(name: "began", listener: () => void): unknown }
   & { end(step: PawnStep, reason: RopeEnding): void };
 
-interface Hold extends Pick<Grip, "at" | "position"> {
-  /** @internal The places that the rope is led by on its way there. */
-  readonly via?: readonly Pick<Grip, "at" | "position">[];
-}
-
 /** How one kind of ride holds its rope. */
 export interface Attachment<Row> {
   /** The rope that a rider is on, or `null` while it has none. */
@@ -42,7 +37,12 @@ export interface Attachment<Row> {
     row: Row,
     position: Vec3,
     tick: number,
-  ): Hold | undefined;
+  ):
+    | Pick<Grip, "at" | "position"> & {
+      /** @internal The places that the rope is led by on its way there. */
+      readonly via?: readonly Pick<Grip, "at" | "position">[];
+    }
+    | undefined;
   /** Whether it outlasts a cut at this share of the rope. Default: no. */
   survivesCut?(pawn: PawnId, row: Row, at: number): boolean;
   /** Whether it outlasts the loss of this anchor. Default: no. */

@@ -92,7 +92,7 @@ export interface OwnerMovementOptions<Name extends string> extends MoverOptions<
 
 /** What the kit asks of movement code that runs on the owner's machine alone. */
 export interface MovementOrders {
-  /** Go here at once: the pawn is new, riding, waiting or teleported, or it went too fast. */
+  /** Go here at once: the pawn is new, riding, waiting, teleported, too fast or held by a rope. */
   readonly place: { readonly position: Vec3; readonly velocity: Vec3 } | null;
   /** To add to the velocity, in m/s. Each push is given once. */
   readonly push: Vec3;
