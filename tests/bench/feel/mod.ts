@@ -4,12 +4,14 @@ import { measureCourse } from "./course.ts";
 import { seedsFrom } from "./player.ts";
 import { measureSwinging } from "./swinging.ts";
 import { measureTether } from "./tether.ts";
+import { measureWrapping } from "./wrapping.ts";
 
 export async function run({ seed }) {
   const seeds = seedsFrom(seed);
   return {
     ...await measureCourse(seeds),
     ...await measureSwinging(seeds),
+    ...await measureWrapping(seeds),
     ...await measureTether(seed),
   };
 }

@@ -5,6 +5,7 @@ import { catenaryErrorMm, energyKeptPercent, stretchPercent } from "./accuracy.t
 import { ammo } from "./ammo.ts";
 import { jolt } from "./jolt.ts";
 import { rapier } from "./rapier.ts";
+import { roomEnergyKeptPercent, roomStretchPercent } from "./room.ts";
 import { ropekit } from "./ropekit.ts";
 import { dragging, type Simulation, swinging, TICK } from "./scenes.ts";
 
@@ -35,6 +36,8 @@ export async function run({ seed }: { seed: number }): Promise<Record<string, nu
     stretchPercent: await stretchPercent(ropekit),
     catenaryErrorMm: await catenaryErrorMm(ropekit),
     energyKeptPercent: await energyKeptPercent(ropekit),
+    roomStretchPercent: await roomStretchPercent(),
+    roomEnergyKeptPercent: await roomEnergyKeptPercent(),
     tenfoldCost: ratio(free.tenfold, free.ours),
     asleepCostPercent: ratio(free.asleep, free.ours) * 100,
     stepMs: median(free.ours),
