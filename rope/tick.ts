@@ -38,7 +38,7 @@ export function runTicks(parts: TickParts): void {
     start: () => loads.startTick(),
     wanted: () => loads.substeps,
     before: (seconds) => loads.solve(seconds),
-    after: (seconds) => knots.step(seconds),
+    after: (seconds) => loads.endStep(seconds),
   });
 
   net.step("follow", {

@@ -1,4 +1,4 @@
-import { vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, vec, type Vec3 } from "../../common/mod.ts";
 import type { Masses } from "./masses.ts";
 import type { Constraint } from "./constraint.ts";
 import { Equations } from "./equations.ts";
@@ -9,6 +9,9 @@ import type { TiedBody } from "./tied_body.ts";
 const USUAL_RATE = 240, HIGHEST_RATE = 960;
 /** The sags, in metres, at which the rate doubles and, after `RATE_HOLD` seconds, halves. */
 const TOO_MUCH_SAG = 0.008, LITTLE_SAG = 0.001, RATE_HOLD = 0.5;
+
+/** Seconds for which an island must touch nothing, before it takes its substeps alone. */
+const CLEAR_SECONDS = 0.25;
 
 /** Reeling and winching stall at this many times the weight of what they move. */
 const REEL_STRENGTH = 4;
@@ -36,6 +39,10 @@ export class Island {
   readonly #frame = vec.of();
   #rate = USUAL_RATE;
   #firmFor = 0;
+  /** The substeps a second that it takes alone in this tick, or 0. */
+  #ownRate = 0;
+  /** Whether it was solved for the engine's step that is under way. */
+  #isStepping = false;
 
   constructor(readonly bodies: readonly TiedBody[], readonly constraints: readonly Constraint[]) {
     this.#substep.mass = bodies.reduce((sum, body) => sum + body.mass, 0);
@@ -77,10 +84,11 @@ export class Island {
   }
 
   /**
-   * The substeps a second that it needs for the coming tick, or 0 if nothing will pull. What lies
-   * on a hung body is unknown to the ropes, and sags them by its share of the mass times g · h².
+   * The steps a second that it needs of the engine in the coming tick: none, unless something pulls
+   * while it touches something. What lies on a hung body is unknown to the ropes, and sags them by
+   * its share of the mass times g · h².
    */
-  rateWanted(seconds: number): number {
+  rateWanted(seconds: number, masses: Masses): number {
     let taut = false, sag = 0;
     for (const constraint of this.constraints) {
       taut ||= constraint.mayActWithin(seconds);
@@ -96,10 +104,41 @@ export class Island {
       this.#rate = Math.max(this.#rate / 2, USUAL_RATE);
       this.#firmFor = 0;
     }
-    return taut ? this.#rate : 0;
+    const isClear = taut && this.#isClear(masses);
+    this.#ownRate = isClear ? this.#rate : 0;
+    return taut && !isClear ? this.#rate : 0;
   }
 
+  /** Before a step of the engine. */
   solve(gravity: Vec3, seconds: number): void {
+    const { bodies } = this, count = Math.ceil(seconds * this.#ownRate - 1e-6);
+    this.#isStepping = true;
+    if (count <= 1) return this.#solveSubstep(gravity, seconds);
+
+    for (const { flight, expected } of bodies) flight.depart(expected, seconds, count);
+    for (let done = 1; done <= count; done++) {
+      this.#solveSubstep(gravity, seconds / count);
+      for (const { flight } of bodies) flight.step(gravity, seconds / count, done === count);
+    }
+    for (const { flight } of bodies) flight.arrive(gravity, seconds);
+  }
+
+  /** After that step. */
+  endStep(seconds: number): void {
+    if (this.#isStepping) { for (const body of this.bodies) body.endStep(seconds); }
+    this.#isStepping = false;
+  }
+
+  /** Whether it has touched nothing lately, and no other body is about to strike it. */
+  #isClear(masses: Masses): boolean {
+    const { bodies } = this, isOwn = (other: BodyId) => bodies.some(({ id }) => id === other);
+    return bodies.every(({ clearFor }) => clearFor >= CLEAR_SECONDS) &&
+      bodies.every(({ id }) =>
+        masses.neighbours(id).every((other) => isOwn(other) || !masses.isAwake(other))
+      );
+  }
+
+  #solveSubstep(gravity: Vec3, seconds: number): void {
     const { bodies, constraints } = this, substep = this.#substep;
     const weight = (substep.mass + this.cargo) * Math.max(vec.length(gravity), LEAST_GRAVITY);
     const isCalmed = this.#countDownCalm(seconds);

@@ -13,7 +13,8 @@ const MOST_SUBSTEPS = 16;
 
 /**
  * Keeps constraints between bodies. Those that share bodies are solved together, and exactly. In
- * each tick: set what changed, call `startTick` once, then call `solve` before each step of the engine.
+ * each tick: set what changed, call `startTick` once, then call `solve` before each step of the
+ * engine and `endStep` after it.
  */
 export class ConstraintSolver {
   readonly #masses: Masses;
@@ -96,7 +97,7 @@ export class ConstraintSolver {
         body.riders = this.#burdens.riders(body.id);
       }
       if (island.isLabouring) this.#cargo.weigh(island, seconds);
-      rate = Math.max(rate, island.rateWanted(seconds));
+      rate = Math.max(rate, island.rateWanted(seconds, this.#masses));
     }
     this.#settling.tick(this.#islands, seconds);
 
@@ -109,6 +110,10 @@ export class ConstraintSolver {
     for (const island of this.#islands) {
       if (island.rouse(this.#masses)) island.solve(this.#gravity, seconds);
     }
+  }
+
+  endStep(seconds: number): void {
+    for (const island of this.#islands) island.endStep(seconds);
   }
 
   #lengthAt(key: string): LengthConstraint | undefined {

@@ -2,6 +2,7 @@ import { type BodyId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { stillness } from "../motion.ts";
 import type { BodyMode, Motion } from "../world.ts";
 import type { Masses } from "./masses.ts";
+import { Flight } from "./flight.ts";
 import { addScaled, scale } from "./in_place.ts";
 
 /** How a body takes part now, and its mass in kg. */
@@ -32,6 +33,9 @@ const STILL_SPIN = 0.04;
  * ends a swing in a finite time.
  */
 const FRICTION = 0.02, SPIN_FRICTION = 0.15, USUAL_DRAG = 0.2;
+
+/** In m/s²: a body that the engine moves otherwise than gravity by this much has met something. */
+const LIGHTEST_TOUCH = 0.2;
 
 export function isStill({ linear, angular }: Motion): boolean {
   return vec.length(linear) < STILL_SPEED && vec.length(angular) < STILL_SPIN;
@@ -79,14 +83,18 @@ export class TiedBody {
   /** In m/s and rad/s: how far its motion is from what the last substep was to leave it with. */
   pushed = 0;
   spun = 0;
-  readonly #lastLinear = vec.of();
-  readonly #lastAngular = vec.of();
+  readonly expected = stillness();
+  /** In seconds: how long the engine's steps have found it touching nothing. */
+  clearFor = 0;
+  readonly flight: Flight;
   #wasPulled = false;
 
   readonly #ownInverseInertia = vec.of();
   readonly #inverseInertia = vec.of();
 
-  constructor(readonly id: BodyId, private readonly masses: Masses) {}
+  constructor(readonly id: BodyId, private readonly masses: Masses) {
+    this.flight = new Flight(id, masses);
+  }
 
   /** Takes in any change of mode or mass, and says whether there was one. */
   refresh(lookup: BodyLookup): boolean {
@@ -134,11 +142,20 @@ export class TiedBody {
     this.stillFor = isStillNow ? this.stillFor + seconds : 0;
   }
 
+  /** After one of the engine's steps. */
+  endStep(seconds: number): void {
+    this.flight.settle();
+    const { linear } = this.masses.motion(this.id, this.motion);
+    const isTouched = vec.distance(linear, this.expected.linear) > LIGHTEST_TOUCH * seconds;
+    this.clearFor = isTouched || this.riders > 0 ? 0 : this.clearFor + seconds;
+  }
+
   read(): void {
-    this.masses.pose(this.id, this.pose);
-    this.masses.motion(this.id, this.motion);
-    this.pushed = vec.distance(this.motion.linear, this.#lastLinear);
-    this.spun = vec.distance(this.motion.angular, this.#lastAngular);
+    const source = this.flight.isUnderWay ? this.flight : this.masses;
+    source.pose(this.id, this.pose);
+    source.motion(this.id, this.motion);
+    this.pushed = vec.distance(this.motion.linear, this.expected.linear);
+    this.spun = vec.distance(this.motion.angular, this.expected.angular);
     this.swayStiffness = this.turnStiffness = 0;
     this.drag = -1;
     this.anchors = 0;
@@ -165,7 +182,7 @@ export class TiedBody {
     // The engine has moved the body alone. Share what it did, and its gravity, with the riders.
     const mass = this.mass + (this.#wasPulled ? this.riders : 0), share = this.mass / mass;
     scale(linear, share);
-    addScaled(linear, this.#lastLinear, 1 - share);
+    addScaled(linear, this.expected.linear, 1 - share);
 
     addScaled(linear, frame, -1);
     if (this.drag > 0) this.#slow(seconds);
@@ -210,12 +227,12 @@ export class TiedBody {
     this.#wasPulled = this.pulled;
     const speed = vec.length(this.motion.linear), most = Math.max(topSpeed, this.freeSpeed);
     if (speed > most) scale(this.motion.linear, most / speed);
-    vec.copy(this.motion.linear, this.#lastLinear);
-    vec.copy(this.motion.angular, this.#lastAngular);
+    vec.copy(this.motion.linear, this.expected.linear);
+    vec.copy(this.motion.angular, this.expected.angular);
     if (!this.pulled) return;
 
     addScaled(this.motion.linear, gravity, -seconds);
-    this.masses.setMotion(this.id, this.motion);
+    (this.flight.isUnderWay ? this.flight : this.masses).setMotion(this.id, this.motion);
   }
 
   #slow(seconds: number): void {

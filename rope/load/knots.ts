@@ -50,16 +50,23 @@ export class Knots implements Masses {
     this.all.set(id, { position, velocity, isAwake: true, stillFor: 0, mass, preset });
   }
 
+  /** Applies the wind for a step. */
+  lean(seconds: number): void {
+    const wind = this.state.windNow;
+    for (const knot of this.all.values()) {
+      if (knot.isAwake) {
+        knot.velocity = vec.addScaled(knot.velocity, wind, knot.preset.drag * seconds);
+      }
+    }
+  }
+
   /** Moves them on by a substep, as the engine has just moved its bodies. */
   step(seconds: number): void {
-    const wind = this.state.windNow;
     for (const knot of this.all.values()) {
       if (!knot.isAwake) continue;
       knot.velocity = vec.addScaled(knot.velocity, this.physics.gravity, seconds);
       this.#move(knot, seconds);
       knot.stillFor = vec.length(knot.velocity) < STILL_SPEED ? knot.stillFor + seconds : 0;
-      // The next solve must know of it, so it comes after the move.
-      knot.velocity = vec.addScaled(knot.velocity, wind, knot.preset.drag * seconds);
     }
   }
 

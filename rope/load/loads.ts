@@ -102,7 +102,14 @@ export class Loads {
   /** Before each of the engine's steps. */
   solve(seconds: number): void {
     this.#weight.lean(seconds);
+    this.knots.lean(seconds);
     this.#solver.solve(seconds);
+  }
+
+  /** After each. */
+  endStep(seconds: number): void {
+    this.knots.step(seconds);
+    this.#solver.endStep(seconds);
   }
 
   haul(rope: RopeId, end: RopeEnd, haul: Haul): void {

@@ -2,7 +2,7 @@
 // host and the owner both step. The host also tells everyone of them, so that the rope is drawn so.
 
 import { type BodyId, type PawnId, quat, vec, type Vec3 } from "../../common/mod.ts";
-import { field, type Table } from "../../net/mod.ts";
+import type { Table } from "../../net/mod.ts";
 import { type Bodies, halfExtent } from "../../physics/mod.ts";
 import { areSameEdges, type Bend, bendsField, type Leg } from "../path/bend.ts";
 import { outwardAt, standingOut } from "../path/guides.ts";

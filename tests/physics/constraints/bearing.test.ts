@@ -180,3 +180,17 @@ Deno.test("a bridge of chained planks sleeps, bears a pawn, and sleeps under a c
   assert.equal(isAwake(), false);
   near(rig.at(crate).y - rig.at(planks[6]).y, 0.29, 0.03);
 });
+
+Deno.test("a load that swings clear of everything asks no substeps of the engine, until it lands", async () => {
+  using rig = await createRig();
+  rig.floor();
+  const bob = rig.box(50, vec.of(3, 6, 0));
+  rig.hang(bob, 5);
+  rig.run(0.5);
+  rig.run(2, () => near(vec.distance(rig.at(bob), vec.of(0, 10, 0)), 5, 0.001));
+  assert.equal(rig.links.substepsWanted(), 1);
+
+  rig.box(20, vec.add(rig.at(bob), vec.of(0, 0.45, 0)));
+  rig.run(0.05);
+  assert.ok(rig.links.substepsWanted() >= 4);
+});

@@ -35,6 +35,7 @@ export async function createRig({ mask = 0x7fff } = {}) {
       for (let substep = 0; substep < substeps; substep++) {
         solver.solve(tick / substeps);
         engine.step(tick / substeps);
+        solver.endStep(tick / substeps);
       }
     }
   }
