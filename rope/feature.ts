@@ -15,6 +15,8 @@ import { Paths } from "./path/paths.ts";
 import { Tracer } from "./path/tracer.ts";
 import { PathPublisher } from "./replication/path_publisher.ts";
 import { runTicks } from "./tick.ts";
+import { LoadFacts } from "./load/load_facts.ts";
+import type { Strand } from "./simulation/strand.ts";
 import { Loads } from "./load/loads.ts";
 import { Publisher } from "./replication/publisher.ts";
 import { Queries } from "./simulation/queries.ts";
@@ -64,13 +66,14 @@ function setUp(
   const simulation = new Simulation(world, state, anchors, grips, colliders),
     { strands } = simulation;
   const tracer = new Tracer(state, anchors, physics, bodies), tautPathOf = tautPaths(tracer);
-  const paths = new Paths(state, simulation, tracer, new PathPublisher(state), physics);
   const queries = new Queries(state, simulation, targets);
   bodies.seam.tetherWith(listTethers(strands, anchors));
 
-  // On the host.
-  const loads = new Loads(state, simulation, knots, physics, bodies, pawns);
-  paths.isBorne = (strand) => loads.bears(strand);
+  // On the host, but for the paths that a client follows.
+  const facts = new LoadFacts(net, knots, bodies, pawns);
+  const loads = new Loads(state, simulation, knots, facts, physics, bodies);
+  const isBorne = (strand: Strand) => loads.bears(strand);
+  const paths = new Paths(state, simulation, tracer, new PathPublisher(state), physics, isBorne);
   const publisher = new Publisher(state, simulation, loads), tearing = new Tearing(world, loads);
   const parts = { state, simulation, anchors, paths, tracer, publisher, tearing, bodies, pawns };
   const cleanup = new Cleanup(parts), commands = new Commands(parts, cleanup);
@@ -163,6 +166,7 @@ function setUp(
 
       bear: (bearer) => void loads.bearers.push(bearer),
       links: loads.links,
+      stopsOf: (rope) => rows.get(rope)?.stops ?? [],
       tautPath: (rope) => strands.has(rope) ? tautPathOf(strands.get(rope)!) : undefined,
       sectionAt: (rope, end) =>
         strands.has(rope) ? endSection(strands.get(rope)!, end, state, loads) : undefined,

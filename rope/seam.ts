@@ -7,6 +7,7 @@ import type { Ray } from "../request/mod.ts";
 import type { Anchor } from "./api.ts";
 import type { CutReason, NearestRope, RopeEnd, RopePlace } from "./places.ts";
 import type { LinkOptions } from "./load/links.ts";
+import type { Stop } from "./path/stops.ts";
 import type { RopePreset } from "./settings.ts";
 
 /** What the host does to a rope, told to a feature in the same tick. */
@@ -148,6 +149,8 @@ export interface RopeSeam {
   readonly links: LoadLinks;
   /** The taut path of this peer's copy of a rope. */
   tautPath(rope: RopeId): TautPath | undefined;
+  /** @internal What holds a rope between its ends, in order. */
+  stopsOf(rope: RopeId): readonly Stop[];
   /** @internal On the host. */
   sectionAt(rope: RopeId, end: RopeEnd): EndSection | undefined;
   /** @internal On the host: has hands work an end's section during the coming tick. */

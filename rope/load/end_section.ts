@@ -31,8 +31,8 @@ export function endSection(
     if (kind === "knot") return { kind: "rope", rope: id, at: at! };
     return body === null ? { kind: "world", point } : { kind: "body", body, point: local };
   };
-  const [load] = nodes.flatMap((node) => loads.loadAt(node) ?? [])
-    .map((id) => ({ id, mass: loads.massOf(id) })).sort((a, b) => b.mass - a.mass);
+  const [load] = nodes.flatMap((node) => loads.facts.loadAt(node) ?? [])
+    .map((id) => ({ id, mass: loads.facts.of(id)!.mass })).sort((a, b) => b.mass - a.mass);
 
   return {
     ...tautPathAlong(nodes.map(({ point }) => point)),

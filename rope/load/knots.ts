@@ -50,13 +50,14 @@ export class Knots implements Masses {
     this.all.set(id, { position, velocity, isAwake: true, stillFor: 0, mass, preset });
   }
 
-  /** Applies the wind for a step. */
+  /** Has them slow down and take on the wind for a step, as their ropes do. */
   lean(seconds: number): void {
     const wind = this.state.windNow;
     for (const knot of this.all.values()) {
-      if (knot.isAwake) {
-        knot.velocity = vec.addScaled(knot.velocity, wind, knot.preset.drag * seconds);
-      }
+      if (!knot.isAwake) continue;
+      const { damping, drag } = knot.preset,
+        blown = vec.addScaled(knot.velocity, wind, drag * seconds);
+      knot.velocity = vec.scale(blown, 1 / (1 + (damping + drag) * seconds));
     }
   }
 

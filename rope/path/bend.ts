@@ -36,6 +36,15 @@ export function bendsField(most: number): Field<readonly Bend[]> {
   return field.list(field.object({ body, a: point, b: point, along }), most);
 }
 
+/** A bend with no edge to slide along or to lift off, as at a pulley. */
+export function fixedBend(point: Vec3): Bend {
+  return { body: null, a: point, b: point, along: 0 };
+}
+
+export function isFixed({ a, b }: Bend): boolean {
+  return vec.equal(a, b);
+}
+
 /** In its body's frame. */
 export function localPoint({ a, b, along }: Bend): Vec3 {
   return vec.lerp(a, b, along / (vec.distance(a, b) || 1));

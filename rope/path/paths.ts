@@ -8,32 +8,30 @@ import type { Simulation } from "../simulation/simulation.ts";
 import type { Strand } from "../simulation/strand.ts";
 import { ENDS, type RopeState } from "../state.ts";
 import { areSameEdges } from "./bend.ts";
-import { guidesOf, isTaut, outwardAt } from "./guides.ts";
-import { type Path, ropeIn } from "./path.ts";
+import { guidesOf, isTaut } from "./guides.ts";
+import type { Path } from "./path.ts";
+import { hasLeftBend, hasPhantomBend, isSnagged } from "./slack.ts";
 import { areSameStops } from "./stops.ts";
 import type { Landmark, Tracer } from "./tracer.ts";
 
 /** Ticks between two looks at where a rope's particles have got to. */
 const LOOK_PERIOD = 4;
-/** As a share of its length: particles that would run this far are coming taut on something. */
-const SNAGGED = 0.97;
 
 export class Paths {
-  /** Whether a feature bears a rope. One on a pawn holds nothing otherwise, and may pull through. */
-  isBorne: (strand: Strand) => boolean = () => false;
-
   readonly #up: Vec3;
   /** Those whose last step changed nothing, and on a client what each was last told. */
-  #settled = new WeakSet<Path>();
+  readonly #settled = new WeakSet<Path>();
   #heard = new WeakMap<Strand, unknown>();
   #levelVersion = -1;
 
+  /** `isBorne` says whether a feature bears a rope. One on a pawn holds nothing otherwise. */
   constructor(
     private readonly state: RopeState,
     private readonly simulation: Simulation,
     private readonly tracer: Tracer,
     private readonly publisher: PathPublisher,
     private readonly physics: PhysicsWorld,
+    private readonly isBorne: (strand: Strand) => boolean,
   ) {
     this.#up = vec.normalize(vec.scale(physics.gravity, -1));
     state.paths.mirror((rope) => simulation.rouse(simulation.strands.get(rope)));
@@ -63,7 +61,7 @@ export class Paths {
 
       if (net.isHost) this.publisher.publish(strand);
       if (strand.path !== before || !strand.isAsleep) this.#guide(strand);
-      if ((net.tick + strand.id) % LOOK_PERIOD === 0 && !strand.isAsleep) this.#freeSnags(strand);
+      if (this.#isDue(strand) && !strand.isAsleep) this.#freeSnags(strand);
     }
   }
 
@@ -123,35 +121,18 @@ export class Paths {
 
   /** While a rope is slack, its particles may leave a bend, or catch on what its path passes clear of. */
   #heedParticles(strand: Strand): void {
-    const { tick } = this.state.net, length = this.state.lengthOf(strand.id), path = strand.path!;
-    if (path.nodes.some((_, index) => isPhantom(strand, path, index, length))) {
-      return this.#retake(strand, false);
-    }
-    if ((tick + strand.id) % LOOK_PERIOD !== 0) return;
+    const length = this.state.lengthOf(strand.id), path = strand.path!;
+    if (path.hasBends && hasPhantomBend(strand, path, length)) return this.#retake(strand, false);
+    if (!this.#isDue(strand)) return;
     if (path.sections.every((section) => section.isLoose || isTaut(section, length))) return;
-    if (path.nodes.some((_, index) => this.#hasLeft(strand, path, index))) {
-      return this.#retake(strand, false);
-    }
-    if (!strand.isStrained) return;
+    if (hasLeftBend(strand, path, this.#up)) return this.#retake(strand, false);
 
-    const taken = this.#fromParticles(strand, false);
-    const isSnagged = taken?.sections.some((section, index) =>
-      section.distance >
-        Math.max(SNAGGED * ropeIn(section, length), path.sections[index].distance + 0.01)
-    );
-    if (isSnagged) strand.path = taken;
+    const taken = strand.isStrained ? this.#fromParticles(strand, false) : undefined;
+    if (taken && isSnagged(path, taken, length)) strand.path = taken;
   }
 
-  /** Whether the rope has risen clear of a bend that it lay on. It cannot have tunnelled that way. */
-  #hasLeft(strand: Strand, { nodes }: Path, index: number): boolean {
-    const { kind, point } = nodes[index];
-    if (kind !== "bend" || strand.guides.some(({ position }) => isNear(strand, position, point))) {
-      return false;
-    }
-    const outward = outwardAt(nodes, index),
-      away = vec.subtract(strand.nearestTo(point).point, point);
-    return vec.dot(outward, this.#up) > 0 &&
-      vec.dot(away, outward) > strand.length / strand.segments;
+  #isDue({ id }: Strand): boolean {
+    return (this.state.net.tick + id) % LOOK_PERIOD === 0;
   }
 
   #retake(strand: Strand, keepsBends: boolean): void {
@@ -226,29 +207,4 @@ function isSame(a: Path, b: Path): boolean {
   return a.row === b.row &&
     a.legs.every((leg, index) => areSameEdges(leg.bends, b.legs[index].bends)) &&
     a.nodes.every(({ point }, index) => vec.distance(point, b.nodes[index].point) < 1e-9);
-}
-
-function isNear({ length, segments }: Strand, a: Vec3, b: Vec3): boolean {
-  return vec.distance(a, b) < length / segments;
-}
-
-/**
- * Whether a bend is on a body that crossed the straight line of a slack rope, and not the rope. That
- * shows as the path comes taut: the particles are nowhere near.
- */
-function isPhantom(strand: Strand, path: Path, index: number, length: number): boolean {
-  const node = path.nodes[index];
-  if (node.kind !== "bend" || node.body === null) return false;
-  if (strand.guides.some(({ body }) => body === node.body)) return false;
-
-  const section = path.sections.find(({ nodes }) => nodes.includes(node))!;
-  const gap = vec.distance(section.nodes[0].point, section.nodes.at(-1)!.point);
-  const rope = ropeIn(section, length), sag = Math.sqrt(Math.max(0, rope * rope - gap * gap)) / 2;
-  if (!isTaut(section, length)) return false;
-
-  // Those that it did meet may yet be behind it.
-  const outward = outwardAt(path.nodes, index);
-  const away = vec.subtract(strand.nearestTo(node.point).point, node.point);
-  const aside = vec.length(vec.addScaled(away, outward, -vec.dot(away, outward)));
-  return aside > sag / 2 + length / strand.segments;
 }

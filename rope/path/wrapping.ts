@@ -3,7 +3,15 @@
 // square root, so that a predicted ride gets what the host does.
 
 import { pose, quat, vec, type Vec3 } from "../../common/mod.ts";
-import { areSameEdges, type Bend, isSameEdge, type Leg, SKIN, worldPoint } from "./bend.ts";
+import {
+  areSameEdges,
+  type Bend,
+  isFixed,
+  isSameEdge,
+  type Leg,
+  SKIN,
+  worldPoint,
+} from "./bend.ts";
 import { type Caught, drawIn, sweep } from "./catching.ts";
 import { hasMoved, type Obstacles } from "./obstacles.ts";
 import { lengthOfRoute } from "./polyline.ts";
@@ -52,7 +60,8 @@ export function slideLeg({ bends }: Leg, from: Vec3, to: Vec3, obstacles: Obstac
 /** A leg without the bends whose part of the level has been taken away. */
 export function withoutLostEdges(leg: Leg, obstacles: Obstacles): Leg {
   const isThere = (bend: Bend) =>
-    bend.body !== null || obstacles.overlaps(obstacles.pointOf(bend), 5 * SKIN).length > 0;
+    bend.body !== null || isFixed(bend) ||
+    obstacles.overlaps(obstacles.pointOf(bend), 5 * SKIN).length > 0;
   if (leg.bends.every(isThere)) return leg;
 
   const bends = leg.bends.filter(({ body }) => obstacles.get(body));

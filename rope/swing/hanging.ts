@@ -69,11 +69,11 @@ export function hangFields(): FieldsOf<HangState> {
   };
 }
 
-export function startHanging(anchor: Vec3, length: number): HangState {
+export function startHanging(anchor: Vec3, length: number, bends: readonly Bend[] = []): HangState {
   return {
     anchor,
     length,
-    bends: [],
+    bends,
     seenTick: null,
     payingOut: 0,
     isOnFeet: false,

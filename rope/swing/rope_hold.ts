@@ -3,6 +3,8 @@
 import { type BodyId, clamp, type PawnId, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { PawnReading, PawnStep, Ride } from "../../bridge/mod.ts";
 import { field } from "../../net/mod.ts";
+import { fixedBend } from "../path/bend.ts";
+import { lengthOfRoute } from "../path/polyline.ts";
 import type { RopeEnd } from "../places.ts";
 import { attachRiders, canBear, handAt, riderRefusal } from "../riding/mod.ts";
 import type { Swing, SwingPreset, TakeHoldReason } from "./api.ts";
@@ -15,6 +17,7 @@ import {
   startHanging,
   type Tether,
 } from "./hanging.ts";
+import { MOST_WRAPS } from "./wraps.ts";
 
 /** Metres that a pawn climbs before every peer is told. They need it only while the rope is slack. */
 const CLIMB_STEP = 0.25;
@@ -98,10 +101,14 @@ export class RopeHold {
     const { ropes, presets } = this.#context, { preset, length: whole } = ropes.get(rope)!;
     const { end, anchor } = this.#top(step, rope)!;
 
+    const held = shareFrom(end, at) * whole,
+      hand = handAt(step.motion.position, presets.get(preset)!);
+    const above = this.#stopsAbove(rope, end, anchor, held);
+
     // A pawn that reaches out for the rope is not jerked in: its hand slides down instead.
-    const distance = vec.distance(anchor, handAt(step.motion.position, presets.get(preset)!));
-    const length = Math.min(Math.max(shareFrom(end, at) * whole, distance), whole);
-    this.ride.begin(step, { taken: rope, rope, preset, end, length }, startHanging(anchor, length));
+    const length = Math.min(Math.max(held, lengthOfRoute([anchor, ...above, hand])), whole);
+    const state = startHanging(anchor, length, above.map(fixedBend));
+    this.ride.begin(step, { taken: rope, rope, preset, end, length }, state);
   }
 
   describe(pawn: PawnId, row: HoldRow): Swing | undefined {
@@ -148,6 +155,15 @@ export class RopeHold {
       return anchor && canBear(info[end], step.pawn) ? [{ end, anchor }] : [];
     });
     return tied.sort((a, b) => b.anchor.y - a.anchor.y)[0];
+  }
+
+  /** The fixed pulleys and pins that a rope passes in its first metres from an end. */
+  #stopsAbove(rope: RopeId, end: RopeEnd, anchor: Vec3, metres: number): Vec3[] {
+    const stops = this.#context.ropes.seam.stopsOf(rope);
+    const points = (end === "from" ? stops : stops.toReversed())
+      .flatMap((stop) => stop.kind !== "knot" && stop.body === null ? [stop.point] : []);
+    return points.slice(0, MOST_WRAPS)
+      .filter((_, index) => lengthOfRoute([anchor, ...points.slice(0, index + 1)]) < metres);
   }
 
   #grip(pawn: PawnId, row: HoldRow, position: Vec3, tick: number) {

@@ -4,7 +4,7 @@
 import { type BodyId, type PawnId, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { Table } from "../../net/mod.ts";
 import { type Bodies, halfExtent } from "../../physics/mod.ts";
-import { areSameEdges, type Bend, bendsField, type Leg } from "../path/bend.ts";
+import { areSameEdges, type Bend, bendsField, isFixed, type Leg } from "../path/bend.ts";
 import { outwardAt, standingOut } from "../path/guides.ts";
 import { type BodyPoses, Obstacles } from "../path/obstacles.ts";
 import { lengthOfRoute } from "../path/polyline.ts";
@@ -42,7 +42,7 @@ export class Wraps {
 
   /** The bends of a line whose ends have moved on. */
   moveOn(line: Line, leg: Leg, anchor: Vec3, hand: Vec3, obstacles: Obstacles): readonly Bend[] {
-    if (!this.#context.presets.get(line.preset)!.wraps) return [];
+    if (!this.#context.presets.get(line.preset)!.wraps) return leg.bends;
     return moveLeg(withoutLostEdges(leg, obstacles), anchor, hand, obstacles, MOST_WRAPS).bends;
   }
 
@@ -66,7 +66,7 @@ export class Wraps {
     const nodes = [
       { kind: "end" as const, point: leg.from },
       ...slideLeg(leg, leg.from, leg.to, obstacles).bends.map((bend) => ({
-        kind: "bend" as const,
+        kind: isFixed(bend) ? "pulley" as const : "bend" as const,
         point: obstacles.pointOf(bend),
         axis: quat.rotate(obstacles.get(bend.body)!.now.rotation, vec.subtract(bend.b, bend.a)),
       })),
@@ -75,7 +75,9 @@ export class Wraps {
     const points = nodes.map(({ point }) => point);
     return {
       metres: lengthOfRoute(points),
-      bends: standingOut(nodes, MOST_GRIPS).slice(1, -1).map((index) => ({
+      bends: standingOut(nodes, MOST_GRIPS).filter((index) => nodes[index].kind === "bend").map((
+        index,
+      ) => ({
         metres: lengthOfRoute(points.slice(0, index + 1)),
         position: vec.addScaled(points[index], outwardAt(nodes, index), 1.25 * radius),
       })),

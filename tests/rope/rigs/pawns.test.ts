@@ -67,6 +67,24 @@ Deno.test("a swing that does not wrap passes through the beam", async () => {
   assertNear(farthest, 0.2 - 10 * Math.sin(0.6), 0.1);
 });
 
+Deno.test("a swing rope that is led up through a pulley swings from there", async () => {
+  using game = await pawnScene(1, [], [swings({ presets: { swing: { drag: 0, hang: 2 } } })]);
+  const { pawns, ropes } = game.host, pulley = at(0, 20, 0);
+  const to = { free: at(6, 12, 0) };
+  const rope = ropes.spawn({ preset: "swing", from: at(0, 1, -8), through: [pulley], to });
+  const pawn = pawns.spawn({ player: game.room.player, position: at(6, 10, 0) });
+  game.host.swings.host.takeHold(pawn, rope);
+  game.run(1);
+
+  let farthest = 0;
+  game.run(4, () => {
+    const { hand } = game.room.swings.swingOf(pawn);
+    assertNear(distance(hand, pulley), 10, 0.05);
+    farthest = Math.min(farthest, hand.x);
+  });
+  assertNear(farthest, -6, 0.1);
+});
+
 Deno.test("a wrapped swing goes on through a change of host", async () => {
   const peg = { shape: box(0.1, 0.1, 9), position: at(0, 25, 0) };
   using game = await pawnScene(1, [peg], [swings({ presets: { swing: { drag: 0, hang: 2 } } })]);

@@ -1,0 +1,52 @@
+// On the host: what the constraints need to know of the bodies and the knots that ropes pull.
+
+import type { Pawns } from "../../bridge/mod.ts";
+import type { BodyId } from "../../common/mod.ts";
+import type { Net } from "../../net/mod.ts";
+import type { Bodies, BodyFacts, BodyInfo } from "../../physics/mod.ts";
+import type { PathNode } from "../path/path.ts";
+import type { Knots } from "./knots.ts";
+
+export class LoadFacts {
+  /** Kept for each version of a body's row, since they are asked for on every tick. */
+  readonly #facts = new WeakMap<BodyInfo, BodyFacts>();
+  readonly #riders = new Map<BodyId, number>();
+  #ridersTick = -1;
+
+  constructor(
+    private readonly net: Net,
+    private readonly knots: Knots,
+    private readonly bodies: Bodies,
+    private readonly pawns: Pawns,
+  ) {}
+
+  of(body: BodyId): BodyFacts | undefined {
+    const info = this.bodies.get(body), knot = info ? undefined : this.knots.all.get(body);
+    if (info && !this.#facts.has(info)) {
+      const mode = info.suspended ? "absent" : info.kinematic ? "kinematic" : "dynamic";
+      this.#facts.set(info, { mass: info.mass, mode });
+    }
+    return info ? this.#facts.get(info) : knot && { mass: knot.mass, mode: "dynamic" };
+  }
+
+  /** The kg of pawns that stand on a body. */
+  ridersOn(body: BodyId): number {
+    const { tick } = this.net, riders = this.#riders;
+    if (this.#ridersTick !== tick) {
+      this.#ridersTick = tick;
+      riders.clear();
+      for (const pawn of this.pawns.ids()) {
+        const ground = this.pawns.seam.read(pawn)?.motion.footing?.body;
+        if (ground === undefined) continue;
+        riders.set(ground, (riders.get(ground) ?? 0) + this.pawns.get(pawn)!.mass);
+      }
+    }
+    return riders.get(body) ?? 0;
+  }
+
+  /** The body or the knot that a pull at a node moves, if it moves any. */
+  loadAt({ kind, body, isBorne }: PathNode): BodyId | undefined {
+    const isLoad = body !== null && (kind !== "bend" || isBorne);
+    return isLoad && this.of(body)?.mode === "dynamic" ? body : undefined;
+  }
+}
