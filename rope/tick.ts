@@ -47,7 +47,7 @@ export function runTicks(parts: TickParts): void {
       cleanup.replant();
       paths.step();
       simulation.step();
-      trembling.settle(simulation.busy, net.tick);
+      trembling.settle(simulation.busy, net.tick, state.windNow);
       publisher.publish();
     },
     client() {

@@ -2,6 +2,7 @@
 // slides the bends that it was told of. A rope with a free end and no stops has none.
 
 import { vec, type Vec3 } from "../../common/mod.ts";
+import { TICK_RATE } from "../../net/mod.ts";
 import type { PhysicsWorld } from "../../physics/mod.ts";
 import type { PathPublisher } from "../replication/path_publisher.ts";
 import type { Simulation } from "../simulation/simulation.ts";
@@ -176,7 +177,9 @@ export class Paths {
   }
 
   /** Taut, the path leads: particles that have got round the wrong side of something pass through it. */
-  #freeSnags({ path, handle, length }: Strand): void {
+  #freeSnags({ path, handle, length, disturbedAt }: Strand): void {
+    // What is still caught a second after it was last moved is only short of particles.
+    if (this.state.net.tick - disturbedAt > TICK_RATE) return;
     for (const section of path?.sections ?? []) {
       if (!isTaut(section, length)) continue;
       this.simulation.world.freeSnags(handle, section.start * length, section.end * length);
