@@ -89,8 +89,9 @@ export class Client implements Side {
     this.redial();
   }
 
-  dialFailed(): void {
-    if (this.#core.replica.player === null) {
+  /** A newcomer gives up, unless the host may have died: then its successor will answer. */
+  dialFailed(isHostSilent: boolean): void {
+    if (this.#core.replica.player === null && !isHostSilent) {
       this.#end(
         "no-route",
         "host-lost",

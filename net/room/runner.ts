@@ -35,7 +35,7 @@ export class Runner {
   readonly #stopClock: (() => void) | undefined;
   #opening: { resolve(): void; reject(error: RopekitError): void } | undefined;
   #stage: JoinStage = "server";
-  /** When the join reached that stage, in the room's seconds. */
+  /** When the join reached that stage or got a new host, in the room's seconds. */
   #stageAt = 0;
 
   #side: Host | Client | undefined;
@@ -149,10 +149,11 @@ export class Runner {
         return side?.accept(event.link);
 
       case "no-route":
-        return side instanceof Client ? side.dialFailed() : undefined;
+        return side instanceof Client ? side.dialFailed(event.isHostSilent) : undefined;
 
       case "host-changed":
         this.#host = event.host;
+        this.#stageAt = this.#core.time;
         return this.#changeHost(event.host === this.#self, event.epoch);
 
       case "failed":

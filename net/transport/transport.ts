@@ -89,8 +89,8 @@ export type SessionEvent =
   | { kind: "failed"; cause: JoinFailure; message: string }
   /** A link is open on both channels: from a client, on the host; else to the host. */
   | { kind: "link"; peer: PeerId; link: Link }
-  /** The last `dial` found no way to the host. */
-  | { kind: "no-route" }
+  /** The last `dial` found no way to the host. One that was silent may be about to be replaced. */
+  | { kind: "no-route"; isHostSilent: boolean }
   /** A later epoch was granted, perhaps to this peer. A former host hears it too. */
   | { kind: "host-changed"; host: PeerId; epoch: number };
 

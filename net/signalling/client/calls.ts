@@ -10,7 +10,7 @@ import type { ServerLine } from "./server_line.ts";
 /** Signals taken for one link. A browser with many interfaces sends a few dozen. */
 const MAX_SIGNALS = 200;
 
-const NO_ANSWER = "the other side did not answer.";
+export const NO_ANSWER = "the other side did not answer.";
 const HUNG_UP = "the other side refused it, or could not make it.";
 const NO_PATH = "no path was found between the two networks. They may need a STUN or TURN server.";
 

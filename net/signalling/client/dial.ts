@@ -1,5 +1,5 @@
 import type { PeerId } from "../../transport/transport.ts";
-import { type Call, DirectCall } from "./calls.ts";
+import { type Call, DirectCall, NO_ANSWER } from "./calls.ts";
 import type { Exchange, Route } from "./exchange.ts";
 
 // All in milliseconds.
@@ -17,6 +17,8 @@ const REDIAL_PAUSE = 1000;
 export class Dial {
   /** Whether the host answered a direct call, and yet no link came of it. */
   isDirectBarred = false;
+  /** Whether the host has said nothing to the last call, as when it has just died. */
+  isHostSilent = true;
 
   readonly #exchange: Exchange;
   readonly #host: PeerId;
@@ -81,6 +83,7 @@ export class Dial {
   #tryNextRoute(now: number, failed?: Call): "searching" | "no-route" {
     const route = this.#routes.shift()!;
     if (failed?.failure) this.#exchange.warn(route, failed.failure);
+    if (failed) this.isHostSilent = failed.failure === NO_ANSWER;
     if (failed instanceof DirectCall) this.isDirectBarred = failed.isAnswered;
 
     this.#callAt = -Infinity;

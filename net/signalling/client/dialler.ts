@@ -14,14 +14,14 @@ const SPARE_DELAY = 250;
  */
 export class Dialler {
   readonly #exchange: Exchange;
-  readonly #noRoute: () => void;
+  readonly #noRoute: (isHostSilent: boolean) => void;
   #dial: Dial | undefined;
   #upgrade: { link: MovableLink; search: BackgroundDial } | undefined;
   #spare: BackgroundDial | undefined;
   /** The route that this peer's last link came to. */
   #lastRoute: Route = "direct";
 
-  constructor(exchange: Exchange, noRoute: () => void) {
+  constructor(exchange: Exchange, noRoute: (isHostSilent: boolean) => void) {
     this.#exchange = exchange;
     this.#noRoute = noRoute;
   }
@@ -66,7 +66,7 @@ export class Dialler {
     if (result === "searching") return;
 
     this.#dial = undefined;
-    if (result === "no-route") this.#noRoute();
+    if (result === "no-route") this.#noRoute(dial.isHostSilent);
     else this.#linked(result, dial.isDirectBarred, now);
   }
 

@@ -105,7 +105,10 @@ class SignallingSession implements Session {
       linked: (peer, link) => this.#events.push({ kind: "link", peer, link }),
     });
     this.#answers = new Answers(this.#exchange);
-    this.#dialler = new Dialler(this.#exchange, () => this.#events.push({ kind: "no-route" }));
+    this.#dialler = new Dialler(
+      this.#exchange,
+      (isHostSilent) => this.#events.push({ kind: "no-route", isHostSilent }),
+    );
 
     this.#formerHost = readCredentials(intent.credentials);
     if (intent.kind === "host") return;

@@ -147,6 +147,17 @@ Deno.test("an admit that throws refuses, and one that never answers times out", 
   await assert.rejects(game.joinWith({}), { code: "no-route", message: /host did not answer/ });
 });
 
+for (const relay of ["fallback", "always"]) {
+  Deno.test(`a join to a host that has just died goes on to its successor (relay: ${relay})`, async () => {
+    using game = await lobby({ link: FAR, room: { timeouts: { hostLost: 11 } } });
+    game.run(1);
+    game.crash(game.host);
+
+    const room = await game.join(game.network.peer({ relay }));
+    assert.equal(room.players.list().find(({ isHost }) => isHost).id, game.clients[0].player);
+  });
+}
+
 Deno.test("player-joined fires once for each player on every peer, its own included", async () => {
   using game = await lobby({ clients: 2, link: FAR });
   const heard = game.rooms.map((room) => collect(room, "player-joined", ({ id }) => id));
