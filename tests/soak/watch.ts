@@ -50,6 +50,9 @@ export class Watch {
     room.on("closed", ({ message }) => fault(`was dropped: ${message}`));
 
     room.ledger.tallied.on(({ serial, ...tally }) => {
+      // What happened on the way in is heard all at once, on the first frame.
+      if (party.now - member.enteredAt < 1.5 / 60) return;
+
       const own = JSON.stringify(room.ledger.tally()), told = JSON.stringify(tally);
       if (own !== told) fault(`has ${own} on a tick when the host had ${told}`);
       if (last !== undefined && serial !== last + 1) fault(`heard tally ${serial} after ${last}`);
