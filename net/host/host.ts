@@ -71,7 +71,7 @@ export class Host implements Side {
     for (const stream of replica.streams) for (const id of stream.moving) stream.checkpoint(id);
 
     replica.tick = replica.openTick;
-    this.#commit(true);
+    this.#commit();
     this.close("handover");
     this.#session?.resign();
   }
@@ -123,7 +123,7 @@ export class Host implements Side {
     core.runHooks("frame", (hook) => hook(turn));
   }
 
-  #commit(isLast = false): ClientConnection[] {
+  #commit(): ClientConnection[] {
     const { replica, roster } = this.#core;
     for (const [player, slot] of this.#slots) {
       if (roster.rows.has(player)) continue;
@@ -131,7 +131,7 @@ export class Host implements Side {
       this.#slots.delete(player);
       this.succession.invalidate();
     }
-    this.succession.review(isLast);
+    this.succession.review();
 
     const entries = replica.commit(), clients = this.#clients();
     for (const client of clients) client.record(entries);

@@ -11,8 +11,8 @@ export class Succession {
   readonly #roster: Roster;
   readonly #session: Session | undefined;
   readonly #slots: ReadonlyMap<PlayerId, PlayerSlot>;
-  /** Whether the server still has the order that the host before this one gave it. */
-  #isInherited: boolean;
+  /** The last host's players, while the server still has the order that it gave them. */
+  #inherited: ReadonlySet<PlayerId> | undefined;
   #isStale = true;
 
   constructor(
@@ -24,7 +24,7 @@ export class Succession {
     this.#roster = roster;
     this.#session = session;
     this.#slots = slots;
-    this.#isInherited = isInherited;
+    if (isInherited) this.#inherited = new Set(roster.rows.ids());
   }
 
   /** Whether anyone could take over, if only a player that has not yet followed to this host. */
@@ -44,19 +44,21 @@ export class Succession {
     this.#isStale = true;
   }
 
-  /** Call it before each commit. After the last, each client is sent all that it is owed. */
-  review(isLast: boolean): void {
+  /** Call it before each commit. */
+  review(): void {
     for (const slot of this.#slots.values()) if (slot.reviewStanding()) this.#isStale = true;
-    if (!this.#isStale && !isLast) return;
+    if (!this.#isStale) return;
     this.#isStale = false;
 
     const ranking = this.#ranking();
     ranking.forEach(({ client }, place) => client && (client.standby = place < STANDBYS));
 
     // Until a standby has this host's state, the last host's standbys know most.
-    const ready = ranking.filter(({ client }) => isLast ? client?.standby : client?.isReadyStandby);
-    this.#isInherited &&= ready.length === 0;
-    if (this.#isInherited) return;
+    const ready = ranking.filter(({ client }) => client?.isReadyStandby);
+    const hasOnlyNewcomers = ranking.length > 0 &&
+      !ranking.some(({ player }) => this.#inherited?.has(player));
+    if (ready.length > 0 || hasOnlyNewcomers) this.#inherited = undefined;
+    if (this.#inherited) return;
 
     const order = [...new Set([...ready, ...ranking])];
     this.#session?.setMembers(order.map(({ player }) => this.#roster.rows.get(player)!.peer));

@@ -134,6 +134,25 @@ for (const [first, { frames, befall, comeBack }] of Object.entries(FIRST_FAULTS)
   }
 }
 
+for (const second of ["leaves", "crashes"]) {
+  Deno.test(`the successor ${second} while its snapshots are still arriving, and no row is lost`, () =>
+    atFrames(second, [0, 240], async (frame, seed, random) => {
+      using game = await lobby({ clients: 4, link: { roundTrip: 0.1 }, seed });
+      const [heir, ...rest] = game.clients;
+      for (let n = 0; n < 60; n++) game.host.board.deck.add({ card: `${n}`.padEnd(2000, "x") });
+      game.run(8);
+
+      // Those who were no standbys have the least to load, and the faster links.
+      game.peerOf(rest[0]).setLink({ roundTrip: 0.2 + 0.2 * random(), bandwidth: 40_000 });
+      game.host.close();
+      game.run(frame / 60);
+      SECOND_FAULTS[second](game, heir);
+
+      await assertPlayOn(game, rest);
+      assert.equal(rest.find((room) => room.isHost).board.deck.size, 60);
+    }));
+}
+
 /** Has a newcomer join while the others hear nothing of it, and then the host crash. */
 async function joinUnheard(game, frames = 0, peer = game.network.peer()) {
   const others = game.clients.map(game.peerOf);
