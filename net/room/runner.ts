@@ -319,6 +319,8 @@ export class Runner {
       if (!this.#opening && reason !== "replaced") this.#identity.forget();
       if (!this.#opening) this.#keptRoom.forget();
       this.#stopClock?.();
+      // A new host may know of no successor, while the server does.
+      this.#session?.resign();
       this.#session?.close();
       core.close();
 

@@ -77,7 +77,7 @@ export interface Session {
   resign(): void;
   /** For the host: the secret text with which a later session can take its place. */
   credentials(): string | undefined;
-  /** Leaves, and frees every socket and link. A host that has named members and not resigned ends the room. */
+  /** Leaves, and frees every socket and link. A host's room ends, unless it has resigned. */
   close(): void;
 }
 

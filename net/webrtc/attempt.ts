@@ -66,7 +66,7 @@ export class WebrtcAttempt implements LinkAttempt {
     peer.on("error", (error) => this.#fail(error));
     peer.on(
       "close",
-      () => this.#link.drop(this.#ready ? undefined : "it closed as it was being made."),
+      () => this.#link.drop(),
     );
 
     // Without a connection simple-peer is about to report why.

@@ -59,7 +59,9 @@ export class DirectCall implements Call {
   }
 
   get failure(): string | undefined {
-    return this.#failure ?? this.#attempt.failure;
+    if (this.#givenUp) return this.#failure;
+    const { outcome, failure } = this.#attempt;
+    return failure ?? (outcome === "failed" ? "it closed as it was being made." : undefined);
   }
 
   get isAnswered(): boolean {
@@ -100,6 +102,7 @@ export class DirectCall implements Call {
     // An open link closes by itself, in order. A hang-up could overtake its last messages.
     if (typeof outcome === "object") return outcome.close();
 
+    this.#failure ??= this.failure;
     this.#givenUp = true;
     this.#attempt.cancel();
     this.#exchange.line.hangUp(this.peer, this.number);

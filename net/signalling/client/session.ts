@@ -165,6 +165,8 @@ class SignallingSession implements Session {
   }
 
   close(): void {
+    // The server passes on the room of a host that has named nobody, as one that never heard of it.
+    if (!this.#stance.resigned && !this.#stance.members) this.setMembers([]);
     this.#exchange.calls.end(() => true);
     this.#stop();
     this.#events.length = 0;
