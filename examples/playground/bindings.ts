@@ -2,7 +2,7 @@ import type { Bindings } from "../shared/controls/device.ts";
 
 export const BINDINGS = {
   interact: { label: "Grab, ride", keys: ["KeyE"], pad: 2, touch: "Grab" },
-  use: { label: "Throw, use tool", keys: ["Mouse0", "KeyQ"], pad: 7, touch: "Use" },
+  use: { label: "Throw, haul, use", keys: ["Mouse0", "KeyQ"], pad: 7, touch: "Use" },
   cut: { label: "Cut", keys: ["KeyF"], pad: 1, touch: "Cut" },
   machete: { label: "Machete", keys: ["Digit1"], pad: 4, touch: "Blade" },
   grapple: { label: "Grapple", keys: ["Digit2"], pad: 5, touch: "Hook" },

@@ -10,6 +10,7 @@ export interface Choice {
   readonly action: Action;
   /** Its prompt. A choice that is likely to be refused has none. */
   readonly label?: string;
+  /** Its request. A choice without one is a button to hold. */
   readonly act?: () => Ticket;
 }
 
@@ -19,10 +20,13 @@ const HINT_RANGE = 9;
 /** How near its sign a station's tool is suggested, in metres. */
 const STATION_RANGE = 6;
 
+const INTERACTIONS = ["grab", "mount", "take-hold", "take-rope", "use"];
+
 const LABELS: Readonly<Record<string, string>> = {
   "grab": "Pick up",
   "mount": "Ride",
   "take-hold": "Take hold",
+  "take-rope": "Take the rope",
   "cut": "Cut",
   "winch": "Hold to wind",
   "lever": "Pull",
@@ -30,13 +34,21 @@ const LABELS: Readonly<Record<string, string>> = {
 
 /** The first choice for an action is the one that counts. */
 export function choicesOf(room: PlaygroundRoom, ray: Ray): Choice[] {
-  const { pawns, carry, ziplines, swings, gear, targets, ropes } = room, pawn = pawns.own;
+  const { pawns, carry, ziplines, swings, gear, hauling, targets, ropes } = room, pawn = pawns.own;
   if (pawn === null) return [];
 
   if (carry.heldBy() !== null) {
     return [
       { action: "use", label: "Throw", act: () => carry.throw() },
       { action: "interact", label: "Drop", act: () => carry.drop() },
+    ];
+  }
+
+  if (hauling.heldBy(pawn)) {
+    return [
+      { action: "use", label: "Hold to haul" },
+      { action: "crouch", label: "Pay out" },
+      { action: "interact", label: "Let go", act: () => hauling.letGo() },
     ];
   }
 
@@ -60,7 +72,7 @@ export function choicesOf(room: PlaygroundRoom, ray: Ray): Choice[] {
   }
 
   const choices = [
-    ...offer(room, "interact", targets.find({ ray, verbs: ["grab", "mount", "take-hold", "use"] })),
+    ...offer(room, "interact", targets.find({ ray, verbs: INTERACTIONS })),
     ...offer(room, "cut", targets.find({ ray, verbs: ["cut"] })),
   ];
 
@@ -77,7 +89,7 @@ export function choicesOf(room: PlaygroundRoom, ray: Ray): Choice[] {
     choices.push({ action: "grapple", label: "Take out the grapple" });
   }
 
-  // A rope can be ridden without aiming at it.
+  // A rope can be ridden, and a hoist's taken, without aiming at it.
   for (const rope of ropes.ids()) {
     const { mode } = ropes.get(rope)!;
     if (mode === "zipline" && !ziplines.check.mount(rope)) {
@@ -87,6 +99,13 @@ export function choicesOf(room: PlaygroundRoom, ray: Ray): Choice[] {
       const act = () => swings.takeHold(rope);
       choices.push({ action: "interact", label: LABELS["take-hold"], act });
     }
+  }
+  const fall = position &&
+    ropes.nearestToPoint(position, {
+      only: (rope) => ropes.get(rope)!.preset === "tackle" && !hauling.check.take(rope),
+    })?.rope;
+  if (fall) {
+    choices.push({ action: "interact", label: LABELS["take-rope"], act: () => hauling.take(fall) });
   }
   return [...choices, ...wield];
 }

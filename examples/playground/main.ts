@@ -73,7 +73,7 @@ async function start(company: "online" | "alone"): Promise<void> {
   if (player.controls.device === "keyboard") notify("Click to look with the mouse. Esc frees it.");
 
   // For the console, and for tests.
-  Object.assign(globalThis, { room, player, stage, overlay });
+  Object.assign(globalThis, { room, player, stage, overlay, preferences });
 
   let before = performance.now();
   requestAnimationFrame(function frame(now) {

@@ -32,6 +32,7 @@ export class Player {
   #pawn: PawnId | null = null;
   /** Whoever runs at a rope still has that key down, and does not mean to climb. */
   #mayClimb = false;
+  #isUseDown = false;
 
   constructor(game: Game) {
     const { room, physics, stage, preferences } = this.#game = game;
@@ -47,7 +48,7 @@ export class Player {
 
   /** Gives this frame's input, and makes its requests. Call it before `room.update`. */
   play(seconds: number): void {
-    const { pawns, swings, gear, interactables } = this.#game.room, pawn = pawns.own;
+    const { pawns, swings, gear, hauling, interactables } = this.#game.room, pawn = pawns.own;
     const view = pawn === null ? undefined : pawns.view(pawn);
     const { input, changes } = this.controls.poll(seconds), { look } = this.controls;
     if (pawn === null || !view) return;
@@ -69,7 +70,11 @@ export class Player {
     for (const [action, isDown] of changes) {
       if (isDown) this.#press(action, pawn);
       else if (action === "interact") interactables.release();
+      if (action === "use") this.#isUseDown = isDown;
     }
+
+    const pull = Number(this.#isUseDown) - Number(input.crouch);
+    hauling.input({ pull: hauling.heldBy(pawn) ? pull : 0 });
   }
 
   /** Places the camera and the prompts. Call it after `room.update`. */

@@ -1,55 +1,12 @@
 // The playground's level on the test network, without a browser.
 
 import assert from "node:assert/strict";
-import { hostRoom, joinRoom } from "ropekit";
-import { createTestGame } from "ropekit/testing";
 import { Errands } from "../../examples/playground/bot/errands.ts";
-import { setup } from "../../examples/playground/level/setup.ts";
 import { BALLOON, LIFT } from "../../examples/playground/level/structures.ts";
-import { loadWorld } from "../../examples/playground/level/world.ts";
 import { assertNear, at, record } from "../scene.ts";
+import { awakeIn, EAST, placeOf, playground, SOUTH, WEST } from "./level.ts";
 import { stateOf } from "./playground_state.ts";
 
-const WEST = Math.PI / 2, SOUTH = Math.PI, EAST = -Math.PI / 2;
-
-async function playground(options = {}) {
-  const complaints = [];
-  const logger = { warn: (text) => complaints.push(text), error: (...all) => complaints.push(all) };
-
-  const game = await createTestGame({
-    link: { roundTrip: 0.15, loss: 0.05 },
-    ...options,
-    load: loadWorld,
-    unload: (physics) => physics.dispose(),
-    open({ transport, code }, physics) {
-      const all = { ...setup(physics, "player"), transport, logger };
-      return code ? joinRoom({ ...all, code }) : hostRoom(all);
-    },
-  });
-  game.run(1);
-
-  const { close } = game;
-  return Object.assign(game, {
-    bring(room, position, yaw = 0) {
-      game.rooms.findLast(({ isHost }) => isHost).pawns.teleport(room.pawns.own, position, { yaw });
-      game.run(0.6);
-    },
-    walk(room, seconds) {
-      room.pawns.input({ move: { forward: 1 } });
-      game.run(seconds);
-      room.pawns.input({ move: {} });
-    },
-    async ask(ticket) {
-      assert.equal((await game.settle(ticket.result)).reason, undefined);
-    },
-    close() {
-      close();
-      assert.deepEqual(complaints, []);
-    },
-  });
-}
-
-const placeOf = (room) => room.pawns.view(room.pawns.own).position;
 const machine = ({ interactables }, kind) =>
   [...interactables.ids()].find((id) => interactables.get(id).kind === kind);
 
@@ -100,18 +57,10 @@ Deno.test("at 150 ms and 5% loss, all peers agree after a cut, a ride and a thro
 
 Deno.test("left alone, the level stays whole and comes to rest", async () => {
   using game = await playground({ clients: 0 });
-  const { bodies, ropes } = game.host;
   game.run(30);
 
-  assert.equal(ropes.stats().cuts, 0);
-  assert.deepEqual(
-    [...bodies.ids()].filter((id) => !bodies.isResting(id)).map((id) => bodies.get(id).kind),
-    [],
-  );
-  assert.deepEqual(
-    [...ropes.ids()].filter((id) => !ropes.isResting(id)).map((id) => ropes.get(id).preset),
-    [],
-  );
+  assert.equal(game.host.ropes.stats().cuts, 0);
+  assert.deepEqual(awakeIn(game.host), []);
 });
 
 Deno.test("the tour leads over the bridge, through the gate, up the lift and across both gaps", async () => {
@@ -200,7 +149,7 @@ Deno.test("a new host mends the bridge, and puts back who fell through it", asyn
   const { host, clients: [faller] } = game, ropeCount = [...host.ropes.ids()].length;
 
   game.bring(faller, at(-11.6, -3.9, -36));
-  for (const rope of host.playground.station("bridge").ropes) {
+  for (const rope of host.playground.station("bridge").ropes.slice(0, 2)) {
     host.ropes.host.cut(rope, { at: 0.5 });
   }
   game.run(0.5);

@@ -2,7 +2,7 @@
 
 import { type Sculpture, type Triple, triple } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
-import { BALLOON, type Block, BLOCKS, GANTRIES, type Gantry } from "../level/structures.ts";
+import { BALLOON, type Block, BLOCKS, GANTRIES, type Gantry, PILLAR } from "../level/structures.ts";
 import type { Chance } from "./chance.ts";
 import { CREAM, GOLD, IRON, PLANK, RED, STONE, TEAL, TIMBER } from "./palette.ts";
 
@@ -14,8 +14,9 @@ export function sculptBuildings(sculpture: Sculpture, chance: Chance): void {
   for (const gantry of Object.values(GANTRIES)) trim(sculpture, gantry);
 
   bunting(sculpture, [-1.7, 4.6, -1], [2.5, 3.75, -3.5]);
-  bunting(sculpture, [-7.5, -0.3, -34.6], [2.5, -0.2, -33]);
+  bunting(sculpture, [-7.5, 0, -34.4], [2.5, -0.2, -33]);
   bunting(sculpture, [-32, 11, -16], [-32, 11, -6]);
+  pillar(sculpture);
   balloon(sculpture);
 }
 
@@ -68,6 +69,21 @@ function bunting(sculpture: Sculpture, from: Triple, to: Triple): void {
     sculpture.strut(CREAM, point(flag), point(flag + 1), 0.015)
       .triangle(colour, left, tip, right).triangle(colour, right, tip, left);
   }
+}
+
+function pillar(sculpture: Sculpture): void {
+  const { centre, radius, height } = PILLAR, courses = 10, course = height / courses;
+
+  sculpture.within({ at: [centre.x, centre.y - height / 2, centre.z] }, () => {
+    for (let row = 0; row < courses; row++) {
+      const colour = row % 3 === 2 ? TEAL : STONE[row % 3];
+      sculpture.drum(colour, [radius, radius, course], [0, (row + 0.5) * course, 0], undefined, 16);
+    }
+    sculpture.drum(STONE[1], [radius + 0.1, radius + 0.25, 0.2], [0, 0.1, 0], undefined, 16)
+      .drum(STONE[2], [radius + 0.2, radius, 0.25], [0, height, 0], undefined, 16)
+      .drum(RED, [0, radius + 0.3, 1.1], [0, height + 0.67, 0], undefined, 16)
+      .lump(GOLD, [0.13, 0.13, 0.13], [0, height + 1.25, 0]);
+  });
 }
 
 function balloon(sculpture: Sculpture): void {

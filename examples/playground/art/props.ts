@@ -3,7 +3,9 @@
 import type { Bodies, BodyId, BodyInfo } from "ropekit";
 import { discard, Sculpture, type Triple, triple } from "../../shared/scene/sculpture.ts";
 import type * as THREE from "../../shared/scene/three.ts";
+import { HOISTS } from "../level/structures.ts";
 import { GOLD, IRON, PLANK, RED, TIMBER } from "./palette.ts";
+import { sculptStone } from "./rigging.ts";
 
 /** The boards and the frame of each crate. */
 const CRATES: Readonly<Record<string, [number, number]>> = {
@@ -57,6 +59,8 @@ function model({ kind, shape }: BodyInfo): Sculpture {
   }
 
   if (shape.kind !== "box") return sculpture;
+  if (kind === "stone") return sculptStone(sculpture, HOISTS.pulley.parts);
+  if (kind === "stone-with-block") return sculptStone(sculpture, HOISTS.tackle.parts);
   if (kind in CRATES) return crate(sculpture, shape.size.x, ...CRATES[kind]);
   return (kind === "gate" ? portcullis : decking)(sculpture, triple(shape.size));
 }

@@ -9,11 +9,13 @@ import { Chance } from "./chance.ts";
 import { sculptMesa } from "./mesa.ts";
 import { PATH } from "./palette.ts";
 import { sculptMeadow, sculptTree } from "./plants.ts";
+import { sculptRigging } from "./rigging.ts";
 import { createSigns } from "./signs.ts";
 
 /** Stepping stones lead the way between these points. */
 const TRAILS: [Triple, Triple][] = [
   [[0, 0, 7], [4, 0, -6.5]],
+  [[3.4, 0, 4.2], [12.6, 0, 0.6]],
   [[4, -4, -29], [3.4, -4, -36]],
   [[2.2, -4, -36], [-7, -4, -36]],
   [[-19, -4, -36], [-30, -4, -36]],
@@ -32,6 +34,7 @@ export function createScenery(): THREE.Object3D {
   for (const tree of TREES) sculptTree(level, triple(tree), chance.between(1, 1.2), chance);
   for (const [from, to] of TRAILS) sculptTrail(level, from, to, chance);
   sculptBuildings(level, chance);
+  sculptRigging(level);
 
   return new THREE.Group().add(level.mesh(), createSigns(), createHorizon(), createClouds());
 }

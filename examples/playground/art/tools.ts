@@ -1,4 +1,4 @@
-// The machete and the grapple gun, and the arms that hold them or a crate.
+// The machete and the grapple gun, and the arms that hold them, a crate or a rope.
 
 import type { PawnId } from "ropekit";
 import { CARRYING, isHanging, type Posture } from "../../shared/scene/animation.ts";
@@ -24,7 +24,11 @@ const MODELS: Readonly<Record<string, () => Sculpture>> = {
       .drum(IRON, [0.08, 0, 0.14], [0, 0.07, -0.37], LYING, 3),
 };
 
+/** Leaning back, with both hands on the rope. */
+const HAULING: Posture = { chest: [0.2, 0, 0], leftArm: [1.3, 0, 0.5], rightArm: [0.8, 0, -0.5] };
+
 export function gestureOf(room: PlaygroundRoom, pawn: PawnId): Posture {
+  if (room.hauling.heldBy(pawn)) return HAULING;
   if ((room.carry.heldBy(pawn) ?? room.interactables.heldBy(pawn)) !== null) return CARRYING;
 
   const wielded = room.gear.view(pawn), view = room.pawns.view(pawn);
@@ -60,7 +64,7 @@ export function showTools(
       if (!shown.has(pawn)) scene.add(Object.assign(mesh, { name: wielded.tool }));
       shown.set(pawn, mesh);
 
-      mesh.visible = room.carry.heldBy(pawn) === null;
+      mesh.visible = room.carry.heldBy(pawn) === null && !room.hauling.heldBy(pawn);
       mesh.quaternion.copy(wielded.rotation);
       if (figure.root.visible) figure.hand.getWorldPosition(mesh.position);
       else mesh.position.copy(wielded.position);

@@ -26,9 +26,13 @@ export function showRoom(
       cable: { look: "steel", thickness: 4 },
       frayed: { color: 0xfff3dc, thickness: 1.1 },
       grapple: { color: 0x3a3040, thickness: 2 },
+      hanger: { thickness: 1.1 },
       hawser: { color: 0x2aa9b0, thickness: 1 },
+      "main-cable": { color: 0xe5533d, thickness: 1.4 },
+      net: { color: 0xfff3dc, thickness: 1.3 },
       rubber: { color: 0xff4f7b, thickness: 2.4 },
       swing: { color: 0xe5533d },
+      tackle: { color: 0xfff3dc, thickness: 1.3 },
     },
   };
   // The second view draws this player's grapple line until the host's rope arrives.

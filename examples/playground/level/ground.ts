@@ -16,7 +16,7 @@ export interface Mesa {
 }
 
 export const MESAS = {
-  camp: { west: -10, east: 10, north: -8, south: 10, top: 0, landing: at(0, 0, 5) },
+  camp: { west: -10, east: 18, north: -8, south: 10, top: 0, landing: at(0, 0, 5) },
   quarry: { west: -8, east: 16, north: -47, south: -26, top: -4, landing: at(1, -4, -36) },
   fort: { west: -36, east: -18, north: -44, south: -28, top: -4, landing: at(-21, -4, -35) },
   lookout: { west: -36, east: -25, north: -28, south: -15, top: 2, landing: at(-30, 2, -22) },

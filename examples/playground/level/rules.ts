@@ -1,7 +1,16 @@
 // The playground's own feature. Its steps run on whichever peer hosts, and read nothing but tables,
 // so a change of host needs no code here.
 
-import { carry, defineFeature, field, gear, interactables, type PlayerId, ropes } from "ropekit";
+import {
+  carry,
+  defineFeature,
+  field,
+  gear,
+  hauling,
+  interactables,
+  type PlayerId,
+  ropes,
+} from "ropekit";
 import { keepMachines } from "./machines.ts";
 import { keepPlayers } from "./players.ts";
 import { keepStations } from "./upkeep.ts";
@@ -9,8 +18,8 @@ import { keepStations } from "./upkeep.ts";
 export function playground() {
   return defineFeature({
     name: "playground",
-    version: 2,
-    needs: [ropes(), carry(), gear(), interactables()],
+    version: 3,
+    needs: [ropes(), carry(), hauling(), gear(), interactables()],
 
     setup(net, kit) {
       keepPlayers(net, kit);

@@ -1,30 +1,16 @@
 // What the host sets out, and sets out again after it has been cut or lost.
 
-import type { Bodies, BodyId, Carry, RopeId, Ropes, Shape, Vec3 } from "ropekit";
+import type { BodyId, Shape, Vec3 } from "ropekit";
 import { at } from "./ground.ts";
-import { BALL_CLEAT, DRAPE_CLEAT, GANTRIES, SWING_HOOK } from "./structures.ts";
-
-export interface Kit {
-  readonly bodies: Bodies;
-  readonly ropes: Ropes;
-  readonly carry: Carry;
-}
-
-/** What one station is made of. */
-export interface Pieces {
-  readonly bodies: readonly BodyId[];
-  readonly ropes: readonly RopeId[];
-}
+import { box, type Kit, type Pieces } from "./pieces.ts";
+import { bridge, cargoNet, hoist } from "./rigs.ts";
+import { BALL_CLEAT, DRAPE_CLEAT, GANTRIES, HOISTS, SWING_HOOK } from "./structures.ts";
 
 const CRATES = {
   light: { side: 0.55, mass: 5 },
   medium: { side: 0.65, mass: 20 },
   heavy: { side: 0.8, mass: 45 },
 };
-
-const PLANKS = 7;
-
-const box = (x: number, y: number, z: number) => ({ kind: "box", size: at(x, y, z) } as const);
 
 function crate({ carry }: Kit, preset: keyof typeof CRATES, base: Vec3): BodyId {
   const { side, mass } = CRATES[preset], position = { ...base, y: base.y + side / 2 };
@@ -47,33 +33,6 @@ function hung(kit: Kit, preset: string, hook: Vec3, drop: number): Pieces {
   const body = crate(kit, "medium", { ...hook, y: hook.y - drop - side });
   const rope = kit.ropes.spawn({ preset, from: hook, to: { body, point: at(0, side / 2, 0) } });
   return { bodies: [body], ropes: [rope] };
-}
-
-/** Each plank hangs by its corners from fixed points. The ropes splay, which steadies it. */
-function bridge({ bodies, ropes }: Kit): Pieces {
-  const { hook, ground } = GANTRIES.bridgeNorth,
-    middle = (hook.z + GANTRIES.bridgeSouth.hook.z) / 2;
-  const pitch = 10 / PLANKS, planks: BodyId[] = [], hangers: RopeId[] = [];
-
-  for (let index = 0; index < PLANKS; index++) {
-    const x = hook.x + (index - (PLANKS - 1) / 2) * pitch;
-    const body = bodies.spawn({
-      kind: "plank",
-      shape: box(pitch - 0.16, 0.14, 2),
-      mass: 40,
-      position: at(x, ground - 0.07, middle),
-    });
-    planks.push(body);
-
-    for (const [along, across] of [[-1, -1], [-1, 1], [1, -1], [1, 1]]) {
-      hangers.push(ropes.spawn({
-        from: at(x + along * pitch / 2, hook.y, middle + across * (middle - hook.z)),
-        to: { body, point: at(along * 0.45, 0.07, across * 0.92) },
-        segments: 8,
-      }));
-    }
-  }
-  return { bodies: planks, ropes: hangers };
 }
 
 /** The ball is held back by a rope, above a tower of crates. */
@@ -138,6 +97,9 @@ export const STATIONS = {
   spareCrate: loose("light", at(6.2, 0, 1.2)),
   mediumCrate: loose("medium", at(6.9, 0, 2)),
   heavyCrate: loose("heavy", at(7.3, 0, 0.9)),
+  cargoNet,
+  pulley: (kit) => hoist(kit, HOISTS.pulley),
+  tackle: (kit) => hoist(kit, HOISTS.tackle),
   zipline,
   wreckingBall,
   tray,

@@ -23,19 +23,53 @@ export const TIMBER = 0.3;
 
 export const GANTRIES = {
   crate: { hook: at(-3.5, 4.2, -1), ground: 0, width: 3.6, along: "x" },
+  hoists: { hook: at(12.6, 4.2, -3), ground: 0, width: 5.6, along: "x" },
   ziplineTop: { hook: at(4, 3.3, -3.5), ground: 0, width: 3, along: "x" },
   ziplineFoot: { hook: at(4, -0.7, -33), ground: -4, width: 3, along: "x" },
   ball: { hook: at(11.5, 3, -38), ground: -4, width: 5, along: "x" },
   tray: { hook: at(4, 0.6, -44), ground: -4, width: 4, along: "x" },
   rubber: { hook: at(-2.5, 1, -43), ground: -4, width: 3.4, along: "x" },
   drape: { hook: at(-2.5, -1.5, -30), ground: -4, width: 2.4, along: "z" },
-  bridgeNorth: { hook: at(-13, -0.8, -37.4), ground: -4, width: 11, along: "x" },
-  bridgeSouth: { hook: at(-13, -0.8, -34.6), ground: -4, width: 11, along: "x" },
+  bridgeEast: { hook: at(-7.5, -0.5, -36), ground: -4, width: 3.2, along: "z" },
+  bridgeWest: { hook: at(-18.5, -0.5, -36), ground: -4, width: 3.2, along: "z" },
   swingNorth: { hook: at(-30, 10.5, -16), ground: 2, width: 4, along: "x" },
   swingSouth: { hook: at(-30, 10.5, -6), ground: 1, width: 4, along: "x" },
 } satisfies Record<string, Gantry>;
 
 export const SWING_HOOK = at(-30, 10.8, -11.9);
+
+/** How far to each side of a bridge gantry's hook a main cable is made fast. */
+export const CABLE_SPREAD = 1.25;
+
+/** A stone hangs under `head`, the height of the fixed sheaves, by this many parts of one rope. */
+export interface Hoist {
+  readonly head: Vec3;
+  readonly parts: 1 | 4;
+}
+
+export const HOISTS = {
+  pulley: { head: at(11.2, 3.85, -3), parts: 1 },
+  tackle: { head: at(13.5, 3.85, -3), parts: 4 },
+} satisfies Record<string, Hoist>;
+
+/** A player lifts about 80 kg. `eye` is how far above the stone's middle the rope takes it. */
+export const STONE = { size: at(1.1, 0.7, 0.8), mass: 200, eye: 0.65 };
+
+export const SHEAVE_RADIUS = 0.16;
+
+/** A hoist's sheaves, as the rope meets them: by turns on the stone and fixed, and the last fixed. */
+export function sheavesOf(parts: number): { x: number; isFixed: boolean }[] {
+  return Array.from({ length: parts }, (_, index) => ({
+    x: (2 * index + 2 - parts) * SHEAVE_RADIUS,
+    isFixed: (parts - index) % 2 === 1,
+  }));
+}
+
+/** The cargo net's mesh is finer than the smallest crate. */
+export const NET = { centre: at(11.5, 1.15, 5.5), ground: 0, side: 2.3, strands: 4 };
+
+/** Something for the grapple's line to wind round. */
+export const PILLAR = { centre: at(-30, 4.5, 0.3), radius: 0.55, height: 7 };
 
 /** Where the wrecking ball is held back to, and where the draped rope is made fast. */
 export const BALL_CLEAT = at(11.5, -1.6, -29.7), DRAPE_CLEAT = at(-5, -2.6, -30);
@@ -67,8 +101,21 @@ function blocksOf({ hook: { x, y, z }, ground, width, along }: Gantry): Block[] 
   ];
 }
 
+/** Four rails on four posts, a little clear of the ropes' ends. */
+function netFrame({ centre: { x, y, z }, ground, side }: typeof NET): Block[] {
+  const rail = 0.16, out = side / 2 + rail / 2 + 0.03;
+
+  return [-out, out].flatMap((edge) => [
+    timber(at(x, y, z + edge), at(2 * out, rail, rail)),
+    timber(at(x + edge, y, z), at(rail, rail, 2 * out)),
+    post(x - out, z + edge, ground, y + 0.25),
+    post(x + out, z + edge, ground, y + 0.25),
+  ]);
+}
+
 export const BLOCKS: readonly Block[] = [
   ...Object.values(GANTRIES).flatMap(blocksOf),
+  ...netFrame(NET),
   timber(at(SWING_HOOK.x, SWING_HOOK.y + 0.2, -11), at(TIMBER, TIMBER, 11.4)),
   post(BALL_CLEAT.x, BALL_CLEAT.z + 0.2, -4, BALL_CLEAT.y + 0.3),
   post(DRAPE_CLEAT.x - 0.2, DRAPE_CLEAT.z, -4, DRAPE_CLEAT.y + 0.2),

@@ -1,12 +1,13 @@
 // Sets the stations out, and mends them on request.
 
-import { type BodyId, field, type Id, type Net, type RopeId } from "ropekit";
-import { type Kit, type Pieces, type Station, STATIONS } from "./stations.ts";
+import { type BodyId, field, type Hauling, type Id, type Net, type RopeId } from "ropekit";
+import type { Kit, Pieces } from "./pieces.ts";
+import { type Station, STATIONS } from "./stations.ts";
 
 export interface Upkeep {
   /** What a station was set out with. Any of it may since have been cut or lost. */
   station(name: Station): Pieces | undefined;
-  /** On the host: mends what was cut and puts loose crates back, but leaves what is in a hand. */
+  /** On the host: mends what was cut and puts back what can be moved, but leaves what is in a hand. */
   mend(): void;
 }
 
@@ -18,12 +19,16 @@ const ROW = {
   ropes: field.list(field.id<RopeId>(), 32),
 };
 
-export function keepStations(net: Net, kit: Kit): Upkeep {
-  const { bodies, ropes, carry } = kit;
+export function keepStations(net: Net, kit: Kit & { hauling: Hauling }): Upkeep {
+  const { bodies, ropes, carry, hauling } = kit;
   const stations = net.table<Id, typeof ROW>("stations", { row: ROW });
 
   const isLoose = (pieces: Pieces) => pieces.ropes.length === 0;
-  const isHeld = (pieces: Pieces) => pieces.bodies.some((body) => carry.get(body)?.holder != null);
+  const isHeld = (pieces: Pieces) =>
+    pieces.bodies.some((body) => carry.get(body)?.holder != null) ||
+    pieces.ropes.some((rope) => hauling.holders(rope).length > 0);
+  const canBeHauled = (pieces: Pieces) =>
+    pieces.ropes.map(ropes.get).some((rope) => rope?.mode === "plain" && rope.to.kind === "free");
   const isWhole = (pieces: Pieces) =>
     pieces.bodies.every((body) => bodies.get(body)) &&
     pieces.ropes.every((rope) => ropes.get(rope));
@@ -54,7 +59,8 @@ export function keepStations(net: Net, kit: Kit): Upkeep {
         if (!originals.has(rope) && ropes.get(rope)?.mode !== "grapple") ropes.remove(rope);
       }
       for (const [id, pieces] of stations) {
-        if (!isHeld(pieces) && (isLoose(pieces) || !isWhole(pieces))) rebuild(id);
+        if (isHeld(pieces)) continue;
+        if (isLoose(pieces) || canBeHauled(pieces) || !isWhole(pieces)) rebuild(id);
       }
     },
   };

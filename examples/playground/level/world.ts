@@ -2,7 +2,7 @@ import type { PhysicsWorld } from "ropekit";
 import { ammoPhysics } from "ropekit/ammo";
 import { ABYSS, at, MESAS, rimOf } from "./ground.ts";
 import { BOARD, SIGNS } from "./signs.ts";
-import { BALLOON, BLOCKS } from "./structures.ts";
+import { BALLOON, BLOCKS, PILLAR } from "./structures.ts";
 import { TREE_SHAPE, TREES } from "./trees.ts";
 
 /** Builds the level's colliders. Each peer needs a world of its own, and disposes of it. */
@@ -23,6 +23,8 @@ export async function loadWorld(): Promise<PhysicsWorld> {
       rotation: { x: 0, y: Math.sin(yaw / 2), z: 0, w: Math.cos(yaw / 2) },
     });
   }
+  const { centre, ...cylinder } = PILLAR;
+  physics.addStatic({ shape: { kind: "cylinder", ...cylinder }, position: centre });
   for (const position of TREES) physics.addStatic({ shape: TREE_SHAPE, position });
   physics.addStatic({
     shape: { kind: "sphere", radius: BALLOON.radius },

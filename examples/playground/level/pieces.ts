@@ -1,0 +1,22 @@
+// What stations are made of, and made with.
+
+import type { Bodies, BodyId, Carry, RopeId, Ropes } from "ropekit";
+import { at } from "./ground.ts";
+
+export interface Kit {
+  readonly bodies: Bodies;
+  readonly ropes: Ropes;
+  readonly carry: Carry;
+}
+
+/** What one station is made of. */
+export interface Pieces {
+  readonly bodies: readonly BodyId[];
+  readonly ropes: readonly RopeId[];
+}
+
+export const box = (
+  x: number,
+  y: number,
+  z: number,
+) => ({ kind: "box", size: at(x, y, z) } as const);
