@@ -160,6 +160,20 @@ Deno.test("a grapple's line winds round the pillar, and draws its player in", as
   assertFallsAsleep(game);
 });
 
+Deno.test("a guest crosses the bridge on a level deck, which then sleeps on both peers", async () => {
+  using game = await playground();
+  const [guest] = game.clients, { ropes, bodies } = guest.playground.station("bridge");
+  game.bring(guest, at(-6, -4, -36), WEST);
+
+  guest.pawns.input({ move: { forward: 1 } });
+  game.run(3.5, () => assertNear(placeOf(guest).y, -4, 0.15));
+  guest.pawns.input({ move: {} });
+  assertBelow(placeOf(guest).x, -19);
+
+  assertFallsAsleep(game);
+  assert.ok(ropes.every(guest.ropes.isResting) && bodies.every(guest.bodies.isResting));
+});
+
 Deno.test("the bridge bears five who jump on one plank", async () => {
   using game = await playground({ clients: 0 });
   const { host } = game;

@@ -3,7 +3,7 @@
 // Each step waits for a state and never for a time, so a busy machine is only slower.
 
 import assert from "node:assert/strict";
-import { type Browser, type Tab, until } from "./harness/mod.ts";
+import { type Browser, keepPicture, type Tab, until } from "./harness/mod.ts";
 import { stateOf } from "./playground_state.ts";
 
 /**
@@ -148,6 +148,22 @@ export class Visitor {
 
       await this.#tap(key, Math.min(400 * error + 40, 600));
     }, 90);
+  }
+
+  /** Keeps a picture at the best quality, from behind the pawn, if pictures are wanted. */
+  async pose(name) {
+    if (!Deno.env.get("ROPEKIT_PICTURES")) return;
+    const { page } = this, size = page.viewportSize();
+    const before = await page.evaluate("({ ...preferences })");
+    const prefer = (wanted) => this.read((_, wanted) => Object.assign(preferences, wanted), wanted);
+
+    await prefer({ view: "third" });
+    await page.waitForTimeout(1500);
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await prefer({ quality: "high" });
+    await keepPicture(page, name);
+    await prefer(before);
+    await page.setViewportSize(size);
   }
 
   /** The release is sent without waiting for a busy page to take the press. */

@@ -6,11 +6,12 @@ import {
   GANTRIES,
   HOISTS,
   NET,
+  NET_POSTS,
   SHEAVE_RADIUS,
   sheavesOf,
   STONE as LOAD,
 } from "../level/structures.ts";
-import { GOLD, IRON, RED, STEEL, STONE, TEAL } from "./palette.ts";
+import { CREAM, GOLD, IRON, RED, STEEL, STONE, TEAL } from "./palette.ts";
 
 const ALONG_Z = [Math.PI / 2, 0, 0] as const;
 
@@ -26,9 +27,14 @@ export function sculptRigging(sculpture: Sculpture): void {
 
   const { centre, side } = NET, out = side / 2 + 0.11;
   for (const [x, z] of [[-out, -out], [-out, out], [out, -out], [out, out]]) {
-    const top: Triple = [centre.x + x, centre.y + 0.36, centre.z + z];
+    const rise = x < 0 ? NET_POSTS.west : NET_POSTS.east;
+    const top: Triple = [centre.x + x, centre.y + rise + 0.11, centre.z + z];
     sculpture.drum(RED, [0, 0.27, 0.22], top, [0, Math.PI / 4, 0], 4);
   }
+  [RED, CREAM, RED].forEach((colour, ring) => {
+    const radius = 0.6 - 0.2 * ring, at: Triple = [centre.x + out, centre.y + 1.2, centre.z];
+    sculpture.drum(colour, [radius, radius, 0.12 + 0.02 * ring], at, [0, 0, Math.PI / 2], 16);
+  });
 
   for (const [{ hook, ground }, inland] of BRIDGE_ENDS) {
     for (const side of [-1, 1]) {

@@ -29,7 +29,7 @@ export const SIGNS: readonly Sign[] = [
   sign(at(8.3, 0, 3.4), -1.1, "Crates", "Heavy ones slow you"),
   sign(at(8.9, 0, -0.9), -0.5, "One pulley", "200 kg is too much"),
   sign(at(16.2, 0, -0.6), -0.7, "Block and tackle", "The same 200 kg. Haul!"),
-  sign(at(14.6, 0, 4.2), -0.9, "Cargo net", "Throw a crate in"),
+  sign(at(9.6, 0, 8.3), -1.9, "Cargo net", "Throw a crate in"),
   sign(at(9, -4, -31), -1.2, "Wrecking ball", "Cut its tether", "machete"),
   sign(at(8, -4, -44.6), -0.2, "Frayed rope", "Load the tray"),
   sign(at(-5.6, -4, -41.6), 0.6, "Rubber cord", "Pull, and let go"),

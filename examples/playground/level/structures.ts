@@ -68,6 +68,9 @@ export function sheavesOf(parts: number): { x: number; isFixed: boolean }[] {
 /** The cargo net's mesh is finer than the smallest crate. */
 export const NET = { centre: at(11.5, 1.15, 5.5), ground: 0, side: 2.3, strands: 4 };
 
+/** How far the posts of its frame rise above it. */
+export const NET_POSTS = { west: 0.25, east: 2.3 };
+
 /** Something for the grapple's line to wind round. */
 export const PILLAR = { centre: at(-30, 4.5, 0.3), radius: 0.55, height: 7 };
 
@@ -101,16 +104,19 @@ function blocksOf({ hook: { x, y, z }, ground, width, along }: Gantry): Block[] 
   ];
 }
 
-/** Four rails on four posts, a little clear of the ropes' ends. */
+/** Four rails on four posts, a little clear of the ropes' ends, and boards that stop a long throw. */
 function netFrame({ centre: { x, y, z }, ground, side }: typeof NET): Block[] {
   const rail = 0.16, out = side / 2 + rail / 2 + 0.03;
-
-  return [-out, out].flatMap((edge) => [
+  const frame = [-out, out].flatMap((edge) => [
     timber(at(x, y, z + edge), at(2 * out, rail, rail)),
     timber(at(x + edge, y, z), at(rail, rail, 2 * out)),
-    post(x - out, z + edge, ground, y + 0.25),
-    post(x + out, z + edge, ground, y + 0.25),
+    post(x - out, z + edge, ground, y + NET_POSTS.west),
+    post(x + out, z + edge, ground, y + NET_POSTS.east),
   ]);
+  const boards = [0.45, 0.95, 1.45, 1.95].map((up) =>
+    timber(at(x + out, y + up, z), at(0.1, 0.36, 2 * out))
+  );
+  return [...frame, ...boards];
 }
 
 export const BLOCKS: readonly Block[] = [
