@@ -15,8 +15,10 @@ const LEAST_EASE = 0.01;
 
 /** In m: a bend that stands out less from its neighbours is not worth a particle. */
 const SLIGHT = 0.01;
-/** Slack rope lies on a bend whose outer side faces up by more than this cosine. */
-const LEAST_UPWARD = 0.3;
+/** As cosines: slack rope lies on an edge that is no steeper, and whose outer side faces no lower. */
+const STEEPEST = 0.7, LOWEST = -0.2;
+/** The share of its way that a particle which is newly held to a bend has left after each tick. */
+const EASING = 0.7;
 
 /** A particle's place at a node. */
 export interface Guide {
@@ -25,6 +27,8 @@ export interface Guide {
   readonly position: Vec3;
   /** The body or the knot that it is drawn with. */
   readonly body: BodyId | null;
+  /** How far `position` is still short of the node. Snatched there, the rope would crack like a whip. */
+  readonly lag: Vec3;
 }
 
 export function isTaut(section: Section, length: number): boolean {
@@ -43,15 +47,18 @@ export function guidesOf(strand: Strand, path: Path, length: number, up: Vec3): 
       const { kind, point, body } = nodes[index], at = shares[index];
       if (kind === "end" || index === 0) continue;
       if (kind !== "bend") {
-        guides.push({ at, position: point, body });
+        guides.push({ at, position: point, body, lag: vec.ZERO });
         continue;
       }
 
       const outward = outwardAt(nodes, index);
-      const guide = { at, position: vec.addScaled(point, outward, radius + SLIGHT / 2), body };
-      const isHeld = isTaut(section, length) ||
-        vec.dot(outward, up) > LEAST_UPWARD && liesOn(strand, guide, outward);
-      if (isHeld) guides.push(guide);
+      const place = vec.addScaled(point, outward, radius + SLIGHT / 2);
+      const isLevel = Math.abs(vec.dot(nodes[index].axis!, up)) < STEEPEST &&
+        vec.dot(outward, up) > LOWEST;
+      if (!isTaut(section, length) && !(isLevel && liesOn(strand, at, place, outward))) continue;
+
+      const lag = body === null ? lagOf(strand, at, place) : vec.ZERO;
+      guides.push({ at, position: vec.add(place, lag), body, lag });
     }
   }
   return guides;
@@ -113,10 +120,16 @@ export function standingOut(
 }
 
 /** Whether the rope is at a guide, and does not pull away from it. */
-function liesOn(strand: Strand, { at, position }: Guide, outward: Vec3): boolean {
+function liesOn(strand: Strand, at: number, position: Vec3, outward: Vec3): boolean {
   const step = 1 / strand.segments;
   if (vec.distance(strand.pointAt(at), position) > step * strand.length) return false;
 
   const around = vec.lerp(strand.pointAt(at - step), strand.pointAt(at + step), 0.5);
   return vec.dot(vec.subtract(around, position), outward) < strand.preset.radius;
+}
+
+function lagOf(strand: Strand, at: number, place: Vec3): Vec3 {
+  const last = strand.guides.find((guide) => Math.abs(guide.at - at) < 0.5 / strand.segments);
+  const lag = vec.scale(last?.lag ?? vec.subtract(strand.pointAt(at), place), EASING);
+  return vec.length(lag) < SLIGHT ? vec.ZERO : lag;
 }
