@@ -59,7 +59,8 @@ function setUp(
 
   // On every peer. A client may hold a tick's new ropes before it has let go of its old ones.
   const maxRopes = Math.min(2 * state.mostPieces, 65_536);
-  const world = createRopeWorldAtOnce({ gravity: physics.gravity, maxRopes, engines });
+  // Strands limit grips themselves, since their guides do not count.
+  const world = createRopeWorldAtOnce({ gravity: physics.gravity, maxRopes, engines }, Infinity);
   const knots = new Knots(state, physics);
   const anchors = new Anchors(state, bodies, pawns, knots.all), grips = new Grips(net.log);
   const colliders = new Colliders(net, world, physics, bodies, pawns);

@@ -53,6 +53,8 @@ export interface TautPath {
 
 /** @internal The part of a rope from one of its ends to the next place that holds it. */
 export interface EndSection extends TautPath {
+  /** For each end, the way out from the edge that its span meets, by the rope's radius. */
+  readonly clearances: Readonly<Record<RopeEnd, Vec3>>;
   /** The metres of rope in it. */
   readonly rope: number;
   /** What holds its two ends. */

@@ -76,6 +76,8 @@ export class LengthConstraint implements Constraint {
   readonly #row = new Row();
   readonly #motor: Motor;
   #capstans: Capstan[] = [];
+  /** Whether its length or its ends were set to something else since it was last solved. */
+  #isRetied = true;
 
   #distance = 0;
   #stretch = 0;
@@ -94,7 +96,7 @@ export class LengthConstraint implements Constraint {
 
   /** In metres: what its motor has lent, and has yet to reel in. */
   get overreach(): number {
-    return Math.max(0, this.#motor.lent);
+    return this.#motor.overreach;
   }
 
   get isReeling(): boolean {
@@ -113,6 +115,7 @@ export class LengthConstraint implements Constraint {
 
   define(definition: LengthDefinition, nodes: readonly Node[]): void {
     this.isDisturbed ||= !this.#resembles(definition, LEAST_SHIFT);
+    this.#isRetied ||= !this.#hasEndsOf(definition);
     this.#definition = definition;
     this.nodes = nodes;
     this.#capstans = findCapstans(nodes, this.#capstans);
@@ -209,7 +212,8 @@ export class LengthConstraint implements Constraint {
 
     const spare = compliance > 0 ? Math.min(length / compliance, CORD_STRENGTH) : 0;
     const isPulling = drive !== undefined && drive.speed > 0;
-    const stall = isPulling ? drive.force : maxForce < Infinity ? maxForce : strength + spare;
+    const reeling = this.isReeling && maxForce === Infinity ? strength + spare : maxForce;
+    const stall = isPulling ? drive.force : reeling;
     row.speed = isPulling ? drive.speed : motor.speedFor(seconds);
     row.stall = Math.min(stall, maxForce) * seconds;
 
@@ -256,11 +260,13 @@ export class LengthConstraint implements Constraint {
 
     this.#timeInTick += seconds;
     this.tension += (this.force - this.tension) * seconds / this.#timeInTick;
-    this.isDisturbed = false;
+    this.isDisturbed = this.#isRetied = false;
   }
 
   release(): void {
-    this.tension = this.force = this.#motor.lent = 0;
+    this.tension = this.force = 0;
+    this.#motor.lend(0, true);
+    this.#isRetied = true;
     for (const row of this.rows) row.impulse = 0;
     this.isDisturbed = true;
   }
@@ -283,9 +289,20 @@ export class LengthConstraint implements Constraint {
     const error = ERROR_FROM_ROUNDING + (isRecoiling ? 0 : Math.min(grown, MOST_ERROR));
 
     const least = drive && drive.speed > 0 ? -Infinity : 0;
-    motor.lent = Math.max(least, Math.min(motor.lent, beyond), beyond - elastic - error);
+    motor.lend(
+      Math.max(least, Math.min(motor.lent, beyond), beyond - elastic - error),
+      this.#isRetied,
+    );
     this.#stretch = beyond - motor.lent;
     this.sag = this.#stretch - (compliance + LEAST_STRETCH / islandMass) * this.force;
+  }
+
+  #hasEndsOf({ length, nodes }: LengthDefinition): boolean {
+    const own: LengthDefinition | undefined = this.#definition;
+    return own?.length === length && [0, -1].every((end) => {
+      const { body, point } = own.nodes.at(end)!;
+      return body === nodes.at(end)!.body && vec.equal(point, nodes.at(end)!.point);
+    });
   }
 
   /** Whether it differs only in that nodes between its ends are up to `shift` metres away. */

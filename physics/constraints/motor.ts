@@ -5,6 +5,12 @@ const REEL_SPEED = 4;
 /** In m/s². It brakes more gently than gravity, so as not to toss its load. */
 const REEL_ACCELERATION = 6, REEL_BRAKING = 3;
 
+/** An error is at most this many metres. It is taken back by this share a second, and this in m/s. */
+const MOST_LENT_ERROR = 0.1, MENDING_RATE = 3, LEAST_MENDING = 0.002;
+
+/** In metres: what the rounding of a length and its anchors could come to. */
+const ROUNDING = 0.002;
+
 /** A jolt passes. A motor that is overloaded for longer, in s, gives way at up to this in m/s. */
 const JAM_SECONDS = 0.1, YIELD_SPEED = 0.5;
 
@@ -22,7 +28,9 @@ export interface Drive {
  */
 export class Motor {
   /** In metres: how much more is paid out than was asked for. A drive can make it negative. */
-  lent = 0;
+  #lent = 0;
+  /** The part of that which only a substep's error took. No force is too much for taking that back. */
+  #error = 0;
 
   /** The length asked for, on its way to the newest at `#winding`, in m/s. */
   #length: number;
@@ -47,6 +55,23 @@ export class Motor {
     return this.#winding;
   }
 
+  get lent(): number {
+    return this.#lent;
+  }
+
+  /** In metres: what it has yet to reel in, and may stall at. */
+  get overreach(): number {
+    const asked = this.#lent - this.#error;
+    return asked > ROUNDING ? asked : 0;
+  }
+
+  /** Pays out to `metres`, or takes in slack. What it pays out unless `isAsked` is an error. */
+  lend(metres: number, isAsked: boolean): void {
+    const error = this.#error + (isAsked ? 0 : Math.max(0, metres - this.#lent));
+    this.#error = clamp(metres, 0, Math.min(error, MOST_LENT_ERROR));
+    this.#lent = metres;
+  }
+
   get isRunning(): boolean {
     return this.#pace > 0;
   }
@@ -68,15 +93,17 @@ export class Motor {
 
   /** In m/s: how fast it would take rope in during a substep. */
   speedFor(seconds: number): number {
-    const lent = Math.max(0, this.lent), winding = Math.max(0, this.#winding);
-    const reel = Math.min(REEL_SPEED, Math.sqrt(2 * REEL_BRAKING * lent), lent / seconds);
+    const lent = Math.max(0, this.#lent), winding = Math.max(0, this.#winding);
+    // Under a rope that is nearly straight, a load moves many times as fast as the rope comes in.
+    const most = this.overreach > 0 ? REEL_SPEED : LEAST_MENDING + MENDING_RATE * lent;
+    const reel = Math.min(most, Math.sqrt(2 * REEL_BRAKING * lent), lent / seconds);
     return clamp(this.#pace + REEL_ACCELERATION * seconds, winding, winding + reel);
   }
 
   /** Ends a substep in which rope came in at `pace`, in m/s, beyond any that it was letting out. */
   advance(pace: number, seconds: number): void {
     this.#length -= this.#winding * seconds;
-    this.lent += (Math.max(0, this.#winding) - pace) * seconds;
+    this.lend(this.#lent + (Math.max(0, this.#winding) - pace) * seconds, true);
     this.#pace = Math.max(0, pace);
   }
 
@@ -86,6 +113,8 @@ export class Motor {
    */
   giveWay(excess: number, seconds: number): void {
     this.#overloadedFor = excess > 0 ? this.#overloadedFor + seconds : 0;
-    if (this.#overloadedFor > JAM_SECONDS) this.lent += Math.min(YIELD_SPEED * seconds, excess / 2);
+    if (this.#overloadedFor > JAM_SECONDS) {
+      this.#lent += Math.min(YIELD_SPEED * seconds, excess / 2);
+    }
   }
 }

@@ -1,5 +1,7 @@
 // On the host: what hands at a rope's end have to work with.
 
+import { vec } from "../../common/mod.ts";
+import { outwardAt } from "../path/guides.ts";
 import type { Anchor } from "../api.ts";
 import { type PathNode, ropeIn } from "../path/path.ts";
 import { tautPathAlong } from "../path/taut_path.ts";
@@ -11,7 +13,7 @@ import type { Loads } from "./loads.ts";
 
 /** `undefined` if nothing holds the section's other end. */
 export function endSection(
-  { id, row, path, pins }: Strand,
+  { id, row, path, pins, preset }: Strand,
   end: RopeEnd,
   state: RopeState,
   loads: Loads,
@@ -19,7 +21,15 @@ export function endSection(
   const length = state.lengthOf(id);
   if (!path) {
     const straight = pins.from && pins.to && tautPathAlong([pins.from, pins.to]);
-    return straight ? { ...straight, rope: length, anchors: row, tension: 0 } : undefined;
+    return straight
+      ? {
+        ...straight,
+        rope: length,
+        anchors: row,
+        clearances: { from: vec.ZERO, to: vec.ZERO },
+        tension: 0,
+      }
+      : undefined;
   }
 
   const index = end === "from" ? 0 : path.sections.length - 1, section = path.sections[index];
@@ -34,7 +44,11 @@ export function endSection(
   const [load] = nodes.flatMap((node) => loads.facts.loadAt(node) ?? [])
     .map((id) => ({ id, mass: loads.facts.of(id)!.mass })).sort((a, b) => b.mass - a.mass);
 
+  const clearanceAt = (index: number) =>
+    nodes[index].kind === "bend" ? vec.scale(outwardAt(nodes, index), preset.radius) : vec.ZERO;
+
   return {
+    clearances: { from: clearanceAt(1), to: clearanceAt(nodes.length - 2) },
     ...tautPathAlong(nodes.map(({ point }) => point)),
     rope: ropeIn(section, length),
     anchors: { from: anchorAt(nodes[0]), to: anchorAt(nodes.at(-1)!) },

@@ -79,7 +79,7 @@ export function sharesAlong(strand: Strand, section: Section, length: number): n
 
     // Beyond that, each keeps the slack that it has, unless another needs it.
     if (spare > 0) {
-      const there = rope * (strand.nearestTo(point).at - start) / (end - start || 1);
+      const there = rope * (shareAt(strand, point) - start) / (end - start || 1);
       used = clamp(there - along, used, spare);
     }
     return Math.min(start + (end - start) * (along + used) / rope, end);
@@ -132,4 +132,13 @@ function lagOf(strand: Strand, at: number, place: Vec3): Vec3 {
   const last = strand.guides.find((guide) => Math.abs(guide.at - at) < 0.5 / strand.segments);
   const lag = vec.scale(last?.lag ?? vec.subtract(strand.pointAt(at), place), EASING);
   return vec.length(lag) < SLIGHT ? vec.ZERO : lag;
+}
+
+/** The share of a rope that is at a node: what is held there already, or else what is nearest. */
+function shareAt(strand: Strand, point: Vec3): number {
+  const distances = strand.guides.map(({ position, lag }) =>
+    vec.distance(vec.subtract(position, lag), point)
+  );
+  const least = Math.min(...distances), isHeld = least < strand.preset.radius + SLIGHT;
+  return (isHeld ? strand.guides[distances.indexOf(least)] : strand.nearestTo(point)).at;
 }

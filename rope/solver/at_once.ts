@@ -4,8 +4,8 @@ import { startFirst } from "./engine.ts";
 import type { RopeWorld } from "./rope_world.ts";
 import { World } from "./world.ts";
 
-/** `createRopeWorld` without the promise, for a room's set-up. A room limits grips itself. */
-export function createRopeWorldAtOnce(options?: RopeWorldOptions): RopeWorld {
+/** `createRopeWorld` without the promise, for a room's set-up. */
+export function createRopeWorldAtOnce(options?: RopeWorldOptions, maxGrips?: number): RopeWorld {
   const settings = readWorldOptions(options);
-  return new World(startFirst(settings.engines), settings, Infinity);
+  return new World(startFirst(settings.engines), settings, maxGrips);
 }

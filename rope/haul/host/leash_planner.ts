@@ -166,13 +166,17 @@ export class LeashPlanner {
     const { span: { rope, isBent }, end, anchor: { socket } } = near, far = farOf(near);
     const { radius, draw, ...rest } = sharing.allot(near), { net, ropes } = this.#context;
     const isWinched = ropes.seam.lengthAt(rope, net.tick - WINCH_SPAN)! > ropes.get(rope)!.length;
+    // Hung from the very edge, a pawn could not slide its head past it.
+    const pivot = vec.add(rest.pivot, near.clearance);
+    const farther = vec.distance(near.point, pivot) - vec.distance(near.point, rest.pivot);
     return {
       ...rest,
+      pivot,
       rope,
       socket,
       isBent,
       onward: vec.distance(near.pivot, far.pivot) > 0.5 && isBent ? far.pivot : far.point,
-      radius: Math.max(0, radius - taken),
+      radius: clamp(radius + farther - taken, 0, 1000),
       draw,
       isHauled: isWinched || sharing.yieldAt(near) > 0,
       coil: isWorked ? this.#parts.ends.at(rope, end).coil : null,

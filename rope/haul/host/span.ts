@@ -18,6 +18,8 @@ export interface SpanEnd {
   readonly point: Vec3;
   /** The first bend, or else the far end. */
   readonly pivot: Vec3;
+  /** From the pivot to the middle of the rope that lies on it. */
+  readonly clearance: Vec3;
   /** The unit vector toward the pivot, and the metres to it. */
   readonly inward: Vec3;
   readonly reach: number;
@@ -50,7 +52,8 @@ export class Span {
     const endOf = (end: RopeEnd, pivot: Vec3): SpanEnd => {
       const point = points[end], way = vec.subtract(pivot, point);
       const [inward, reach] = [vec.normalize(way), vec.length(way)];
-      return { span: this, end, anchor: anchors[end], point, pivot, inward, reach };
+      const clearance = vias ? section.clearances[end] : vec.ZERO;
+      return { span: this, end, anchor: anchors[end], point, pivot, clearance, inward, reach };
     };
     this.from = endOf("from", vias?.[0] ?? points.to);
     this.to = endOf("to", vias?.[1] ?? points.from);

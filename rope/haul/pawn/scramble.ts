@@ -22,8 +22,15 @@ export const LONGEST_SCRAMBLE = 90;
 export function findLedge(step: PawnStep, leash: Leash): Vec3 | null {
   const feet = step.motion.position, waist = step.socket(leash.socket);
 
-  for (const toward of [leash.pivot, leash.onward]) {
-    const heading = vec.normalize(level(vec.subtract(toward, waist)));
+  // Under an overhang the bend is on the open side. There is no way up but there, and the other way.
+  const toPivot = level(vec.subtract(leash.pivot, waist));
+  const onward = level(vec.subtract(leash.onward, waist));
+  const beyond = level(vec.subtract(leash.onward, leash.pivot));
+  const isUnder = leash.isBent && vec.dot(toPivot, beyond) < 0;
+  if (isUnder && vec.length(toPivot) > FEELERS[0]) return null;
+
+  for (const way of isUnder ? [beyond] : [toPivot, onward]) {
+    const heading = vec.normalize(way);
     for (const metres of FEELERS) {
       const ahead = vec.addScaled(waist, heading, metres), top = raised(ahead, ARM);
       const hit = step.world.raycast(top, { ...ahead, y: feet.y });

@@ -68,6 +68,17 @@ Deno.test("a load that is let down onto the ground is lifted over its beam again
     assertNear(placeOf(game.host, crate).y, 1, 0.08);
   }));
 
+Deno.test("a load that is lighter than its rope gains no height from it", () =>
+  forSeeds(10, async (dice) => {
+    const beam = someBeam(dice);
+    using game = await rigScene([beam.piece], { extends: dice.pick(["rope", "cable"]) });
+    const { bodies, ropes } = game.host, position = at(beam.radius + 0.02, 1.5, 0);
+    const load = bodies.spawn({ shape: box(0.4), mass: dice.spread(1, 3), position });
+    const to = { body: load, point: at(0, 0.2, 0) };
+    ropes.spawn({ from: at(-dice.between(1, 8), 1, 0), via: beam.over, to });
+    game.run(15, () => assertBelow(placeOf(game.host, load).y, 1.7));
+  }));
+
 Deno.test("a bend slides along its beam to where the rope is shortest", () =>
   forSeeds(6, async (dice) => {
     const beam = someBeam(dice, 8), z = dice.between(-4, 4);

@@ -59,6 +59,35 @@ Deno.test("a load stays on the piece of a cut cable that holds its knot, and fal
   assert.deepEqual(heard, ["anchor-lost: rope-removed"]);
 });
 
+Deno.test("a cable that is nearly straight takes a dropped load, and is no longer afterwards", () =>
+  forSeeds(4, async ({ between, spread }) => {
+    using game = await rigScene([], LIGHT);
+    const gap = between(5, 15), length = Math.round(gap * between(1001, 1005)) / 1000;
+    const { lamp } = hangLamp(game.host, { gap, length, mass: spread(10, 500) });
+    game.host.bodies.setMotion(lamp, { linear: at(0, -8, 0) });
+    game.run(10);
+    assertNear(placeOf(game.host, lamp).y, 19 - Math.sqrt(length ** 2 - gap ** 2) / 2, 0.04);
+  }));
+
+Deno.test("the leg that is left when the other has torn tears too", async () => {
+  using game = await rigScene([], {}, { presets: { twine: { breakingTension: 2000 } } });
+  const { bodies, ropes } = game.host, heard = record(game.host, ["ropes.cut"]);
+  const load = bodies.spawn({ shape: box(0.4), mass: 20, position: at(0, 3, 0) });
+  const rope = ropes.spawn({
+    preset: "twine",
+    from: at(-0.1, 8, 0),
+    via: [at(0, 5, 0)],
+    to: at(0.1, 8, 0),
+  });
+  ropes.spawn({ from: { rope, at: 0.5 }, to: { body: load }, length: 2 });
+  game.run(3);
+
+  let mass = 20;
+  game.run(2, () => bodies.setMass(load, mass += 8));
+  game.run(3);
+  assert.deepEqual(heard, ["cut", "cut"]);
+});
+
 Deno.test("a cable whose load is cut down hangs as it did without it", async () => {
   using game = await rigScene([], {});
   const { ropes } = game.host, { cable, cord } = hangLamp(game.host);

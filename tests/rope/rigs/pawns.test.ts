@@ -146,6 +146,25 @@ Deno.test("a roped player swings as a pendulum does", () =>
     assertNear(peak(-1) / first, Math.exp(-0.05 * period / 2), 0.05);
   }));
 
+Deno.test("a player who has swung in under a platform of any thickness climbs up over its edge", () =>
+  forSeeds(8, async ({ seed, spread, between }) => {
+    const thickness = spread(0.02, 1);
+    const slab = { shape: box(20, thickness, 20), position: at(-10, 10 - thickness / 2, 0) };
+    using game = await pawnScene(seed, [slab], [hauling()]);
+    const { room, host } = game,
+      pawn = host.pawns.spawn({ player: room.player, position: at(-1, 10, 0) });
+    host.ropes.spawn({ from: at(-3, 10.9, 0), to: { pawn }, length: 7 });
+    game.run(1);
+    room.pawns.input({ move: { right: 1 } });
+    game.run(0.5);
+    room.pawns.input({ move: { right: 0 } });
+    game.run(between(1.5, 5));
+
+    room.hauling.input({ pull: 1 });
+    game.run(12);
+    assertNear(host.pawns.view(pawn).position, at(-1.5, 10, 0), 1.6);
+  }));
+
 Deno.test("a roped player is towed at any speed", () =>
   forSeeds(4, async ({ seed, spread }) => {
     const road = { shape: box(4000, 1, 20), position: at(0, -0.5, 0) }, speed = spread(10, 80);
