@@ -151,9 +151,15 @@ export class RopeWeight {
     const tension = this.world.tension(handle, place * length);
     const whole = vec.scale(this.accelerationOf(strand), preset.massPerMetre * length);
 
-    // More than its whole weight is the echo of a jerk, which is the link's to bear.
+    // More than its whole weight is the echo of a jerk, which is the constraint's to bear.
     const pull = vec.addScaled(vec.scale(vec.normalize(along), tension), whole, 0.5 / segments);
-    return vec.limit(pull, vec.length(whole));
+    const guide = strand.guides.at(-place), down = vec.normalize(this.physics.gravity);
+    if (!guide) return vec.limit(pull, vec.length(whole));
+
+    // A guide holds particles with any force, so up to one only the span's own weight counts. What
+    // lifts a body by way of a bend or a pulley is the constraint.
+    const hanging = vec.addScaled(pull, down, Math.max(0, -vec.dot(pull, down)));
+    return vec.limit(hanging, vec.length(whole) * Math.abs(place - guide.at));
   }
 
   #release(end: RopeEnd, rope: RopeId): void {

@@ -76,7 +76,7 @@ Deno.test("a load that is lighter than its rope gains no height from it", () =>
     const load = bodies.spawn({ shape: box(0.4), mass: dice.spread(1, 3), position });
     const to = { body: load, point: at(0, 0.2, 0) };
     ropes.spawn({ from: at(-dice.between(1, 8), 1, 0), via: beam.over, to });
-    game.run(15, () => assertBelow(placeOf(game.host, load).y, 1.7));
+    game.run(15, () => assertBelow(placeOf(game.host, load).y, 1.55));
   }));
 
 Deno.test("a bend slides along its beam to where the rope is shortest", () =>
