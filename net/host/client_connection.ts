@@ -130,6 +130,7 @@ export class ClientConnection {
     // The client acknowledges this tick for the snapshot, which would pass off a packet as read.
     if (tick === this.#snapshotTick) {
       schedule.open(budget, tick);
+      this.#sendProbe(tick - 1);
     } else {
       schedule.beginTick(budget, tick, hasBulk);
       const isTurn = (tick + this.player) % SEND_INTERVAL === 0;
@@ -154,6 +155,22 @@ export class ClientConnection {
       standby,
       transactionBytes: this.#transactions.bytes,
     };
+  }
+
+  /** An empty packet ahead of the snapshot. Its receipt gives the round trip with no queue. */
+  #sendProbe(tick: number): void {
+    const writer = new BitWriter(), frame = this.frames.received;
+    writeDownHeader(writer, this.#epoch, {
+      tick,
+      frame,
+      held: 0,
+      lastTransaction: 0,
+      transactions: [],
+    });
+
+    const packet = writer.finish();
+    this.#schedule.notePacket(tick, packet.length);
+    this.connection.sendPacket(packet);
   }
 
   #sendPacket(room: PacketRoom): void {

@@ -213,6 +213,22 @@ Deno.test("a join whose snapshot stops coming fails, counted from its last progr
   assert.equal(Math.round((game.network.now - progressedAt) / 100), 30);
 });
 
+testSeeds("the queue behind a snapshot is not taken for the baseline", 6, async (dice, seed) => {
+  using game = await lobby({ clients: 0, seed });
+  const { scores } = game.host.board;
+  for (let n = 0; n < 15; n++) scores.add({ name: `${n}`.padEnd(1000), points: n });
+
+  // Beyond the relay, a queue shows in nothing but the round trip.
+  const link = { roundTrip: dice.scale(0.02, 0.2), bandwidth: dice.scale(10_000, 16_000) };
+  game.host.on("player-joined", ({ isHost }) => isHost || addRows(game.host, 80));
+  const client = await game.join(game.network.peer({ link, relay: "always" }));
+  game.run(2);
+
+  let longest = 0;
+  deliver(game, () => longest = Math.max(longest, client.stats().link.roundTrip));
+  assert.ok(longest < link.roundTrip + 0.25, `${longest} s, on a link of ${link.roundTrip} s`);
+});
+
 Deno.test("chunks are a sign of life when no packet gets through", async () => {
   using game = await lobby({ link: { roundTrip: 0.05 } });
   const [client] = game.clients, heard = collect(client, "status");
