@@ -5,7 +5,7 @@
 import type { BodyId, Listenable, PawnId, RopeId, Vec3 } from "../common/mod.ts";
 import type { CommonReason, Ticket } from "../net/mod.ts";
 import type { Ray } from "../request/mod.ts";
-import type { CutReason, NearestRope, RopeEnd } from "./places.ts";
+import type { Anchor, CutReason, NearestRope, RopeEnd } from "./places.ts";
 import type { RopeSeam } from "./seam.ts";
 import type { RopeMode, RopePreset } from "./settings.ts";
 
@@ -27,15 +27,6 @@ export type FixingOptions = Vec3 | { body: BodyId; point?: Vec3 };
 
 /** An end of a new rope: tied, or free and starting at a point. */
 export type EndOptions = AnchorOptions | { free: Vec3 };
-
-/** What an end is tied to. Points are rounded to 1 mm. */
-export type Anchor =
-  | { readonly kind: "free" }
-  | { readonly kind: "world"; readonly point: Vec3 }
-  | { readonly kind: "body"; readonly body: BodyId; readonly point: Vec3 }
-  | { readonly kind: "pawn"; readonly pawn: PawnId; readonly socket: string }
-  | { readonly kind: "moving" }
-  | { readonly kind: "rope"; readonly rope: RopeId; readonly at: number };
 
 /** A rope to spawn. */
 export interface RopeOptions {

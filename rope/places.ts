@@ -1,9 +1,18 @@
 // Places on a rope, as games and features alike name them.
 
-import type { RopeId, Vec3 } from "../common/mod.ts";
+import type { BodyId, PawnId, RopeId, Vec3 } from "../common/mod.ts";
 
 /** One of a rope's two ends. */
 export type RopeEnd = "from" | "to";
+
+/** What an end is tied to. Points are rounded to 1 mm. */
+export type Anchor =
+  | { readonly kind: "free" }
+  | { readonly kind: "world"; readonly point: Vec3 }
+  | { readonly kind: "body"; readonly body: BodyId; readonly point: Vec3 }
+  | { readonly kind: "pawn"; readonly pawn: PawnId; readonly socket: string }
+  | { readonly kind: "moving" }
+  | { readonly kind: "rope"; readonly rope: RopeId; readonly at: number };
 
 /** A place on a rope. */
 export interface RopePlace {

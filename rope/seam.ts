@@ -4,8 +4,7 @@
 import type { PawnStep } from "../bridge/mod.ts";
 import type { BodyId, PawnId, RopeId, Unsubscribe, Vec3 } from "../common/mod.ts";
 import type { Ray } from "../request/mod.ts";
-import type { Anchor } from "./api.ts";
-import type { CutReason, NearestRope, RopeEnd, RopePlace } from "./places.ts";
+import type { Anchor, CutReason, NearestRope, RopeEnd, RopePlace } from "./places.ts";
 import type { LinkOptions } from "./load/links.ts";
 import type { Stop } from "./path/stops.ts";
 import type { RopePreset } from "./settings.ts";

@@ -3,7 +3,7 @@
 import { type BodyId, type Id, lerp, type PawnId, type RopeId, vec } from "../common/mod.ts";
 import type { Vec3 } from "../common/mod.ts";
 import { field, type Net, type NetEvent, type Stream, type Table, ticksIn } from "../net/mod.ts";
-import type { Anchor, RopeEvents } from "./api.ts";
+import type { RopeEvents } from "./api.ts";
 import { type Bend, bendsField, MOST_BENDS } from "./path/bend.ts";
 import {
   type KnotId,
@@ -13,7 +13,7 @@ import {
   type Stop,
   stopsField,
 } from "./path/stops.ts";
-import type { RopeEnd } from "./places.ts";
+import type { Anchor, RopeEnd } from "./places.ts";
 import { LONGEST_ROPE, type RopePreset, type RopesSettings, SHORTEST_ROPE } from "./settings.ts";
 import { distanceTo, type Shape } from "./replication/shape.ts";
 import { shapeField } from "./replication/shape_codec.ts";

@@ -2,9 +2,8 @@
 
 import { type BodyId, type PawnId, readOptions, type Rule, rule, vec } from "../../common/mod.ts";
 import { invalid, type RopeId, type Vec3 } from "../../common/mod.ts";
-import type { Anchor } from "../api.ts";
 import type { Fixing } from "../path/stops.ts";
-import type { RopeEnd } from "../places.ts";
+import type { Anchor, RopeEnd } from "../places.ts";
 import { LONGEST_ROPE, SHORTEST_ROPE } from "../settings.ts";
 import { ANCHOR_LIMIT, ENDS, FREE } from "../state.ts";
 

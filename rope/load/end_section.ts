@@ -2,10 +2,9 @@
 
 import { vec } from "../../common/mod.ts";
 import { outwardAt } from "../path/guides.ts";
-import type { Anchor } from "../api.ts";
 import { type PathNode, ropeIn } from "../path/path.ts";
 import { tautPathAlong } from "../path/taut_path.ts";
-import type { RopeEnd } from "../places.ts";
+import type { Anchor, RopeEnd } from "../places.ts";
 import type { EndSection } from "../seam.ts";
 import type { Strand } from "../simulation/strand.ts";
 import type { RopeState } from "../state.ts";

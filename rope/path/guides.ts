@@ -2,9 +2,9 @@
 // leads, and shares the rope out among its spans. Slack, the particles lead, and a bend holds them
 // only where they already lie on it.
 
-import { type BodyId, clamp, vec, type Vec3 } from "../../common/mod.ts";
+import { clamp, vec, type Vec3 } from "../../common/mod.ts";
 import type { Strand } from "../simulation/strand.ts";
-import { type Path, type PathNode, ropeIn, type Section } from "./path.ts";
+import { type Guide, type Path, type PathNode, ropeIn, type Section } from "./path.ts";
 import { distanceToSpan } from "./polyline.ts";
 
 /** As a share of its length: a section with less slack counts as taut. */
@@ -19,17 +19,6 @@ const SLIGHT = 0.01;
 const STEEPEST = 0.7, LOWEST = -0.2;
 /** The share of its way that a particle which is newly held to a bend has left after each tick. */
 const EASING = 0.7;
-
-/** A particle's place at a node. */
-export interface Guide {
-  /** As a share of the rope. */
-  readonly at: number;
-  readonly position: Vec3;
-  /** The body or the knot that it is drawn with. */
-  readonly body: BodyId | null;
-  /** How far `position` is still short of the node. Snatched there, the rope would crack like a whip. */
-  readonly lag: Vec3;
-}
 
 export function isTaut(section: Section, length: number): boolean {
   return !section.isLoose && section.distance >= ropeIn(section, length) * (1 - LITTLE_SLACK);

@@ -36,6 +36,17 @@ export interface Section {
   readonly isLoose: boolean;
 }
 
+/** A particle's place at a node. */
+export interface Guide {
+  /** As a share of the rope. */
+  readonly at: number;
+  readonly position: Vec3;
+  /** The body or the knot that it is drawn with. */
+  readonly body: BodyId | null;
+  /** How far `position` is still short of the node. Snatched there, the rope would crack like a whip. */
+  readonly lag: Vec3;
+}
+
 export class Path {
   readonly nodes: readonly PathNode[];
   readonly sections: readonly Section[];

@@ -2,7 +2,7 @@
 
 import type { BodyId, Vec3 } from "../../common/mod.ts";
 import { type Field, field } from "../../net/mod.ts";
-import type { Anchor } from "../api.ts";
+import type { Anchor } from "../places.ts";
 
 /** The most pulleys, pins and knots on one rope. */
 export const MOST_STOPS = 64;

@@ -1,6 +1,7 @@
 import { Emitter } from "../../common/mod.ts";
 import type { RopeId } from "../../common/mod.ts";
-import type { Anchor, RopeEvents, RopeInfo } from "../api.ts";
+import type { RopeEvents, RopeInfo } from "../api.ts";
+import type { Anchor } from "../places.ts";
 import { anchorOf } from "../path/stops.ts";
 import type { RopeRow, RopeState } from "../state.ts";
 

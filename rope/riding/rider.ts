@@ -3,7 +3,7 @@
 import { type Log, type PawnId, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { PawnReading, PawnStep } from "../../bridge/mod.ts";
 import { TICK_RATE, ticksIn } from "../../net/mod.ts";
-import type { Anchor } from "../api.ts";
+import type { Anchor } from "../places.ts";
 import { LONGEST_GLIDE } from "../state.ts";
 import type { RiderPreset } from "./preset.ts";
 

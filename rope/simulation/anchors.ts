@@ -4,8 +4,7 @@
 import type { Pawns } from "../../bridge/mod.ts";
 import { type BodyId, type Pose, pose, type RopeId, type Vec3 } from "../../common/mod.ts";
 import type { Bodies } from "../../physics/mod.ts";
-import type { Anchor } from "../api.ts";
-import type { RopeEnd } from "../places.ts";
+import type { Anchor, RopeEnd } from "../places.ts";
 import { anchorOf, type KnotId, type Stop } from "../path/stops.ts";
 import type { RopeState, TiedEnd } from "../state.ts";
 

@@ -1,6 +1,5 @@
 import { lerp, type RopeId, rule, vec, type Vec3 } from "../../common/mod.ts";
-import type { Guide } from "../path/guides.ts";
-import type { Path } from "../path/path.ts";
+import type { Guide, Path } from "../path/path.ts";
 import type { RopeEnd } from "../places.ts";
 import type { Grip } from "../seam.ts";
 import type { RopePreset } from "../settings.ts";

@@ -3,14 +3,15 @@
 
 import { type BodyId, type PawnId, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { Table } from "../../net/mod.ts";
-import { type Bodies, halfExtent } from "../../physics/mod.ts";
+import { type Bodies, halfExtent, type PhysicsWorld } from "../../physics/mod.ts";
 import { areSameEdges, type Bend, bendsField, isFixed, type Leg } from "../path/bend.ts";
 import { outwardAt, standingOut } from "../path/guides.ts";
 import { type BodyPoses, Obstacles } from "../path/obstacles.ts";
 import { lengthOfRoute } from "../path/polyline.ts";
 import { moveLeg, slideLeg, withoutLostEdges } from "../path/wrapping.ts";
 import type { Grip } from "../seam.ts";
-import type { SwingContext } from "./context.ts";
+import type { RideContext } from "../riding/mod.ts";
+import type { SwingPreset } from "./api.ts";
 
 /** The most bends in a line, and the most of them that its rope's particles are held to. */
 export const MOST_WRAPS = 32;
@@ -24,11 +25,18 @@ export interface Line {
   readonly body: BodyId | null;
 }
 
+export interface WrapContext extends RideContext {
+  readonly bodies: Bodies;
+  readonly physics: PhysicsWorld;
+  /** For every rope preset whose mode is `swing` or `grapple`. */
+  readonly presets: ReadonlyMap<string, SwingPreset>;
+}
+
 export class Wraps {
-  readonly #context: Omit<SwingContext, "wraps">;
+  readonly #context: WrapContext;
   readonly #told: Table<PawnId, { readonly bends: readonly Bend[] }>;
 
-  constructor(context: Omit<SwingContext, "wraps">) {
+  constructor(context: WrapContext) {
     this.#context = context;
     this.#told = context.net.table("wraps", { row: { bends: bendsField(MOST_WRAPS) } });
   }

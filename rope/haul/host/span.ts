@@ -1,8 +1,7 @@
 // On the host: how each rope that holds a pawn runs on this tick.
 
 import { type PawnId, pose, type RopeId, vec, type Vec3 } from "../../../common/mod.ts";
-import type { Anchor } from "../../api.ts";
-import type { RopeEnd } from "../../places.ts";
+import type { Anchor, RopeEnd } from "../../places.ts";
 import type { EndSection } from "../../seam.ts";
 import { ENDS } from "../../state.ts";
 import type { HaulContext } from "../context.ts";
