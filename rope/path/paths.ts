@@ -55,8 +55,10 @@ export class Paths {
     }
 
     for (const strand of simulation.busy) {
-      const before = strand.path;
-      if (!this.#needsPath(strand)) strand.path = undefined;
+      const before = strand.path, isNeeded = this.#needsPath(strand);
+      if (!isNeeded && !before && strand.guides.length === 0) continue;
+
+      if (!isNeeded) strand.path = undefined;
       else if (net.isHost) this.#moveOn(strand, isLevelNew);
       else this.#follow(strand);
 
@@ -90,8 +92,9 @@ export class Paths {
   /** On the host: one of a rope's ends has been tied or freed. */
   retie(strand: Strand): void {
     const { path } = strand, corners = this.tracer.cornersOf(strand);
-    if (!path || !corners || !fits(path, strand)) return this.#retake(strand, true);
-    strand.path = this.tracer.moveOn(strand, path, corners, false);
+    if (!path || !corners || !fits(path, strand)) this.#retake(strand, true);
+    else strand.path = this.tracer.moveOn(strand, path, corners, false);
+    this.publisher.publish(strand, true);
   }
 
   /** A rope that `isNew` may be about to be borne. */

@@ -45,7 +45,7 @@ export class PathPublisher {
     if (isAlike && !hasSlid) return;
 
     const period = isPulled && !isAlike ? URGENT_PERIOD : USUAL_PERIOD;
-    if (!atOnce && tick - (this.#toldAt.get(strand) ?? -Infinity) < period) return;
+    if (path && !atOnce && tick - (this.#toldAt.get(strand) ?? -Infinity) < period) return;
     this.#toldAt.set(strand, tick);
     if (bends && (isPulled || this.tellsSlack(strand))) paths.set(id, { bends });
     else paths.remove(id);

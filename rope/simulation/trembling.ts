@@ -22,18 +22,24 @@ const LEAST_WATCH = 1.5;
 
 /** A shape that a rope has stayed near. */
 class Stay {
-  #shape = new Float64Array();
+  readonly #shape: Float64Array;
   #since = 0;
 
-  constructor(private readonly metres: number) {}
+  constructor(private readonly metres: number, count: number) {
+    this.#shape = new Float64Array(count);
+  }
 
   /** The seconds for which it has. */
   look(points: Float64Array, tick: number, isUnbroken: boolean): number {
-    const isNear = (value: number, index: number) => Math.abs(value - points[index]) < this.metres;
-    if (!isUnbroken || !this.#shape.every(isNear)) {
-      [this.#shape, this.#since] = [points.slice(), tick];
+    const shape = this.#shape;
+    for (let index = 0; isUnbroken && index < shape.length; index++) {
+      isUnbroken = Math.abs(shape[index] - points[index]) < this.metres;
     }
-    return (tick - this.#since) / TICK_RATE;
+    if (isUnbroken) return (tick - this.#since) / TICK_RATE;
+
+    shape.set(points);
+    this.#since = tick;
+    return 0;
   }
 }
 
@@ -58,7 +64,11 @@ export class Trembling {
     const { handle, length, preset: { damping, drag } } = strand;
     const points = this.#points.subarray(0, 3 * this.world.points(handle, this.#points));
     const watch = this.#watched.get(strand) ??
-      { close: new Stay(TREMBLE), rough: new Stay(SHUDDER), seen: -Infinity };
+      {
+        close: new Stay(TREMBLE, points.length),
+        rough: new Stay(SHUDDER, points.length),
+        seen: -Infinity,
+      };
     const isUnbroken = watch.seen === tick - LOOK_PERIOD;
     this.#watched.set(strand, Object.assign(watch, { seen: tick }));
 
