@@ -255,7 +255,8 @@ export class LengthConstraint implements Constraint {
     for (const node of this.nodes) node.advance(seconds);
     const { speed, shortfall, stall, impulse } = this.#row;
     const overload = this.isReeling && impulse > stall ? 1 - stall / impulse : 0;
-    this.#motor.advance(Math.min(speed, -shortfall), seconds);
+    const pace = Math.min(speed, -shortfall);
+    this.#motor.advance(pace, impulse > 0 ? pace : Math.min(pace, -this.#parting), seconds);
     this.#motor.giveWay(overload * this.#stretch, seconds);
 
     this.#timeInTick += seconds;

@@ -2,8 +2,8 @@ import { clamp } from "../../common/mod.ts";
 
 /** In m/s: the fastest that a motor takes back what it has lent. */
 const REEL_SPEED = 4;
-/** In m/s². It brakes more gently than gravity, so as not to toss its load. */
-const REEL_ACCELERATION = 6, REEL_BRAKING = 3;
+/** In m/s². Both are less than gravity, so it neither doubles a load's weight nor tosses it. */
+const REEL_ACCELERATION = 7.5, REEL_BRAKING = 3;
 
 /** An error is at most this many metres. It is taken back by this share a second, and this in m/s. */
 const MOST_LENT_ERROR = 0.1, MENDING_RATE = 3, LEAST_MENDING = 0.002;
@@ -37,7 +37,7 @@ export class Motor {
   #winding = 0;
   #lastAsked: number;
   #lastChange = 0;
-  /** In m/s: how fast rope came in during the last substep. */
+  /** In m/s: how fast its load came in during the last substep. */
   #pace = 0;
   #overloadedFor = 0;
 
@@ -97,14 +97,17 @@ export class Motor {
     // Under a rope that is nearly straight, a load moves many times as fast as the rope comes in.
     const most = this.overreach > 0 ? REEL_SPEED : LEAST_MENDING + MENDING_RATE * lent;
     const reel = Math.min(most, Math.sqrt(2 * REEL_BRAKING * lent), lent / seconds);
-    return clamp(this.#pace + REEL_ACCELERATION * seconds, winding, winding + reel);
+    return Math.min(this.#pace + REEL_ACCELERATION * seconds, winding + reel);
   }
 
-  /** Ends a substep in which rope came in at `pace`, in m/s, beyond any that it was letting out. */
-  advance(pace: number, seconds: number): void {
+  /**
+   * Ends a substep in which rope came in at `pace`, in m/s, beyond any that it was letting out. If that
+   * only took up slack, its load came at `loadPace`, and must be picked up from that speed.
+   */
+  advance(pace: number, loadPace: number, seconds: number): void {
     this.#length -= this.#winding * seconds;
     this.lend(this.#lent + (Math.max(0, this.#winding) - pace) * seconds, true);
-    this.#pace = Math.max(0, pace);
+    this.#pace = Math.max(0, loadPace);
   }
 
   /**

@@ -148,13 +148,17 @@ export class Drawing {
     // As in the solver, a grip takes the nearest particle that nothing else has.
     const grips = strand.holdsWith(this.#drawnGrips().get(strand.id) ?? NO_GRIPS);
     const last = segments - (to ? 1 : 0);
+    let taken = from ? 0 : -1;
     grips.forEach((grip, index) => {
       const { at } = grip, mover = "body" in grip ? grip.body : null;
       const position = mover === null
         ? grip.position
         : this.#anchors.drawnWith(mover, grip.position);
       const nearest = Math.min(Math.round(at * segments), last - (grips.length - 1 - index));
-      const particle = Math.max(nearest, (tacks.at(-1)?.particle ?? -1) + 1);
+      const particle = Math.max(nearest, taken + 1);
+      taken = particle;
+      // A guide in the world is where its particle is already.
+      if ("body" in grip && mover === null) return;
       if (particle <= last) tacks.push({ particle, point: position });
     });
 

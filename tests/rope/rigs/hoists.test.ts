@@ -37,6 +37,26 @@ Deno.test("a winch lifts by what it takes in, over any beam, and pulls no more t
     assertNear(placeOf(host, crate).y, start, 0.02);
   }));
 
+Deno.test("a winch picks a load up from the ground, and changes its pace, without a jerk", () =>
+  forSeeds(6, async (dice) => {
+    const ball = { shape: { kind: "sphere", radius: 0.4 }, position: at(0, 12, 0) };
+    const beam = dice.seed % 3
+      ? someBeam(dice, 12)
+      : { piece: ball, radius: 0.4, over: [at(0, 12.5, 0)] };
+    using game = await rigScene([beam.piece], { massPerMetre: 0.005 });
+    const { host } = game, { crate, rope, mass } = hang(game, beam, dice);
+    winch(game, rope, -1.5, 1);
+    game.run(2);
+
+    const check = () => assertBelow(host.ropes.tension(rope), 2 * mass * G);
+    winch(game, rope, 1.5, dice.between(0.3, 1), check);
+    winch(game, rope, 3, dice.between(1, 2), check);
+    game.run(2);
+    host.ropes.setLength(rope, host.ropes.get(rope).length - 3);
+    game.run(4, check);
+    assertNear(placeOf(host, crate).y, 7, 0.1);
+  }));
+
 Deno.test("however hard it is winched, a rope stays finite and over its beam", () =>
   forSeeds(12, async (dice) => {
     const beam = someBeam(dice);
