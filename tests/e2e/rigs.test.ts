@@ -51,8 +51,8 @@ browserTest("a player works the tackle, the net, the pillar and the bridge", asy
       }), 120);
 
     const crate = await placeOf("spareCrate");
-    await player.bring(player, at(10.6, 0, 2.6), 3.6);
-    await player.aim(NET.centre);
+    await player.bring(player, at(10.6, 0, 7.5), -0.2);
+    await player.aim({ ...NET.centre, y: 0.3 });
     await player.pose("net");
     assert.ok(crate.y > 0.7 && distance(crate, NET.centre) < 1.1, JSON.stringify(crate));
   });
@@ -71,7 +71,7 @@ browserTest("a player works the tackle, the net, the pillar and the bridge", asy
     await goes("d", ({ x }) => x < centre.x - 1.1);
     await goes("w", ({ z }) => z > centre.z + 1.1);
     await goes("a", ({ x }) => x > centre.x + 1.1);
-    await goes("s", ({ z }) => z < centre.z);
+    await goes("s", ({ z }) => z < centre.z - 0.8);
     await player.aim({ ...centre, y: 3 });
 
     const { anchor, hand, length } = await player.read((room) => {

@@ -25,7 +25,7 @@ export function sculptRigging(sculpture: Sculpture): void {
     });
   }
 
-  const { centre, side } = NET, out = side / 2 + 0.11;
+  const { centre, side } = NET, out = side / 2 + 0.08;
   for (const [x, z] of [[-out, -out], [-out, out], [out, -out], [out, out]]) {
     const rise = x < 0 ? NET_POSTS.west : NET_POSTS.east;
     const top: Triple = [centre.x + x, centre.y + rise + 0.11, centre.z + z];

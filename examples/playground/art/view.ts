@@ -29,7 +29,7 @@ export function showRoom(
       hanger: { thickness: 1.1 },
       hawser: { color: 0x2aa9b0, thickness: 1 },
       "main-cable": { color: 0xe5533d, thickness: 1.4 },
-      net: { color: 0xfff3dc, thickness: 1.3 },
+      net: { color: 0xffc23d, thickness: 1.5 },
       rubber: { color: 0xff4f7b, thickness: 2.4 },
       swing: { color: 0xe5533d },
       tackle: { color: 0xfff3dc, thickness: 1.3 },

@@ -28,6 +28,8 @@ function features() {
         swing: { reach: 3.5 },
         frayed: { stretchStiffness: 8000, breakingTension: 1050 },
         hawser: { radius: 0.04, massPerMetre: 0.5, segmentLength: 0.2, collidesWithPawns: true },
+        // Short segments follow the curve of the pillar, where long ones would be drawn inside it.
+        grapple: { segmentLength: 0.25 },
         tackle: { segmentLength: 0.2, damping: 2 },
         net: { bearsBodies: true, damping: 2 },
         // A plank that spans a cut in the cables would hold the bridge up, if its hangers did not tear.

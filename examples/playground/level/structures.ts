@@ -106,7 +106,7 @@ function blocksOf({ hook: { x, y, z }, ground, width, along }: Gantry): Block[] 
 
 /** Four rails on four posts, a little clear of the ropes' ends, and boards that stop a long throw. */
 function netFrame({ centre: { x, y, z }, ground, side }: typeof NET): Block[] {
-  const rail = 0.16, out = side / 2 + rail / 2 + 0.03;
+  const rail = 0.1, out = side / 2 + rail / 2 + 0.03;
   const frame = [-out, out].flatMap((edge) => [
     timber(at(x, y, z + edge), at(2 * out, rail, rail)),
     timber(at(x + edge, y, z), at(rail, rail, 2 * out)),
