@@ -104,7 +104,7 @@ export class LengthConstraint implements Constraint {
   }
 
   get isOutrun(): boolean {
-    return this.overreach > MOST_ERROR && this.#definition.maxForce === Infinity &&
+    return this.#motor.lent > MOST_ERROR && this.#definition.maxForce === Infinity &&
       this.#motor.winding <= 0;
   }
 

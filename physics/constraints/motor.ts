@@ -8,6 +8,9 @@ const REEL_ACCELERATION = 7.5, REEL_BRAKING = 3;
 /** An error is at most this many metres. It is taken back by this share a second, and this in m/s. */
 const MOST_LENT_ERROR = 0.1, MENDING_RATE = 3, LEAST_MENDING = 0.002;
 
+/** So many metres that outlast so many seconds are no error. Something is in the way: it is a jam. */
+const LASTING_ERROR = 0.02, LONGEST_MENDING = 2;
+
 /** In metres: what the rounding of a length and its anchors could come to. */
 const ROUNDING = 0.002;
 
@@ -40,6 +43,7 @@ export class Motor {
   /** In m/s: how fast its load came in during the last substep. */
   #pace = 0;
   #overloadedFor = 0;
+  #mendingFor = 0;
 
   constructor(length: number) {
     this.#length = this.#lastAsked = length;
@@ -108,6 +112,9 @@ export class Motor {
     this.#length -= this.#winding * seconds;
     this.lend(this.#lent + (Math.max(0, this.#winding) - pace) * seconds, true);
     this.#pace = Math.max(0, loadPace);
+
+    this.#mendingFor = this.#error > LASTING_ERROR ? this.#mendingFor + seconds : 0;
+    if (this.#mendingFor > LONGEST_MENDING) this.#error = 0;
   }
 
   /**
