@@ -9,11 +9,11 @@ import { awakeIn, EAST, placeOf, playground, WEST } from "./level.ts";
 
 const heightOf = (room, body) => room.bodies.pose(body)?.position.y ?? -Infinity;
 
-/** Runs until all is at rest on the host, and checks that no rope is then sent. */
+/** Runs until all is at rest on every peer, and checks that no rope is then sent. */
 function assertFallsAsleep(game) {
-  const { host, clients } = game;
-  for (let second = 0; second < 45 && awakeIn(host).length > 0; second++) game.run(1);
-  assert.deepEqual(awakeIn(host), []);
+  const { rooms, clients } = game;
+  for (let second = 0; second < 45 && rooms.flatMap(awakeIn).length > 0; second++) game.run(1);
+  assert.deepEqual(rooms.flatMap(awakeIn), []);
 
   game.run(1);
   const bytes = clients.map(ropeBytes);
@@ -162,7 +162,7 @@ Deno.test("a grapple's line winds round the pillar, and draws its player in", as
 
 Deno.test("a guest crosses the bridge on a level deck, which then sleeps on both peers", async () => {
   using game = await playground();
-  const [guest] = game.clients, { ropes, bodies } = guest.playground.station("bridge");
+  const [guest] = game.clients;
   game.bring(guest, at(-6, -4, -36), WEST);
 
   guest.pawns.input({ move: { forward: 1 } });
@@ -171,7 +171,6 @@ Deno.test("a guest crosses the bridge on a level deck, which then sleeps on both
   assertBelow(placeOf(guest).x, -19);
 
   assertFallsAsleep(game);
-  assert.ok(ropes.every(guest.ropes.isResting) && bodies.every(guest.bodies.isResting));
 });
 
 Deno.test("the bridge bears five who jump on one plank", async () => {
