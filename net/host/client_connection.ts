@@ -132,7 +132,7 @@ export class ClientConnection {
       schedule.open(budget, tick);
       this.#sendProbe(tick - 1);
     } else {
-      schedule.beginTick(budget, tick, hasBulk);
+      schedule.beginTick(budget, tick, this.#core.time, hasBulk);
       const isTurn = (tick + this.player) % SEND_INTERVAL === 0;
       const room = isTurn && schedule.beginTurn(budget, hasBulk);
       if (room) this.#sendPacket(room);

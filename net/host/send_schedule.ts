@@ -22,7 +22,7 @@ const FIRST_BURST = 0.25;
 /** With this many bytes of packets waiting in the link, it has stopped taking them. */
 const BLOCKED_BYTES = 16 * MAX_MESSAGE_BYTES.unreliable;
 
-/** Ticks of its rate that a link may save up, for when the host runs several ticks in one frame. */
+/** Ticks of its rate that a link may save up, or hold unsent, before bulk data waits. */
 const SAVED_TICKS = 2;
 
 /** What one packet may hold, in bytes. */
@@ -48,6 +48,8 @@ export class SendSchedule {
   #packetCredit = 0;
   /** Bytes that both channels together may use. */
   #linkCredit = 0;
+  /** Bulk data that the link still held as this frame began, and when that was. */
+  readonly #unsent = { bytes: 0, at: -1 };
 
   constructor(link: Link) {
     this.#link = link;
@@ -60,8 +62,12 @@ export class SendSchedule {
     this.#linkCredit = this.congestion.rate * FIRST_BURST;
   }
 
-  /** Call it on each later tick, before sending. */
-  beginTick({ assumed }: Budget, tick: number, hasBulk: boolean): void {
+  /** Call it on each later tick, before sending. Ticks of one frame have the same `time`. */
+  beginTick({ assumed }: Budget, tick: number, time: number, hasBulk: boolean): void {
+    // Nothing leaves during a frame, so what its own ticks have sent says nothing of the link.
+    if (this.#unsent.at !== time) this.#unsent.bytes = this.#link.buffered("reliable");
+    this.#unsent.at = time;
+
     if (this.#route !== this.#link.route) this.congestion.reroute(tick);
     this.#route = this.#link.route;
 
@@ -89,7 +95,7 @@ export class SendSchedule {
 
   /** Bytes of bulk data that may go now. */
   get bulkRoom(): number {
-    const credit = this.#linkCredit - this.#link.buffered("reliable");
+    const credit = this.#linkCredit - this.#unsent.bytes;
     // The smallest chunk always fits an empty link, however slow.
     return Math.min(credit, this.congestion.window + SMALLEST_CHUNK);
   }

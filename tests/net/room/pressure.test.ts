@@ -229,6 +229,30 @@ testSeeds("the queue behind a snapshot is not taken for the baseline", 6, async 
   assert.ok(longest < link.roundTrip + 0.25, `${longest} s, on a link of ${link.roundTrip} s`);
 });
 
+testSeeds(
+  "a burst arrives between machines whose frames are few and uneven",
+  6,
+  async (dice, seed) => {
+    using game = await lobby({ link: { roundTrip: 0.1, bandwidth: 18_000 }, seed });
+    const { host, clients: [client], network } = game;
+    game.run(1);
+
+    // A blocked thread gets no pulses either.
+    for (const room of game.rooms) game.peerOf(room).pulse = () => {};
+    const frameTime = dice.scale(0.05, 0.25), start = network.now;
+    addRows(host, 80);
+    while (client.board.scores.size === 0 && network.now - start < 120_000) {
+      network.run(
+        0.1,
+        (now) => game.rooms.forEach((room) => dice.every(frameTime) && room.update(now)),
+      );
+    }
+
+    const seconds = (network.now - start) / 1000;
+    assert.ok(seconds < 14, `4.5 s of data took ${seconds} s, at ${frameTime} s a frame`);
+  },
+);
+
 Deno.test("chunks are a sign of life when no packet gets through", async () => {
   using game = await lobby({ link: { roundTrip: 0.05 } });
   const [client] = game.clients, heard = collect(client, "status");
