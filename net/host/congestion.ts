@@ -65,8 +65,12 @@ interface Delivery extends Departure {
 
 /** A spell of sending less, because the round trip has risen. */
 interface Drain {
+  /** In seconds. */
+  readonly since: number;
   readonly rateBefore: number;
-  /** The round trip has been near this since that time. */
+  /** What the link delivered of the full rate. Later deliveries show only the lowered one. */
+  capacity: number;
+  /** The round trip has not fallen far below this since that time. */
   level: number;
   levelSince: number;
 }
@@ -187,16 +191,26 @@ export class CongestionControl {
       return;
     }
 
-    const drain = this.#drain ??= { rateBefore: this.#rate, level: roundTrip, levelSince: now };
+    const drain = this.#drain ??= {
+      since: now,
+      rateBefore: this.#rate,
+      capacity: 0,
+      level: roundTrip,
+      levelSince: now,
+    };
     this.#queuedAt = now;
-    if (Math.abs(roundTrip - drain.level) > tolerance / 2) {
+    // What was sent at the full rate may still lengthen the queue. After that it can only shrink.
+    const isFullRate = last.tick * TICK_SECONDS < drain.since;
+    if (isFullRate || roundTrip < drain.level - tolerance / 2) {
       drain.level = roundTrip;
       drain.levelSince = now;
     }
 
     const capacity = Math.min(drain.rateBefore, delivered);
+    if (isFullRate) drain.capacity = capacity;
+
     if (queue <= tolerance / 2) {
-      this.#rate = capacity;
+      this.#rate = Math.max(capacity, drain.capacity);
       this.#drain = undefined;
     } else if (now - drain.levelSince > Math.max(LEVEL_TIME, 2 * roundTrip)) {
       this.#baseline = roundTrip;

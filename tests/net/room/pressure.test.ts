@@ -253,6 +253,21 @@ testSeeds(
   },
 );
 
+testSeeds(
+  "a round trip that wanders by itself does not throttle a burst",
+  6,
+  async (dice, seed) => {
+    using game = await lobby({ link: { roundTrip: 0.1, bandwidth: 18_000 }, seed });
+    game.run(1);
+
+    addRows(game.host, 90);
+    const seconds = deliver(game, () => {
+      if (dice.every(0.5)) game.peerOf(game.host).setLink({ roundTrip: dice.between(0.1, 0.7) });
+    });
+    assert.ok(seconds < 18, `5 s of data took ${seconds} s`);
+  },
+);
+
 Deno.test("chunks are a sign of life when no packet gets through", async () => {
   using game = await lobby({ link: { roundTrip: 0.05 } });
   const [client] = game.clients, heard = collect(client, "status");
