@@ -19,6 +19,9 @@ const SLOWEST = 2000, FASTEST = 4_000_000;
 /** Acknowledgements that are judged together, so that one late packet is no queue. */
 const SAMPLES = 4;
 
+/** Seconds without an acknowledgement after which the link has paused. */
+const PAUSE = 0.2;
+
 /** Seconds above the baseline, and above its jitter, that count as a queue. */
 const QUEUE_DELAY = 0.04;
 
@@ -37,7 +40,7 @@ const PROBE_STEP = 500;
 /** Seconds without a queue after which the link's limit is unknown again. */
 const MEMORY = 3;
 
-/** Seconds for which a round trip must stay level to be a baseline, unless two of it are longer. */
+/** Seconds for which a round trip must not fall to be a baseline, unless two of it are longer. */
 const LEVEL_TIME = 0.4;
 
 /** Seconds of queue at which bulk data stops, and at which packets are cut to the least. */
@@ -90,6 +93,8 @@ export class CongestionControl {
   #jitter = QUEUE_DELAY / 2;
   /** In bytes a second, over the latest deliveries. */
   #delivered: number | undefined;
+  /** The last round trip before a pause. What follows comes in a clump, the longest first. */
+  #beforePause = { roundTrip: Infinity, until: 0 };
   #drain: Drain | undefined;
   /** When the link's limit was last met, in seconds. */
   #queuedAt = -Infinity;
@@ -168,7 +173,11 @@ export class CongestionControl {
     if (sent >= this.#reroutedAt) this.#reroutedAt = Infinity;
     this.#baseline = Math.min(this.#baseline ?? Infinity, roundTrip);
 
-    deliveries.push({ ...departure, roundTrip, acknowledgedAt: (now - held) * TICK_SECONDS });
+    const acknowledgedAt = (now - held) * TICK_SECONDS, previous = deliveries.at(-1);
+    if (previous && acknowledgedAt - previous.acknowledgedAt > PAUSE) {
+      this.#beforePause = { roundTrip: previous.roundTrip, until: acknowledgedAt + PAUSE };
+    }
+    deliveries.push({ ...departure, roundTrip, acknowledgedAt });
     if (deliveries.length > SAMPLES) deliveries.shift();
     if (deliveries.length > 1) this.#adjust(now * TICK_SECONDS, this.#baseline);
     return roundTrip;
@@ -176,7 +185,10 @@ export class CongestionControl {
 
   #adjust(now: number, baseline: number): void {
     const first = this.#deliveries[0], last = this.#deliveries.at(-1)!;
-    const roundTrip = Math.min(...this.#deliveries.map((delivery) => delivery.roundTrip));
+    const roundTrip = Math.min(
+      now < this.#beforePause.until ? this.#beforePause.roundTrip : Infinity,
+      ...this.#deliveries.map((delivery) => delivery.roundTrip),
+    );
     const queue = roundTrip - baseline, tolerance = QUEUE_DELAY + 2 * this.#jitter;
 
     const bytes = last.bytes - first.bytes;

@@ -268,6 +268,22 @@ testSeeds(
   },
 );
 
+testSeeds("nor do acknowledgements that come in clumps", 6, async (dice, seed) => {
+  using game = await lobby({ link: { roundTrip: 0.1, bandwidth: 18_000 }, seed });
+  game.run(1);
+
+  const peer = game.peerOf(game.clients[0]), held = [];
+  let releaseAt = 0;
+  addRows(game.host, 90);
+  const seconds = deliver(game, () => {
+    if (game.network.now < releaseAt) return;
+    releaseAt = game.network.now + dice.between(300, 500);
+    for (const [channel, bytes] of held.splice(0)) peer.inject(channel, bytes);
+    peer.corrupt((bytes, channel) => void held.push([channel, bytes]));
+  });
+  assert.ok(seconds < 8.5, `5 s of data took ${seconds} s`);
+});
+
 Deno.test("chunks are a sign of life when no packet gets through", async () => {
   using game = await lobby({ link: { roundTrip: 0.05 } });
   const [client] = game.clients, heard = collect(client, "status");
