@@ -120,6 +120,7 @@ export { ropes } from "./rope/mod.ts";
 export type {
   AnchorOptions,
   CutReason,
+  FixingOptions,
   NearestRope,
   RopeEnd,
   RopeInfo,

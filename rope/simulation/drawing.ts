@@ -3,6 +3,7 @@
 
 import { clamp, invalid, lerp, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { Anchors } from "./anchors.ts";
+import type { Guide } from "../path/path.ts";
 import type { RopeEnd } from "../places.ts";
 import { readPoint, readWhichEnd } from "../editing/arguments.ts";
 import type { CutRequest } from "../cutting/request.ts";
@@ -150,20 +151,27 @@ export class Drawing {
     const last = segments - (to ? 1 : 0);
     let taken = from ? 0 : -1;
     grips.forEach((grip, index) => {
-      const { at } = grip, mover = "body" in grip ? grip.body : null;
-      const position = mover === null
-        ? grip.position
-        : this.#anchors.drawnWith(mover, grip.position);
-      const nearest = Math.min(Math.round(at * segments), last - (grips.length - 1 - index));
-      const particle = Math.max(nearest, taken + 1);
-      taken = particle;
-      // A guide in the world is where its particle is already.
-      if ("body" in grip && mover === null) return;
-      if (particle <= last) tacks.push({ particle, point: position });
+      const nearest = Math.min(Math.round(grip.at * segments), last - (grips.length - 1 - index));
+      taken = Math.max(nearest, taken + 1);
+      const tack = "body" in grip
+        ? this.#guideTack(strand, grip, taken)
+        : { particle: taken, point: grip.position };
+      if (tack && tack.particle <= last && tack.particle > (tacks.at(-1)?.particle ?? -1)) {
+        tacks.push(tack);
+      }
     });
 
     if (to) tacks.push({ particle: segments, point: to });
     return tacks;
+  }
+
+  /** Only a guide on a body or a knot is drawn elsewhere. The host's shape may have seated it a particle off. */
+  #guideTack(strand: Strand, { body, position }: Guide, seat: number): Tack | undefined {
+    if (body === null || seat > strand.segments) return undefined;
+    return {
+      particle: strand.particleNear(seat, position),
+      point: this.#anchors.drawnWith(body, position),
+    };
   }
 
   #drawnEnd(strand: Strand, end: RopeEnd): Vec3 | undefined {

@@ -83,7 +83,7 @@ export class Strand {
   get isStrained(): boolean {
     const { massPerMetre, friction } = this.preset, world = this.#world;
     const dragging = massPerMetre * this.length * STRAINING * (1 + friction);
-    return world.peakTension(this.handle).value > dragging && this.#isTouching;
+    return world.peakTension(this.handle).value > dragging && this.isTouching;
   }
 
   /** Whether its path is much longer than it is, as nothing holds its ends back. */
@@ -92,7 +92,7 @@ export class Strand {
       false;
   }
 
-  get #isTouching(): boolean {
+  get isTouching(): boolean {
     return this.#world.firstContact(this.handle, "from") !== null;
   }
 
@@ -100,6 +100,17 @@ export class Strand {
   nearestTo(point: Vec3): NearestPoint {
     const nearest = this.#world.nearestToPoint(this.handle, vec.within(point, rule.WORLD_LIMIT));
     return { ...nearest, at: nearest.at / this.length };
+  }
+
+  /** Of the particles around one, that which is nearest to a point. */
+  particleNear(around: number, point: Vec3): number {
+    const first = Math.max(around - 2, 0), last = Math.min(around + 2, this.segments);
+    this.#world.points(this.handle, scratch);
+    const distances = Array.from(
+      { length: last - first + 1 },
+      (_, step) => vec.distance(particleAt(first + step), point),
+    );
+    return first + distances.indexOf(Math.min(...distances));
   }
 
   /** Its particles between two shares of its length. */
@@ -111,7 +122,7 @@ export class Strand {
       index < Math.round(end * segments);
       index++
     ) {
-      points.push(vec.of(scratch[3 * index], scratch[3 * index + 1], scratch[3 * index + 2]));
+      points.push(particleAt(index));
     }
     return points;
   }
@@ -228,4 +239,9 @@ export class Strand {
       for (let index = 0; index < lag.length; index++) lag[index] += sign * scratch[index];
     });
   }
+}
+
+/** Of the points that were last read into `scratch`. */
+function particleAt(index: number): Vec3 {
+  return vec.of(scratch[3 * index], scratch[3 * index + 1], scratch[3 * index + 2]);
 }

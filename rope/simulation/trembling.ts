@@ -62,6 +62,8 @@ export class Trembling {
 
   #isTrembling(strand: Strand, tick: number, wind: Vec3): boolean {
     const { handle, length, preset: { damping, drag } } = strand;
+    if (!strand.path && !strand.isTouching) return false;
+
     const points = this.#points.subarray(0, 3 * this.world.points(handle, this.#points));
     const watch = this.#watched.get(strand) ??
       {

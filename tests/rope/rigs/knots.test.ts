@@ -160,6 +160,25 @@ Deno.test("a cut tackle runs out through its pulleys, and one whose block is rem
   assertBelow(ropes.tension(emptied.rope), 20);
 });
 
+Deno.test("a late joiner draws a resting tackle as the host does", async () => {
+  using game = await rigScene([], {}, { link: FAR });
+  const block = game.host.bodies.spawn({
+    shape: box(1.1, 0.7, 0.8),
+    mass: 200,
+    position: at(0, 0.35, 0),
+  });
+  const [from, ...through] = [-3, -3, -1, -1, 1, 1, 3, 3, 5].map((step, index) =>
+    index % 4 === 1 || index % 4 === 2
+      ? { body: block, point: at(0.16 * step, 0.65, 0) }
+      : at(0.16 * step, 3.85, 0)
+  );
+  const rope = game.host.ropes.spawn({ from, through, to: { free: at(0.8, 0.05, 3) } });
+  game.run(20);
+  await game.join();
+  game.run(5);
+  assertSameEverywhere(game.rooms, rope);
+});
+
 Deno.test("knots, pins and pulleys survive a late join and a change of host from far away", async () => {
   const far = { shape: box(10, 1, 10), position: at(900, -0.5, 0) };
   using game = await rigScene([far], {}, { link: FAR, spawn: () => at(900, 0, 0) });
