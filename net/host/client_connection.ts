@@ -70,6 +70,15 @@ export class ClientConnection {
       this.#transactions.acknowledged >= this.#standbyFrom;
   }
 
+  get hasBulk(): boolean {
+    return this.connection.bulk.waiting > 0;
+  }
+
+  /** Bytes in flight beyond the window that its link has earned. */
+  get borrowed(): number {
+    return this.#schedule.congestion.borrowed;
+  }
+
   /** Reads what has arrived, and says what came of it. */
   receive(): "nothing" | "heard" | "left" | "away" {
     let outcome: ReturnType<ClientConnection["receive"]> = "nothing";
@@ -122,10 +131,10 @@ export class ClientConnection {
     if (this.#transactions.isOverwhelmed) this.connection.link.close();
   }
 
-  /** Sends a packet if it is this client's turn, and then bulk data. Turns even out the uplink. */
+  /** Sends a packet if it is this client's turn. Turns even out the uplink. */
   send(budget: Budget): void {
     const { tick } = this.#core.replica, schedule = this.#schedule;
-    const hasBulk = this.connection.bulk.waiting > 0;
+    const { hasBulk } = this;
 
     // The client acknowledges this tick for the snapshot, which would pass off a packet as read.
     if (tick === this.#snapshotTick) {
@@ -137,7 +146,11 @@ export class ClientConnection {
       const room = isTurn && schedule.beginTurn(budget, hasBulk);
       if (room) this.#sendPacket(room);
     }
-    this.#transactions.sendBulk(schedule);
+  }
+
+  /** Call it after `send`. `loan` is the window that the link may have without earning it. */
+  sendBulk(loan: number): void {
+    this.#transactions.sendBulk(this.#schedule, loan);
   }
 
   /** Closes the link. A client that will play on under another host is first sent all it is owed. */

@@ -49,9 +49,6 @@ const BULK_QUEUE = 0.15, STALLED_QUEUE = 0.4;
 /** Flight times that the window holds besides that queue, so that a long link too can speed up. */
 const WINDOW_GAIN = 1.5;
 
-/** The window of a link that has no queue, and has had little to deliver, in bytes. */
-const LEAST_WINDOW = 4000;
-
 /** Packets remembered while none is acknowledged: half a minute of them. */
 const MAX_UNACKNOWLEDGED = 600;
 
@@ -121,14 +118,19 @@ export class CongestionControl {
     return this.#inFlight > speed * (this.#flightTime + STALLED_QUEUE);
   }
 
-  /**
-   * How many more bytes of bulk data may be in flight. It goes by what the link has just delivered,
-   * so that the queue stays short even if the rate is far too high.
-   */
-  get window(): number {
-    const seconds = WINDOW_GAIN * this.#flightTime + BULK_QUEUE;
-    const window = (this.#delivered ?? this.#rate) * seconds;
-    return Math.max(window, this.#drain ? 0 : LEAST_WINDOW) - this.#inFlight;
+  /** Bytes in flight beyond the window that the link has earned. */
+  get borrowed(): number {
+    return Math.max(0, this.#inFlight - this.#earned);
+  }
+
+  /** It goes by what the link has just delivered, so the queue stays short whatever the rate. */
+  get #earned(): number {
+    return (this.#delivered ?? 0) * (WINDOW_GAIN * this.#flightTime + BULK_QUEUE);
+  }
+
+  /** How many more bytes of bulk data may be in flight. With no queue, the window is at least `loan`. */
+  window(loan: number): number {
+    return Math.max(this.#earned, this.#drain ? 0 : loan) - this.#inFlight;
   }
 
   /** Call it before sending. What is known of a link goes stale unless the link is being filled. */

@@ -8,7 +8,7 @@ import { Admission } from "./admission.ts";
 import type { ClientConnection } from "./client_connection.ts";
 import { PlayerSlot } from "./player_slot.ts";
 import { Succession } from "./succession.ts";
-import { shareUplink } from "./uplink.ts";
+import { lendWindow, shareUplink } from "./uplink.ts";
 
 /** This peer while it is the host: it runs the ticks, and tells the clients. */
 export class Host implements Side {
@@ -99,9 +99,21 @@ export class Host implements Side {
     for (const slot of this.#slots.values()) core.log.guard("A player's turn", () => slot.play());
     core.runSteps("host");
 
-    const clients = this.#commit();
-    const budget = shareUplink(core.settings, clients.length);
+    this.#send(this.#commit());
+  }
+
+  /** Every packet goes ahead of any bulk data, since all links share the uplink. */
+  #send(clients: readonly ClientConnection[]): void {
+    const budget = shareUplink(this.#core.settings, clients.length);
     for (const client of clients) client.send(budget);
+
+    const senders = clients.filter(({ hasBulk }) => hasBulk);
+    let lent = senders.reduce((sum, { borrowed }) => sum + borrowed, 0);
+    for (const client of senders) {
+      lent -= client.borrowed;
+      client.sendBulk(lendWindow(senders.length, lent));
+      lent += client.borrowed;
+    }
   }
 
   /** The host's own player goes the way that a remote one does, less the bytes. */

@@ -16,7 +16,7 @@ const TRANSACTION_SHARE = 2 / 3;
 /** What packets are given on the fullest link, in bytes a second. */
 const LEAST_FOR_PACKETS = 1500;
 
-/** Seconds' worth of the rate that a new link is sent at once. Most snapshots fit in it. */
+/** Seconds' worth of the rate that a new link may be sent at once, if its window allows. */
 const FIRST_BURST = 0.25;
 
 /** With this many bytes of packets waiting in the link, it has stopped taking them. */
@@ -93,11 +93,11 @@ export class SendSchedule {
     };
   }
 
-  /** Bytes of bulk data that may go now. */
-  get bulkRoom(): number {
+  /** Bytes of bulk data that may go now, if the link is lent a window of `loan` bytes. */
+  bulkRoom(loan: number): number {
     const credit = this.#linkCredit - this.#unsent.bytes;
     // The smallest chunk always fits an empty link, however slow.
-    return Math.min(credit, this.congestion.window + SMALLEST_CHUNK);
+    return Math.min(credit, this.congestion.window(loan) + SMALLEST_CHUNK);
   }
 
   notePacket(tick: number, bytes: number): void {

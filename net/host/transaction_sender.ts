@@ -83,10 +83,10 @@ export class TransactionSender {
   }
 
   /** Sends as much of the snapshot and the backlogs as the schedule allows. */
-  sendBulk(schedule: SendSchedule): void {
+  sendBulk(schedule: SendSchedule, loan: number): void {
     const { bulk } = this.#connection;
     while (bulk.waiting > 0) {
-      schedule.noteChunks(bulk.flush(schedule.bulkRoom));
+      schedule.noteChunks(bulk.flush(schedule.bulkRoom(loan)));
       if (bulk.waiting > 0) return;
       this.#refill();
     }

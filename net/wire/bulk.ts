@@ -9,6 +9,9 @@ const SIZE_BYTES = 4;
 /** Only a message's last chunk may be smaller, in bytes. That bounds the number of chunks. */
 export const SMALLEST_CHUNK = 256;
 
+/** A chunk is a sign of life only once it is whole, so a paced one is no larger than a packet. */
+const LARGEST_PACED_CHUNK = MAX_MESSAGE_BYTES.unreliable;
+
 /** How much of a message has arrived, in bytes. */
 export interface Progress {
   readonly received: number;
@@ -53,10 +56,11 @@ export class BulkChannel {
     this.#outgoing.length = this.#offset = this.waiting = 0;
   }
 
-  /** Hands the link at most `room` bytes, and says how many. */
+  /** Hands the link at most `room` bytes, or else all that waits, and says how many. */
   flush(room = Infinity): number {
+    const largest = room < Infinity ? LARGEST_PACED_CHUNK : MAX_MESSAGE_BYTES.reliable;
     let sent = 0;
-    for (let chunk; (chunk = this.#cut(Math.floor(room - sent)));) {
+    for (let chunk; (chunk = this.#cut(Math.min(largest, Math.floor(room - sent))));) {
       sent += chunk.length;
       this.#link.send("reliable", chunk);
     }
@@ -73,11 +77,11 @@ export class BulkChannel {
     }
   }
 
-  #cut(room: number): Uint8Array | undefined {
+  #cut(most: number): Uint8Array | undefined {
     const message = this.#outgoing.at(0);
     if (!message) return undefined;
 
-    const most = Math.min(room, MAX_MESSAGE_BYTES.reliable), start = this.#offset;
+    const start = this.#offset;
     const isLast = 1 + message.length - start <= most;
     if (!isLast && most < SMALLEST_CHUNK) return undefined;
 

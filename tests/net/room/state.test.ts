@@ -77,7 +77,7 @@ Deno.test("a huge tick goes in chunks, and packets stay within their size", asyn
   game.run(5);
 
   assert.deepEqual(sizes, Array(200).fill(200));
-  assert.ok(largest.reliable > 1100 && largest.reliable <= 16_384);
+  assert.equal(largest.reliable, 1100);
   assert.ok(largest.unreliable <= 1100);
 });
 
