@@ -135,7 +135,7 @@ export interface Table<Key extends Id, Row>
   ids(): Iterable<Key>;
   /** Adds a row under a new id. */
   add(row: Row): Key;
-  /** Adds or replaces the row under an id, which may be another table's. */
+  /** Adds or replaces the row under an id, or under any whole number below 2³². */
   set(id: Key, row: Row): void;
   /** Changes some fields of a row. A stale id throws. */
   update(id: Key, change: Partial<Row>): void;

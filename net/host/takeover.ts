@@ -29,7 +29,6 @@ export function takeOver(core: Core): void {
   replica.isHost = true;
   replica.drawTick = replica.tick;
   replica.openTick = replica.tick + 1;
-  const firstSkipped = replica.nextId;
   replica.nextId += ID_MARGIN;
 
   const revealed = replica.tables.flatMap((table) => table.revealReserve());
@@ -37,7 +36,7 @@ export function takeOver(core: Core): void {
   settle(replica, revealed);
   core.runHooks("resync", (hook) => hook());
 
-  roster.skippedIds.add(firstSkipped, ID_MARGIN);
+  roster.skippedIds.record(replica);
   for (const [id, { isHost }] of [...roster.rows]) {
     if (id === replica.player) {
       roster.rows.update(id, { isHost: true, status: "connected" });

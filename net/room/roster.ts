@@ -89,6 +89,7 @@ export class Roster implements Players {
       limit: 32,
     });
     this.skippedIds = new SkippedIds(net);
+    this.rows.mirror((id) => this.skippedIds.notePlayer(id));
 
     this.rows.on("added", ({ id, row }) => emit("player-joined", toPlayer(id, row)));
     this.rows.on("removed", ({ id, row }) => emit("player-left", toPlayer(id, row)));

@@ -1,6 +1,7 @@
-import type { Id } from "../../common/mod.ts";
+import type { Id, PlayerId } from "../../common/mod.ts";
 import * as field from "../schema/fields.ts";
 import type { Net, Table } from "../seam.ts";
+import type { Replica } from "../state/replica.ts";
 
 /** Ids skipped by a new host. A follower may have seen some that the successor never did. */
 export const ID_MARGIN = 65_536;
@@ -13,21 +14,30 @@ const MAX_RUNS = 16;
  * a host that died before its successor heard of it. Any other unknown player has been struck off.
  */
 export class SkippedIds {
-  /** Each row is a run of ids, under its first. */
-  readonly #runs: Table<Id, { readonly count: number }>;
+  /** Each row is a run of ids, from its key up to but not including `end`. */
+  readonly #runs: Table<Id, { readonly end: Id }>;
+  /** It is above every player that this peer has heard of, and every run. */
+  #unheardFrom = 0;
 
   constructor(net: Net) {
     this.#runs = net.table("skipped", {
-      row: { count: field.integer({ min: 1, max: ID_MARGIN }) },
+      row: { end: field.id() },
       audience: "host",
       limit: MAX_RUNS,
     });
   }
 
-  add(first: number, count: number): void {
-    if (count === 0) return;
-    if (this.#runs.size === MAX_RUNS) this.#runs.remove(Math.min(...this.#runs.ids()) as Id);
-    this.#runs.set(first as Id, { count });
+  notePlayer(id: PlayerId): void {
+    this.#unheardFrom = Math.max(this.#unheardFrom, id + 1);
+  }
+
+  /**
+   * On a new host: records all ids that the last one may have given to players unheard of. They can
+   * lie below `nextId`, which a client also raises past the keys that a game chooses.
+   */
+  record({ snapshotNextId, nextId }: Replica): void {
+    this.#add(Math.max(snapshotNextId, this.#unheardFrom), nextId);
+    this.#unheardFrom = nextId;
   }
 
   has(id: number): boolean {
@@ -38,13 +48,19 @@ export class SkippedIds {
     const run = this.#runWith(id);
     if (!run) return;
 
-    const [first, { count }] = run;
+    const [first, { end }] = run;
     this.#runs.remove(first);
-    this.add(first, id - first);
-    this.add(id + 1, first + count - id - 1);
+    this.#add(first, id);
+    this.#add(id + 1, end);
   }
 
-  #runWith(id: number): readonly [Id, { readonly count: number }] | undefined {
-    return [...this.#runs].find(([first, { count }]) => first <= id && id < first + count);
+  #add(first: number, end: number): void {
+    if (first >= end) return;
+    if (this.#runs.size === MAX_RUNS) this.#runs.remove(Math.min(...this.#runs.ids()) as Id);
+    this.#runs.set(first as Id, { end: end as Id });
+  }
+
+  #runWith(id: number): readonly [Id, { readonly end: Id }] | undefined {
+    return [...this.#runs].find(([first, { end }]) => first <= id && id < end);
   }
 }

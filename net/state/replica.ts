@@ -31,6 +31,8 @@ export class Replica {
   /** On the host, the tick whose transaction a write joins: this one, or between ticks the next. */
   openTick = 1;
   nextId = 1;
+  /** The host's `nextId` as of the last snapshot. */
+  snapshotNextId = 1;
   /**
    * On the host, while a remote player's frames run: what that player was sent. It saw a tumbling
    * crate as a blend of every third tick, and its frames must meet the same crate.

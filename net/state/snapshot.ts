@@ -64,6 +64,7 @@ export function applySnapshot(replica: Replica, player: PlayerId, bytes: Uint8Ar
   replica.player = player;
   replica.tick = replica.drawTick = tick;
   replica.tableLag = 0;
+  replica.snapshotNextId = nextId;
   replica.nextId = Math.max(replica.nextId, nextId);
   for (const rows of tables) {
     for (const id of rows.keys()) replica.nextId = Math.max(replica.nextId, id + 1);

@@ -75,7 +75,9 @@ export class TableStore implements Table<Id, Row> {
 
   add(row: Row): Id {
     this.#replica.requireHost(`${this.declaration.name}.add()`);
-    const id = this.#replica.newId();
+    let id = this.#replica.newId();
+    // The game may have chosen that key itself.
+    while (this.#rows.has(id)) id = this.#replica.newId();
     this.set(id, row);
     return id;
   }

@@ -3,6 +3,7 @@
 import { defineFeature, field, hostRoom, joinRoom } from "../../../mod.ts";
 import { createTestGame } from "../../../net/testing/mod.ts";
 import { distance } from "../../scene.ts";
+import { Dice } from "../../soak/dice.ts";
 
 export const board = () =>
   defineFeature({
@@ -56,17 +57,33 @@ export async function lobby({ room = {}, host = {}, ...harness } = {}) {
   });
 
   const { close } = game;
+  /** Begins a join, which goes on as the game runs. */
+  const startJoin = (options, peer = game.network.peer()) =>
+    joinRoom({ ...setup, code: game.host.code, transport: peer, ...options });
+
   return Object.assign(game, {
+    startJoin,
     errors,
     warnings,
     /** Joins with other options than the rest. Its clock runs it, so it needs no frames. */
-    joinWith(options, peer = game.network.peer()) {
-      return game.settle(joinRoom({ ...setup, code: game.host.code, transport: peer, ...options }));
+    joinWith(options, peer) {
+      return game.settle(startJoin(options, peer));
     },
     close() {
       close();
       if (errors.length > 0) throw errors[0];
     },
+  });
+}
+
+/** A test that runs `body` with each seed from 1 to `count`. */
+export function testSeeds(name, count, body) {
+  Deno.test(name, async () => {
+    for (let seed = 1; seed <= count; seed++) {
+      await body(new Dice(seed), seed).catch((cause) => {
+        throw new Error(`With seed ${seed}.`, { cause });
+      });
+    }
   });
 }
 

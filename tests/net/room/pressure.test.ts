@@ -3,17 +3,7 @@
 import assert from "node:assert/strict";
 import { at } from "../../scene.ts";
 import { Dice } from "../../soak/dice.ts";
-import { collect, lobby, statuses, until } from "./lobby.ts";
-
-function testSeeds(name, count, body) {
-  Deno.test(name, async () => {
-    for (let seed = 1; seed <= count; seed++) {
-      await body(new Dice(seed), seed).catch((cause) => {
-        throw new Error(`With seed ${seed}.`, { cause });
-      });
-    }
-  });
-}
+import { collect, lobby, statuses, testSeeds, until } from "./lobby.ts";
 
 const someLink = (dice) => ({
   roundTrip: dice.scale(0.02, 0.3),
