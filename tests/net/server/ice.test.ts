@@ -165,7 +165,10 @@ Deno.test("a provider that hangs holds up no player, and is given up on", async 
 });
 
 programTest("an address is taken only if browsers take it", ["chromium", "firefox"], async () => {
-  const hosts = ["localhost", "127.0.0.1", "[::1]", "::1", "[1]", "127.0.0.999", "//localhost", ""];
+  const hosts = [
+    ...["localhost", "127.0.0.1", "[::1]", "::1", "[1]", "127.0.0.999", "//localhost", ""],
+    ...["..", ".", "a..localhost", "localhost."],
+  ];
   const ends = [
     ...["", ":3478", ":53", ":443", ":25", ":5060", ":0", ":65536", ":port", ":1:2", "/", "#a"],
     ...["?transport=udp", ":80?transport=tcp", "?transport=tls", "?transport=UDP", "?x=1"],
