@@ -249,7 +249,8 @@ export class Client implements Side {
       this.#core.excuses("host", this.#silence);
     if (isExcused) return;
 
-    // A joiner is owed no word until it is let in. From then on the others may need its vote.
+    // A joiner is owed no word until it is let in. From then on its silence would count as a
+    // vote for the host.
     if (replica.player === null && !this.#session.isMember()) this.#silence = 0;
 
     if (this.#silence > timeouts.hostLost && !this.#hasReported) {
@@ -279,7 +280,9 @@ export class Client implements Side {
   }
 
   #report(isLost: boolean): void {
-    if (isLost !== this.#hasReported) this.#session.reportHost(isLost);
+    // A joiner has no game to carry on, so it has no say in who hosts.
+    const abstains = this.#core.replica.player === null;
+    if (isLost !== this.#hasReported) this.#session.reportHost(isLost, abstains);
     this.#hasReported = isLost;
   }
 

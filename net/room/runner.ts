@@ -43,6 +43,8 @@ export class Runner {
   #self = "";
   #host = "";
   #hasHostChanged = false;
+  /** Whether it was given the room while it was still joining. */
+  #hasDeclined = false;
   /** An epoch granted to this peer and not yet taken up, with what has happened since. */
   #promotion: { epoch: number; by: number; events: SessionEvent[] } | undefined;
   #isAdvancing = false;
@@ -196,6 +198,10 @@ export class Runner {
       this.#promotion = { epoch, by: time + HANDOVER_WAIT, events: [] };
       return;
     }
+
+    // The room has been round all who could take it, and none of them has the game.
+    if (this.#hasDeclined) return this.#end("no-such-room", "host-lost", "The host has left.");
+    this.#hasDeclined = true;
 
     // Its snapshot has not come, so it has no game to host. It joins whoever is next.
     client.redial(Infinity);

@@ -71,8 +71,11 @@ export interface Session {
   setMembers(peers: readonly PeerId[]): void;
   /** Whether the host has named this peer, so that its vote counts. */
   isMember(): boolean;
-  /** For a member: whether it has lost the host of the present epoch. */
-  reportHost(lost: boolean): void;
+  /**
+   * For a member: whether it has lost the host of the present epoch. One that `abstains` leaves the
+   * decision to the others.
+   */
+  reportHost(lost: boolean, abstains?: boolean): void;
   /** For the host: hands the room to its successor now, and stays in it as an ordinary peer. */
   resign(): void;
   /** For the host: the secret text with which a later session can take its place. */

@@ -54,6 +54,7 @@ export function openSession(parts: SessionParts, intent: Intent): Session {
 interface Standing {
   members?: PeerId[];
   lost?: boolean;
+  abstains?: boolean;
   resigned?: boolean;
 }
 
@@ -149,8 +150,8 @@ class SignallingSession implements Session {
     return this.#identity !== undefined && this.#members.includes(this.#identity.self);
   }
 
-  reportHost(lost: boolean): void {
-    if (!this.#isHost && lost !== (this.#stance.lost ?? false)) this.#say({ lost });
+  reportHost(lost: boolean, abstains?: boolean): void {
+    if (!this.#isHost && lost !== (this.#stance.lost ?? false)) this.#say({ lost, abstains });
   }
 
   resign(): void {
@@ -289,11 +290,11 @@ class SignallingSession implements Session {
   #say(change: Standing): void {
     if (!this.#room) return;
     const { epoch } = this.#room;
-    const { members, lost, resigned } = change;
+    const { members, lost, abstains, resigned } = change;
     Object.assign(this.#stance, change);
 
     if (members) this.#line.send({ type: "members", epoch, members });
-    if (lost !== undefined) this.#line.send({ type: "report", epoch, lost });
+    if (lost !== undefined) this.#line.send({ type: "report", epoch, lost, abstains });
     if (resigned) this.#line.send({ type: "resign", epoch });
   }
 

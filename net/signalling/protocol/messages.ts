@@ -50,7 +50,7 @@ export type ClientMessage =
   | Greeting
   | CallMessage
   | { type: "members"; epoch: number; members: PeerId[] }
-  | { type: "report"; epoch: number; lost: boolean }
+  | { type: "report"; epoch: number; lost: boolean; abstains?: boolean }
   | { type: "resign"; epoch: number }
   | { type: "leave" }
   | { type: "ping" };
@@ -126,7 +126,11 @@ function clientShapes(): Shapes<ClientMessage> {
     join: fields({ version: counter, code }),
     resume: fields({ version: counter, code, secret: token, ticket }),
     members: fields({ epoch: counter, members }),
-    report: fields({ epoch: counter, lost: rule.boolean() }),
+    report: fields({
+      epoch: counter,
+      lost: rule.boolean(),
+      abstains: rule.optional(rule.boolean()),
+    }),
     resign: fields({ epoch: counter }),
     leave: fields({}),
     ping: fields({}),

@@ -32,6 +32,8 @@ export interface Seat {
   renewedAt: number;
   /** Since when it has reported the host of the present epoch lost. */
   reportedAt?: number;
+  /** Whether it has lost that host before it had the game, and so is left out of the vote. */
+  abstains?: boolean;
 }
 
 /** All that the server knows of a room. It survives JSON. */
@@ -63,7 +65,7 @@ export type Entry =
 /** What a seated socket can say or do. */
 export type Act =
   | { type: "members"; epoch: number; members: PeerId[] }
-  | { type: "report"; epoch: number; lost: boolean }
+  | { type: "report"; epoch: number; lost: boolean; abstains?: boolean }
   | { type: "resign"; epoch: number }
   | { type: "quiet"; quiet: boolean }
   | { type: "leave" }
@@ -216,8 +218,9 @@ function applied(room: Room, seat: Seat, what: Act, now: number): Room {
       return { ...room, members, hasNamed: true };
     }
     case "report": {
-      const reportedAt = what.lost ? seat.reportedAt ?? now : undefined;
-      return { ...room, seats: [...others, { ...seat, reportedAt }] };
+      const abstains = what.lost && what.abstains;
+      const reportedAt = what.lost && !abstains ? seat.reportedAt ?? now : undefined;
+      return { ...room, seats: [...others, { ...seat, reportedAt, abstains }] };
     }
     case "resign":
       return isHosting ? { ...room, state: "resigned" } : room;
@@ -257,7 +260,8 @@ function isHostVotedOut(room: Room, now: number): boolean {
   const connected = room.members.flatMap((peer) => connectedSeat(room, peer) ?? []);
   const reports = connected.flatMap((seat) => seat.reportedAt ?? []);
 
-  const voters = isInGrace(room, now) ? room.members.length : connected.length;
+  const abstainers = connected.filter((seat) => seat.abstains).length;
+  const voters = (isInGrace(room, now) ? room.members.length : connected.length) - abstainers;
   if (2 * reports.length <= voters) return false;
 
   // Members report a host that they have not reached yet, and would unseat each new one in turn.
@@ -267,7 +271,8 @@ function isHostVotedOut(room: Room, now: number): boolean {
 
   // One voice against a host that the server still hears is most likely the one at fault.
   if (!host) return !isInGrace(room, now);
-  return room.members.length === 1 && now - Math.max(reports[0], host.since) >= LONE_REPORT_WAIT;
+  const isAlone = room.members.length - abstainers === 1;
+  return isAlone && now - Math.max(reports[0], host.since) >= LONE_REPORT_WAIT;
 }
 
 function isInGrace(room: Room, now: number): boolean {
@@ -280,7 +285,7 @@ function withEpoch(room: Room, epoch: number, host: PeerId, members: PeerId[]): 
     epoch,
     host,
     members: members.filter((peer) => peer !== host),
-    seats: room.seats.map((seat) => ({ ...seat, reportedAt: undefined })),
+    seats: room.seats.map((seat) => ({ ...seat, reportedAt: undefined, abstains: undefined })),
     state: "hosted",
     hasNamed: false,
     hasHostLeft: false,
