@@ -214,14 +214,14 @@ export class CongestionControl {
     };
     this.#queuedAt = now;
     // What was sent at the full rate may still lengthen the queue. After that it can only shrink.
-    const isFullRate = last.tick * TICK_SECONDS < drain.since;
-    if (isFullRate || roundTrip < drain.level - tolerance / 2) {
+    const hasFullRateSample = first.tick * TICK_SECONDS < drain.since;
+    if (hasFullRateSample || roundTrip < drain.level - tolerance / 2) {
       drain.level = roundTrip;
       drain.levelSince = now;
     }
 
     const capacity = Math.min(drain.rateBefore, delivered);
-    if (isFullRate) drain.capacity = capacity;
+    if (last.tick * TICK_SECONDS < drain.since) drain.capacity = capacity;
 
     if (queue <= tolerance / 2) {
       this.#rate = Math.max(capacity, drain.capacity);

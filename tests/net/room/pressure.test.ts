@@ -203,7 +203,7 @@ Deno.test("a join whose snapshot stops coming fails, counted from its last progr
   assert.equal(Math.round((game.network.now - progressedAt) / 100), 30);
 });
 
-testSeeds("the queue behind a snapshot is not taken for the baseline", 6, async (dice, seed) => {
+testSeeds("the queue behind a snapshot is not taken for the baseline", 12, async (dice, seed) => {
   using game = await lobby({ clients: 0, seed });
   const { scores } = game.host.board;
   for (let n = 0; n < 15; n++) scores.add({ name: `${n}`.padEnd(1000), points: n });
