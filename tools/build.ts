@@ -37,7 +37,7 @@ async function writeLibrary(scratch: string): Promise<void> {
 }
 
 function useInLibrary(peer: LeanPeer): void {
-  const folder = join(DIST, "lib", "net", "webrtc"), importer = join(folder, "engine.js");
+  const folder = join(DIST, "lib", "net", "webrtc"), importer = join(folder, "peer_factory.js");
   const code = readFileSync(importer, "utf8");
   const changed = code.replace('"simple-peer/simplepeer.min.js"', '"./simple_peer.js"');
   if (changed === code) throw new Error(`${importer} does not import simple-peer's prebuilt file.`);
