@@ -28,8 +28,8 @@ export class TransactionSender {
   readonly #pending: Transaction[] = [];
   #pendingBytes = 0;
   #acknowledged = 0;
-  /** The tick of the first transaction in the message that was queued last. A snapshot's is 0. */
-  #queuedFrom = 0;
+  /** The backlog that was queued last. There is none while the snapshot is the last message. */
+  #backlog: { readonly last: number; readonly transactions: readonly Transaction[] } | undefined;
   /** The bytes that the last packet had for transactions. */
   #packetRoom = 0;
 
@@ -41,9 +41,13 @@ export class TransactionSender {
   horizon(rate: number): number {
     const { waiting } = this.#connection.bulk;
     if (waiting === 0) return Infinity;
+    if (!this.#backlog) return 0;
 
+    // The backlog's first transactions may have arrived in a packet, before it was queued.
+    const { last, transactions } = this.#backlog;
+    const lacked = transactions[Math.max(0, transactions.length - (last - this.#acknowledged))];
     let room = rate * SOON - waiting;
-    if (room < 0 || this.#queuedFrom === 0) return this.#queuedFrom;
+    if (room < 0 && lacked) return lacked.tick;
     return this.#pending.find((transaction) => (room -= sizeOf(transaction)) < 0)?.tick ?? Infinity;
   }
 
@@ -110,8 +114,8 @@ export class TransactionSender {
     }
 
     const transactions = this.#take(count), last = this.last - this.#pending.length;
-    this.#connection.queueMessage({ kind: "backlog", last, transactions });
-    this.#queuedFrom = transactions[0].tick;
+    this.#backlog = { last, transactions };
+    this.#connection.queueMessage({ kind: "backlog", ...this.#backlog });
   }
 
   #take(count: number): Transaction[] {
