@@ -80,7 +80,7 @@ export class PawnHost {
 
     if (how === "place") holder.lead = new Lead();
     const position = holder.lead.shown(motion, state.bodies, state.net.tick), wasOut = isOut();
-    state.poses[how](pawn, { position, yaw, pitch, mode });
+    state.poses[holder.lead.hasJumped ? "place" : how](pawn, { position, yaw, pitch, mode });
     if (isOut() && !wasOut) state.fellOut.emit({ pawn });
     state.reports[how](pawn, { frame: player === null ? 0 : state.net.lastFrame(player), parts });
     if (holder.wasSteered && state.net.tick % STEERED_CHECKPOINT === 0) {

@@ -20,12 +20,15 @@ const NEGLIGIBLE = 0.001;
 export class Lead {
   /** The tick that the pawn's last step saw. */
   viewTick = 0;
+  /** Whether the place last shown is a jump, because its footing was teleported. */
+  hasJumped = false;
 
   #lead: Vec3 = vec.ZERO;
   /** What hides the last change of footing. */
   #hidden: Vec3 = vec.ZERO;
   /** What it stands on, or hopped from. */
   #footing: PawnMotion["footing"] = null;
+  #generation: number | undefined;
   #groundedAt = -Infinity;
   #tick = 0;
 
@@ -34,6 +37,10 @@ export class Lead {
     const isHop = motion.mode === "falling" && tick - this.#groundedAt < LONGEST_HOP;
     const footing = motion.footing ?? (isHop ? this.#footing : null);
     const lead = this.#leadOn(footing, motion, bodies);
+
+    const generation = footing ? bodies.seam.generation(footing.body) : undefined;
+    this.hasJumped = footing?.body === this.#footing?.body && generation !== this.#generation;
+    this.#generation = generation;
 
     const isLanding = motion.footing && tick - this.#groundedAt > 1;
     if (footing?.body !== this.#footing?.body || isLanding) {

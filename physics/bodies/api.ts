@@ -125,6 +125,8 @@ export interface BodySeam {
   poseAt(body: BodyId, tick: number): Pose | undefined;
   /** Where a body is in this peer's simulation, whatever is drawn. */
   present(body: BodyId): Pose | undefined;
+  /** A number that changes each time that a body is teleported. */
+  generation(body: BodyId): number | undefined;
   /**
    * The level, with the bodies near `around` as a player saw them on `tick`, less those that
    * `hides` names. The host and that player get the same answers. It is good for the present tick.

@@ -94,6 +94,7 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
               ? poses.sample(body) && engine.pose(body, pose.identity())
               : poses.at(body, net.tick);
           },
+          generation: (body) => poses.sample(body)?.generation,
           seenAt: (...view) => mirror.seenAt(...view),
           suspend: (body) => simulation.suspend(body),
           resume: (body, at, motion) => simulation.resume(body, at, motion),

@@ -199,3 +199,19 @@ testBothSides("its weight tips a sleeping plank that it walks out on", async (pi
   game.run(1);
   assert.ok(Math.abs(game.host.bodies.pose(plank).rotation.x) > 0.15);
 });
+
+Deno.test("nobody sees it glide when a teleported body takes it along", async () => {
+  using game = await course(({ clients }) => clients[0], { start: at(0, 1, 0) });
+  const { bodies } = game.host, { watcher, pawn } = game;
+  const crate = bodies.spawn({ shape: box(2, 0.5, 2), mass: 200, position: at(0, 0.25, 0) });
+  game.run(2);
+
+  for (const x of [3, 0, 3]) {
+    bodies.teleport(crate, { position: at(x, 0.25, 0) });
+    game.run(1 + 1 / 60, () => {
+      const drawn = feet(watcher, pawn).x;
+      assert.ok(Math.abs(drawn - 1.5) > 1.4, `drawn on the way, at ${drawn}`);
+    });
+    assertNear(feet(watcher, pawn).x, x, 0.05);
+  }
+});
