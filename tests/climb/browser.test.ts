@@ -110,7 +110,7 @@ browserTest(
     assert.equal(await leader.page.evaluate("room.levels.key"), "canyon");
     await Promise.all([
       leader.page.getByText("<b>second</b> took everyone back to the lobby").waitFor(),
-      until("the lobby", async () => !await back.isVisible() || await back.dispatchEvent("click")),
+      until("the lobby", () => back.evaluateAll(([button]) => !button || button.click())),
     ]);
     await shows(leader, "Lobby", [
       "leader (you): not ready",
