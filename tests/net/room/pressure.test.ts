@@ -112,6 +112,25 @@ testSeeds("overdue tables and events still come whole and in order", 6, async (d
   assert.ok(watch.stalest < 0.8, `motion was ${watch.stalest} s stale`);
 });
 
+testSeeds("a thing that appears just before a burst moves during it", 6, async (dice, seed) => {
+  using game = await lobby({
+    link: { roundTrip: dice.between(0.15, 0.3), bandwidth: 20_000 },
+    seed,
+  });
+  const { host, clients: [{ board }] } = game, { dots, spots } = host.board;
+  game.run(1);
+
+  // Its row leaves in a packet, which is not yet acknowledged when the burst comes.
+  const dot = dots.add({}), move = () => spots.set(dot, at(1, host.tick / 256));
+  game.run(0.1, move);
+  addRows(host, 90);
+  game.run(2, move);
+
+  assert.equal(board.scores.size, 0);
+  const stale = (host.tick - 256 * (board.spots.drawn(dot)?.y ?? 0)) / 60;
+  assert.ok(stale < 0.8, `it is drawn ${stale} s stale`);
+});
+
 testSeeds("a thing that appears late is drawn where it is by then", 6, async (dice, seed) => {
   using game = await lobby({ link: { roundTrip: dice.scale(0.02, 0.2), bandwidth: 20_000 }, seed });
   const { host, clients: [{ board }] } = game, { dots, spots } = host.board;
