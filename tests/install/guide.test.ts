@@ -33,14 +33,14 @@ browserTest("the guide's game is played by two windows, and outlives its host", 
   const host = await browser.open(vite.url);
   await prompted(host, "cut");
 
-  // Vite reloads on every edit, which ends the room.
-  const ended = host.page.url();
+  // Vite reloads on every edit, and the room keeps its code.
+  const invite = host.page.url();
   await host.page.addInitScript(steadyDisplay);
   await host.page.reload();
-  await until("a new room", () => host.page.url() !== ended);
   await prompted(host, "cut");
+  assert.equal(host.page.url(), invite);
 
-  const guest = await browser.open(host.page.url());
+  const guest = await browser.open(invite);
   await prompted(guest, "cut");
 
   await host.page.keyboard.press("e");
