@@ -71,7 +71,8 @@ Deno.test("a net catches cargo of any shape, keeps it through a change of host, 
     const cargo = game.host.bodies.spawn({ shape, mass: spread(5, 500), position });
     game.run(4);
     game.host.close();
-    game.run(40);
+    // The cargo soon rests, but a slack cord can swing on under it for most of a minute.
+    game.run(60);
 
     const host = hostOf(game), client = game.clients.find((room) => room !== host);
     assertNear(placeOf(client, cargo).y, 4.6, 0.8);
