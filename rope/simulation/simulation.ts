@@ -126,10 +126,10 @@ export class Simulation {
     return this.#tied.get(mover) ?? [];
   }
 
-  /** Has the coming ticks look at a strand. */
+  /** Has the coming ticks look at a strand. News that comes in an overdue transaction has a past `tick`. */
   rouse(strand: Strand | undefined, tick = this.#state.net.tick): void {
     if (!strand) return;
-    strand.busyUntil = Math.max(strand.busyUntil, tick + LINGER);
+    strand.busyUntil = Math.max(strand.busyUntil, tick + LINGER, this.#state.net.tick + LINGER);
     this.busy.add(strand);
   }
 

@@ -14,3 +14,8 @@ Deno.test("a seed tells the same story each time", async () => {
 
   assert.deepEqual(stories[0], stories[1]);
 });
+
+Deno.test("a rope whose rest is told in an overdue transaction ends as the host's", async () => {
+  // In this seed a client's copy falls asleep, 15 cm out, before the news comes.
+  assert.ok((await soak(147)).drawings > 0);
+});
