@@ -93,6 +93,7 @@ export class PawnHost {
     const holder = this.holders.get(step.pawn)!;
     holder.lead.viewTick = seenTick;
     step.advance();
+    holder.lead.spend(step.carriedBy);
     holder.wasSteered ||= step.wasSteered;
   }
 

@@ -32,6 +32,11 @@ export class Lead {
   #groundedAt = -Infinity;
   #tick = 0;
 
+  /** The pawn has itself been carried this far, so a lead that is kept must not count it again. */
+  spend(carried: Vec3): void {
+    this.#lead = vec.subtract(this.#lead, carried);
+  }
+
   /** Where to show the pawn on this tick. */
   shown(motion: PawnMotion, bodies: Bodies, tick: number): Vec3 {
     const isHop = motion.mode === "falling" && tick - this.#groundedAt < LONGEST_HOP;

@@ -27,6 +27,8 @@ export class Step implements PawnStep {
   readonly controls: PawnControls;
   /** Whether its ride went by some feature's input, such as reeling, which no pose tells of. */
   wasSteered = false;
+  /** How far its footing took it. */
+  carriedBy: Vec3 = vec.ZERO;
 
   readonly #state: PawnState;
   readonly #holder: Holder;
@@ -175,7 +177,9 @@ export class Step implements PawnStep {
   /** Runs the tick: carried by its footing, then moved by its ride or its bridge, then each part. */
   advance(): void {
     const { parts, net } = this.#state, { yaw, pitch } = this.controls;
+    const from = this.motion.position;
     this.move({ yaw, pitch, ...this.#carried() });
+    this.carriedBy = vec.subtract(this.motion.position, from);
     if (parts.some((part) => part.waits?.(this.get(part), this))) return this.bridge?.wait?.(this);
 
     const isRiding = this.riding !== null;

@@ -215,3 +215,35 @@ Deno.test("nobody sees it glide when a teleported body takes it along", async ()
     assertNear(feet(watcher, pawn).x, x, 0.05);
   }
 });
+
+Deno.test("nobody sees it lurch when it leaves a moving body after its player has paused", async () => {
+  for (const [speed, pause] of [[2, 24], [4, 10], [4, 20], [6, 15]]) {
+    using game = await course(({ clients }) => clients[0], { start: at(0, 1, 0) });
+    const { host, owner, watcher, pawn } = game;
+    const sled = host.bodies.spawn({ shape: box(6, 0.5, 6), mass: 5000, position: at(0, 0.25, 0) });
+    const push = () => host.bodies.setMotion(sled, { linear: at(-speed, 0, 0) });
+    game.run(1);
+    game.run(2, push);
+
+    // The next frame both catches up with the sled and leaves it.
+    const { update } = owner;
+    owner.update = () => {};
+    game.peerOf(owner).pulse = () => {};
+    game.run(pause / 60, push);
+    owner.update = update;
+    owner.pawns.input({ jump: true });
+
+    const paths = [[], []];
+    game.run(0.6, () => {
+      push();
+      [host, watcher].forEach((room, index) => paths[index].push({ ...feet(room, pawn) }));
+    });
+
+    for (const path of paths) {
+      const fastest = 60 * Math.max(...path.slice(1).map(({ x }, n) => Math.abs(x - path[n].x)));
+      assert.ok(path.some(({ y }) => y > 0.8), "it did not jump");
+      // The host runs up to four waiting frames in a tick.
+      assert.ok(fastest < 5 * speed, `it is drawn at ${fastest} m/s, off a sled at ${speed}`);
+    }
+  }
+});
