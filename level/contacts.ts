@@ -5,6 +5,7 @@ import {
   readOptions,
   rule,
   type Rules,
+  vec,
   type Vec3,
 } from "../common/mod.ts";
 import { defineFeature, type Feature, field, type Namespaces } from "../net/mod.ts";
@@ -93,7 +94,9 @@ export function contacts(options?: ContactsOptions): ContactsFeature {
 
 /** One blow may be spread over several substeps, and over several pieces of the level. */
 function gather(blows: Map<string, Contact>, impact: Impact): void {
-  const { subject: body, body: other, point, normal, impulse } = impact;
+  const { subject: body, body: other, point, impulse } = impact;
+  // An engine's unit vector is 32-bit, and may be a little longer than 1.
+  const normal = vec.within(impact.normal, 1);
   const pair = other !== null && other < body ? `${other} ${body}` : `${body} ${other}`;
 
   const sum = blows.get(pair) ?? { body, other, point, normal, impulse: 0 };

@@ -118,3 +118,17 @@ testBothSides("a pawn that falls out of the world is told of once for each fall"
   }
   assert.deepEqual(heard, [["fell-out", "fell-out"], ["fell-out", "fell-out"]]);
 });
+
+Deno.test("a blow is heard though the engine's 32-bit normal is a little too long", async () => {
+  using game = await scene({ features: [contacts()] });
+  const { bodies, physics: { engine } } = game.host, impacts = engine.impacts.bind(engine);
+  engine.impacts = (least) =>
+    impacts(least).map((impact) => ({ ...impact, normal: at(0, 1 + 2 ** -23, 0) }));
+
+  const normals = [];
+  game.clients[0].contacts.on("contact", ({ normal }) => normals.push(normal));
+  bodies.spawn({ shape: box(1), mass: 20, position: at(20, 2, 0) });
+  game.run(1.5);
+
+  assert.deepEqual(normals[0], at(0, 1, 0));
+});
