@@ -11,12 +11,14 @@ import {
   type Vec3,
 } from "../../common/mod.ts";
 import type { ConvexShape } from "../shapes/shape.ts";
-import { convexShapeRule, isSize } from "../shapes/rules.ts";
+import { convexShapeRule, isSize, MAX_HULL_POINTS } from "../shapes/rules.ts";
 import type { QueryFilter } from "../world.ts";
 
 export type ShapeFilter = QueryFilter & { rotation?: Quat };
 
 const EVERYTHING: ShapeFilter = {};
+
+const simplified = /* @__PURE__ */ new WeakMap<object, { given: Vec3[]; hull: ConvexShape }>();
 
 const filterRules: Rules<ShapeFilter> = {
   mask: (value, key) => {
@@ -39,7 +41,21 @@ export function readShape(value: ConvexShape, key: string): ConvexShape {
   const fits = value?.kind === "capsule"
     ? isSize(value.radius) && isSize(value.height) && value.height >= 2 * value.radius
     : value?.kind === "sphere" && isSize(value.radius);
-  return fits ? value : convexShapeRule(value, key);
+  if (fits) return value;
+  const isCloud = value?.kind === "hull" && value.points?.length > MAX_HULL_POINTS;
+  return isCloud ? readCloud(value, key) : convexShapeRule(value, key);
+}
+
+/** Simplifies a hull of many points once, and again only if the game has changed them. */
+function readCloud(value: ConvexShape & { kind: "hull" }, key: string): ConvexShape {
+  const { points } = value, last = simplified.get(points);
+  const isSame = ({ x, y, z }: Vec3, index: number) =>
+    points[index]?.x === x && points[index].y === y && points[index].z === z;
+  if (last?.given.length === points.length && last.given.every(isSame)) return last.hull;
+
+  const hull = convexShapeRule(value, key);
+  simplified.set(points, { given: points.map(({ x, y, z }) => ({ x, y, z })), hull });
+  return hull;
 }
 
 export function readFilter(value: ShapeFilter | undefined, key: string): ShapeFilter {

@@ -1,13 +1,25 @@
 // Rules that check a shape and return a copy of it.
 
-import { invalid, readOptions, RopekitError, type Rule, rule } from "../../common/mod.ts";
+import {
+  invalid,
+  readOptions,
+  RopekitError,
+  type Rule,
+  rule,
+  type Vec3,
+} from "../../common/mod.ts";
 import type { ConvexShape, MeshShape, Shape, StaticShape } from "./shape.ts";
+import { simplifyHull } from "./simplify_hull.ts";
 
 const MIN_SIZE = 0.01;
 const MAX_SIZE = 10_000;
 
 /** Bullet's compressed tree numbers a mesh's triangles with 21 bits. */
 const MAX_TRIANGLES = 2_000_000;
+
+/** A hull keeps this many points at most, chosen from no more than `MAX_CLOUD_POINTS`. */
+export const MAX_HULL_POINTS = 64;
+const MAX_CLOUD_POINTS = 100_000;
 
 const CONVEX_KINDS = ["box", "sphere", "capsule", "cylinder", "hull"] as const;
 
@@ -40,15 +52,8 @@ export const convexShapeRule: Rule<ConvexShape> = (value, key) => {
         capsule.height,
       );
     }
-    case "hull": {
-      const points = rule.list(rule.vector({ unit: "m", limit: MAX_SIZE }), { min: 4, max: 64 });
-      const hull = readOptions(key, { kind: rule.choice(["hull"]), points }, value);
-      for (const axis of ["x", "y", "z"] as const) {
-        const along = hull.points.map((point) => point[axis]);
-        size(Math.max(...along) - Math.min(...along), `The extent of ${key}.points along ${axis}`);
-      }
-      return hull;
-    }
+    case "hull":
+      return readOptions(key, { kind: rule.choice(["hull"]), points: readHullPoints }, value);
   }
 };
 
@@ -78,6 +83,23 @@ function kindOf<const T extends string>(value: unknown, key: string, kinds: read
     throw invalid(key, `a shape, such as { kind: "sphere", radius: 0.5 }`, value);
   }
   return rule.choice(kinds)(Reflect.get(value, "kind"), `${key}.kind`);
+}
+
+function readHullPoints(value: unknown, key: string): Vec3[] {
+  const point = rule.vector({ unit: "m", limit: MAX_SIZE });
+  const points = rule.list(point, { min: 4, max: MAX_CLOUD_POINTS })(value, key);
+
+  const kept = points.length > MAX_HULL_POINTS ? simplifyHull(points, MAX_HULL_POINTS) : points;
+  if (!kept) {
+    throw new RopekitError("invalid-value", `${key} lie in one plane, so they enclose nothing.`);
+  }
+
+  const size = rule.number({ min: MIN_SIZE, max: MAX_SIZE, unit: "m" });
+  for (const axis of ["x", "y", "z"] as const) {
+    const along = kept.map((point) => point[axis]);
+    size(Math.max(...along) - Math.min(...along), `The extent of ${key} along ${axis}`);
+  }
+  return kept;
 }
 
 function readMesh(value: unknown, key: string): MeshShape {

@@ -8,6 +8,7 @@ export type ConvexShape =
   /** `height` includes both caps. */
   | { kind: "capsule"; radius: number; height: number }
   | { kind: "cylinder"; radius: number; height: number }
+  /** 4 to 100,000 points. Of more than 64, those are kept that best keep its form. */
   | { kind: "hull"; points: readonly Vec3[] };
 
 /** The shape of a rigid body. */

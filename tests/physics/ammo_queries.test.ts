@@ -205,7 +205,10 @@ Deno.test("bad arguments get an error that names them, and change nothing", asyn
       () => world.addStatic({ shape: box(1, 0, 1) }),
       /size.y must be a number from 0.01 to 10000 m/,
     ],
-    [() => world.addStatic({ shape: { kind: "hull", points: Array(65).fill(vec.UP) } }), /4 to 64/],
+    [
+      () => world.addStatic({ shape: { kind: "hull", points: Array(3).fill(vec.UP) } }),
+      /4 to 1000/,
+    ],
     [
       () =>
         world.addStatic({ shape: { kind: "compound", children: Array(17).fill({ shape: BALL }) } }),
