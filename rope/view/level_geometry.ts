@@ -1,12 +1,20 @@
-import { readOptions, RopekitError, rule } from "../../common/mod.ts";
+import { describe, type Logger, readOptions, RopekitError, rule } from "../../common/mod.ts";
 import type { PhysicsWorld, StaticId } from "../../physics/mod.ts";
-import { PlacedMesh } from "./mesh_pieces.ts";
+import { findMeshes, followsSkeleton } from "./level_meshes.ts";
+import { nameOf, PlacedMesh } from "./mesh_pieces.ts";
 import type { Mesh, Object3D } from "./three.ts";
 
 /** How a scene becomes level geometry. */
 export interface LevelGeometryOptions {
-  /** Whether a mesh is solid. Default: all are, invisible ones too. */
+  /**
+   * Whether a mesh is solid. Default: all are, invisible ones too. A mesh that is one part of a glTF
+   * node is also shown under that node's `name` and `userData`.
+   */
   filter?: (mesh: Mesh) => boolean;
+  /** Whether meshes that a skeleton moves are solid, as posed now. Default: no, with a warning. */
+  skinned?: boolean;
+  /** Where warnings go. Default `console`. */
+  logger?: Logger;
   /** 0 to 10. Default 0.8. */
   friction?: number;
   /** 0 to 1. Default 0. */
@@ -41,8 +49,12 @@ export async function addLevelGeometry(
 ): Promise<LevelGeometry> {
   rule.instance<PhysicsWorld>("a physics world", ["addStatic", "removeStatic"])(physics, "physics");
   rule.instance<Object3D>("an Object3D, such as gltf.scene", ["traverse"])(object, "object");
-  const { filter, signal, ...surface } = readOptions<LevelGeometryOptions>("addLevelGeometry", {
+  const { filter, skinned, logger = console, signal, ...surface } = readOptions<
+    LevelGeometryOptions
+  >("addLevelGeometry", {
     filter: rule.optional(rule.callback()),
+    skinned: rule.optional(rule.boolean(false)),
+    logger: rule.optional(rule.instance<Logger>("a logger", ["warn", "error"])),
     friction: rule.optional(rule.number({ min: 0, max: 10 })),
     restitution: rule.optional(rule.number({ min: 0, max: 1 })),
     layer: rule.optional(rule.number({ min: 0, max: 0x7fff, integer: true })),
@@ -55,7 +67,12 @@ export async function addLevelGeometry(
 
   try {
     checkNotAborted(signal);
-    for (const mesh of findMeshes(object, filter)) {
+    const found = findMeshes(object, filter);
+    const leftOut = new Set(skinned ? [] : found.filter(followsSkeleton));
+    if (leftOut.size > 0 && skinned === undefined) warnOfSkeletons(logger, [...leftOut]);
+
+    const meshes = found.filter((mesh) => !leftOut.has(mesh)).map((mesh) => new PlacedMesh(mesh));
+    for (const mesh of meshes) {
       for (const piece of mesh.pieces()) {
         if (piece) {
           const { position, positions, indices } = piece;
@@ -71,6 +88,9 @@ export async function addLevelGeometry(
         sliceStart = performance.now();
       }
     }
+    if (meshes.length > 0 && triangles === 0) {
+      throw meshes[0].fault("has no triangles with any area, and nor has the rest of the level");
+    }
   } catch (error) {
     remove();
     throw error;
@@ -78,19 +98,14 @@ export async function addLevelGeometry(
   return { statics: [...statics], triangles, remove };
 }
 
-function findMeshes(object: Object3D, filter: LevelGeometryOptions["filter"]): PlacedMesh[] {
-  const meshes: PlacedMesh[] = [];
-  object.updateWorldMatrix(true, false);
-  object.updateMatrixWorld(true);
-  object.traverse((node) => {
-    if (!isMesh(node) || node.userData.isRopeView) return;
-    if (!filter || filter(node)) meshes.push(new PlacedMesh(node));
-  });
-  return meshes;
-}
-
-function isMesh(node: Object3D): node is Mesh {
-  return "isMesh" in node;
+function warnOfSkeletons(logger: Logger, meshes: readonly Mesh[]): void {
+  const others = meshes.length > 1 ? ` and ${meshes.length - 1} more` : "";
+  logger.warn(
+    `ropekit: addLevelGeometry left out the mesh ${
+      describe(nameOf(meshes[0]))
+    }${others}, which a skeleton ` +
+      "moves. Pass `skinned: true` to make such meshes solid, or `skinned: false` to silence this.",
+  );
 }
 
 function checkNotAborted(signal: AbortSignal | undefined): void {

@@ -1,5 +1,5 @@
 import { describe, RopekitError, rule, vec, type Vec3 } from "../../common/mod.ts";
-import type { InstancedMesh, Matrix4, Mesh } from "./three.ts";
+import type { BufferAttribute, InstancedMesh, Matrix4, Mesh } from "./three.ts";
 
 /** Triangles in a piece. Changing it changes the level's hash, so peers must agree on it. */
 const PIECE_TRIANGLES = 4096;
@@ -11,12 +11,13 @@ export interface Piece {
   indices: Uint32Array;
 }
 
+type Points = Pick<BufferAttribute, "count" | "itemSize" | "getX" | "getY" | "getZ">;
+
 /** A mesh as it stood when the build began, so that moving it meanwhile changes nothing. */
 export class PlacedMesh {
-  /** For errors: its name, or else where it is in the scene. */
   readonly name: string;
 
-  readonly #points: Mesh["geometry"]["attributes"][string];
+  readonly #points: Points;
   readonly #index: Mesh["geometry"]["index"];
   readonly #start: number;
   readonly #triangles: number;
@@ -28,32 +29,27 @@ export class PlacedMesh {
     const { geometry } = mesh;
     this.name = nameOf(mesh);
     if ("isBatchedMesh" in mesh || "isInstancedBufferGeometry" in geometry) {
-      throw this.#fault("is placed by its shader; use a Mesh or an InstancedMesh");
+      throw this.fault("is placed by its shader; use a Mesh or an InstancedMesh");
     }
 
-    this.#points = geometry.attributes.position;
+    this.#points = "isSkinnedMesh" in mesh ? posedPoints(mesh) : geometry.attributes.position;
     this.#index = geometry.index;
     const { start, count } = geometry.drawRange;
     const corners = this.#points ? (this.#index ?? this.#points).count : 0;
     this.#start = Math.max(0, start);
-    this.#triangles = Math.floor((Math.min(corners, start + count) - this.#start) / 3);
+    this.#triangles = Math.max(0, Math.floor((Math.min(corners, start + count) - this.#start) / 3));
 
     this.#world = mesh.matrixWorld.clone();
     this.#instances = isInstanced(mesh) ? mesh.instanceMatrix.array.slice() : null;
     this.#copies = isInstanced(mesh) ? mesh.count : 1;
-    if (!(this.#triangles > 0 && this.#copies > 0)) throw this.#fault("has no triangles");
   }
 
   /** Cuts it up by triangle count alone. A run of triangles that have no area gives `null`. */
   *pieces(): Generator<Piece | null> {
     const total = this.#triangles * this.#copies;
-    let solid = false;
     for (let first = 0; first < total; first += PIECE_TRIANGLES) {
-      const piece = this.#cut(first, Math.min(first + PIECE_TRIANGLES, total));
-      solid ||= piece !== null;
-      yield piece;
+      yield this.#cut(first, Math.min(first + PIECE_TRIANGLES, total));
     }
-    if (!solid) throw this.#fault("has no triangles with any area");
   }
 
   #cut(first: number, end: number): Piece | null {
@@ -89,7 +85,7 @@ export class PlacedMesh {
   #toWorld(vertex: number, { elements: m }: Matrix4): Vec3 {
     const points = this.#points;
     if (vertex >= points.count) {
-      throw this.#fault(`has an index, ${vertex}, beyond its last vertex`);
+      throw this.fault(`has an index, ${vertex}, beyond its last vertex`);
     }
 
     const x = points.getX(vertex), y = points.getY(vertex);
@@ -101,22 +97,40 @@ export class PlacedMesh {
     );
     const farthest = Math.max(Math.abs(point.x), Math.abs(point.y), Math.abs(point.z));
     if (farthest <= rule.WORLD_LIMIT) return point;
-    throw this.#fault(
+    throw this.fault(
       `has a position, at vertex ${vertex}, that is not finite or is beyond ${rule.WORLD_LIMIT} m`,
     );
   }
 
-  #fault(problem: string): RopekitError {
+  /** An error that names it. */
+  fault(problem: string): RopekitError {
     const message = `The mesh ${describe(this.name)} ${problem}. Mend it, or filter it out.`;
     return new RopekitError("invalid-value", message);
   }
+}
+
+/** Where a skinned mesh's vertices are drawn, in its own frame. */
+function posedPoints(mesh: Mesh): Points {
+  const count = mesh.geometry.attributes.position?.count ?? 0;
+  const posed = Array.from(
+    { length: count },
+    (_, vertex) => mesh.getVertexPosition(vertex, mesh.position.clone()),
+  );
+  return {
+    count,
+    itemSize: 3,
+    getX: (vertex) => posed[vertex].x,
+    getY: (vertex) => posed[vertex].y,
+    getZ: (vertex) => posed[vertex].z,
+  };
 }
 
 function isInstanced(mesh: Mesh): mesh is InstancedMesh {
   return "isInstancedMesh" in mesh;
 }
 
-function nameOf(mesh: Mesh): string {
+/** A mesh's name, or else where it is in the scene. */
+export function nameOf(mesh: Mesh): string {
   let path = "", node: Mesh["parent"] = mesh;
   for (; !node.name && node.parent; node = node.parent) {
     path = `/${node.parent.children.indexOf(node)}${path}`;

@@ -82,8 +82,6 @@ Deno.test("a faulty mesh is named, and nothing stays added", async () => {
   holed.attributes.position.setY(2, NaN);
   overrun.index.setX(0, 99);
   const faults = [
-    [new THREE.BufferGeometry(), /"statue" has no triangles/],
-    [ground().scale(0, 0, 0), /"statue" has no triangles with any area/],
     [holed, /"statue" has a position, at vertex 2, that is not finite/],
     [overrun, /"statue" has an index, 99/],
   ];
@@ -93,6 +91,25 @@ Deno.test("a faulty mesh is named, and nothing stays added", async () => {
     const level = new THREE.Group().add(new THREE.Mesh(ground()), statue);
     await assert.rejects(addLevelGeometry(world.physics, level), message);
     assert.equal(world.heightAt(0.1, 0.2), null);
+  }
+});
+
+Deno.test("an empty mesh adds nothing, and only a level of nothing else is refused", async () => {
+  using world = await emptyWorld();
+  const undrawn = ground();
+  undrawn.setDrawRange(60, 3);
+  const empties = [
+    new THREE.Mesh(new THREE.BufferGeometry()),
+    new THREE.Mesh(ground().scale(0, 0, 0)),
+    new THREE.Mesh(undrawn),
+    new THREE.InstancedMesh(ground(), undefined, 0),
+  ];
+
+  for (const empty of empties) {
+    const level = new THREE.Group().add(Object.assign(empty, { name: "statue" }));
+    await assert.rejects(addLevelGeometry(world.physics, level), /"statue" has no triangles/);
+    level.add(new THREE.Mesh(ground()));
+    assert.equal((await addLevelGeometry(world.physics, level)).triangles, 2);
   }
 });
 
