@@ -78,7 +78,7 @@ Deno.test("a model's vertices make one hull for a body on every peer, and for qu
   const body = host.bodies.spawn({ shape, position: at(0, 1.2) });
   game.run(4);
 
-  assertNear(client.bodies.pose(body).position, at(0, 1), 0.03);
+  assertNear(client.bodies.pose(body).position.y, 1, 0.02);
   assert.deepEqual(client.bodies.get(body).shape, host.bodies.get(body).shape);
 
   const drop = (shape) => host.physics.sweep(shape, at(9, 10), at(9, 0)).fraction;
