@@ -1,5 +1,6 @@
 import { invalid, vec } from "../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, type Net } from "../net/mod.ts";
+import { roomSolver } from "../physics/mod.ts";
 import { targets, type TargetsFeature } from "../request/mod.ts";
 import { Anchors } from "./simulation/anchors.ts";
 import { announceRopes, infoOf } from "./replication/announcer.ts";
@@ -71,8 +72,8 @@ function setUp(
   bodies.seam.tetherWith(listTethers(strands, anchors));
 
   // On the host, but for the paths that a client follows.
-  const facts = new LoadFacts(net, knots, bodies, pawns);
-  const loads = new Loads(state, simulation, knots, facts, physics, bodies);
+  const solver = roomSolver(net, physics, bodies), facts = new LoadFacts(net, knots, solver, pawns);
+  const loads = new Loads(state, simulation, knots, facts, solver, physics, bodies);
   const isBorne = (strand: Strand) => loads.bears(strand);
   const paths = new Paths(state, simulation, tracer, new PathPublisher(state), physics, isBorne);
   const publisher = new Publisher(state, simulation, loads), tearing = new Tearing(world, loads);

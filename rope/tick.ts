@@ -1,5 +1,6 @@
-// A tick of ropes, in order. The constraints are set from the paths and solved before each of the
-// engine's steps. Then the paths follow the bodies, and the particles follow the paths.
+// A tick of ropes, in order. The constraints are set from the paths, and the room's solver meets
+// them before each of the engine's steps. Then the paths follow the bodies, and the particles follow
+// the paths.
 
 import type { Cutter } from "./cutting/cutter.ts";
 import type { Cleanup, HostParts } from "./editing/cleanup.ts";
@@ -36,8 +37,7 @@ export function runTicks(parts: TickParts): void {
 
   bodies.seam.substep({
     start: () => loads.startTick(),
-    wanted: () => loads.substeps,
-    before: (seconds) => loads.solve(seconds),
+    before: (seconds) => loads.lean(seconds),
     after: (seconds) => loads.endStep(seconds),
   });
 

@@ -151,4 +151,8 @@ export interface BodySeam {
   hook<Name extends keyof BodyHooks>(name: Name, hook: BodyHooks[Name]): void;
   /** Takes part in the host's rigid body step. */
   substep(substepper: Substepper): void;
+  /** @internal The same for the constraint solver, which comes last, so that it feels every load. */
+  solveWith(solver: Substepper): void;
+  /** @internal On the host: where `move` has asked a body to be by the end of the coming step. */
+  destination(body: BodyId): Pose | undefined;
 }

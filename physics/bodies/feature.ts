@@ -108,6 +108,8 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
           tethers: (body) => tetherLists.flatMap((list) => list(body)),
           hook: (name, hook) => void simulation.hooks[name].push(hook),
           substep: (substepper) => void simulation.substeppers.push(substepper),
+          solveWith: (solver) => void simulation.solvers.push(solver),
+          destination: (body) => simulation.destinationOf(body),
         },
       };
     },

@@ -28,6 +28,8 @@ export class BodySimulation {
     "teleported": [],
   };
   readonly substeppers: Substepper[] = [];
+  /** They run after the substeppers. */
+  readonly solvers: Substepper[] = [];
 
   readonly #net: Net;
   readonly #engine: Backend;
@@ -67,6 +69,10 @@ export class BodySimulation {
   /** Whether a body's newest pose is a resting one. */
   isSettled(body: BodyId): boolean {
     return !this.#unsettled.has(body);
+  }
+
+  destinationOf(body: BodyId): Pose | undefined {
+    return this.#destinations.get(body);
   }
 
   spawn(options: BodyOptions): BodyId {
@@ -160,7 +166,7 @@ export class BodySimulation {
   }
 
   #step(): void {
-    const engine = this.#engine, { substeppers } = this;
+    const engine = this.#engine, substeppers = [...this.substeppers, ...this.solvers];
     for (const substepper of substeppers) substepper.start?.();
     const count = Math.max(1, ...substeppers.map((substepper) => substepper.wanted?.() ?? 1));
     const seconds = TICK_SECONDS / count;

@@ -16,6 +16,8 @@ export interface Substep {
 export interface Constraint {
   readonly nodes: readonly Node[];
   readonly rows: readonly Row[];
+  /** Whether it makes its bodies parts of one thing, which hangs from a rope as a whole. */
+  readonly isJoint: boolean;
   /** Whether something has happened to it that must wake its bodies. */
   readonly isDisturbed: boolean;
   /** In N, in the last substep. */

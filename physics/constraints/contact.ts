@@ -3,6 +3,7 @@ import type { Constraint, Substep } from "./constraint.ts";
 import { LEAST_STRETCH } from "./length.ts";
 import type { Node } from "./node.ts";
 import { Row } from "./row.ts";
+import type { ConstraintSolver } from "./solver.ts";
 
 /** In m/s: the fastest that a point which has got inside is pushed out. */
 const PUSHING_OUT = 1;
@@ -16,11 +17,24 @@ export interface ContactDefinition {
   readonly normal: Vec3;
 }
 
+/** Adds or moves a contact. */
+export function setContact(
+  solver: ConstraintSolver,
+  key: string,
+  definition: ContactDefinition,
+): void {
+  const known = solver.get(key), { mass, body, point } = definition;
+  const contact = known instanceof Contact ? known : new Contact();
+  const places = [{ body: mass, point: vec.ZERO }, { body, point }];
+  solver.set(key, contact, places, (nodes) => contact.define(definition, nodes));
+}
+
 /** C = n · (x − p) ≥ 0, without friction. */
-export class Contact implements Constraint {
+class Contact implements Constraint {
   nodes: readonly Node[] = [];
   readonly rows = [new Row()];
   readonly isDisturbed = false;
+  readonly isJoint = false;
   readonly isReeling = false;
   readonly isOutrun = false;
   readonly sag = 0;

@@ -18,6 +18,7 @@ import { addScaled, scale } from "./in_place.ts";
 import { type Drive, Motor } from "./motor.ts";
 import type { Node, NodeDefinition } from "./node.ts";
 import { Row } from "./row.ts";
+import type { ConstraintSolver } from "./solver.ts";
 
 /**
  * Even steel stretches, by this many metres for each m/s² on its island's whole mass: 0.1 mm at
@@ -60,12 +61,31 @@ export interface LengthDefinition {
   readonly drive?: Drive;
 }
 
+/** Adds or changes a limit on length. Setting what it already is wakes nothing. */
+export function setLength(
+  solver: ConstraintSolver,
+  key: string,
+  definition: LengthDefinition,
+): void {
+  const known = lengthAt(solver, key);
+  if (known?.is(definition)) return;
+
+  const constraint = known ?? new LengthConstraint(definition.length);
+  solver.set(key, constraint, definition.nodes, (nodes) => constraint.define(definition, nodes));
+}
+
+export function lengthAt(solver: ConstraintSolver, key: string): LengthConstraint | undefined {
+  const constraint = solver.get(key);
+  return constraint instanceof LengthConstraint ? constraint : undefined;
+}
+
 const unit = /* @__PURE__ */ vec.of(), lastUnit = /* @__PURE__ */ vec.of();
 const parting = /* @__PURE__ */ vec.of();
 
 export class LengthConstraint implements Constraint {
   nodes: readonly Node[] = [];
   rows: readonly Row[] = [];
+  readonly isJoint = false;
   isDisturbed = true;
   /** In N: the greatest along it, in the last substep and as the mean since the tick began. */
   force = 0;

@@ -53,6 +53,13 @@ export class Row {
     addScaled(term.angular, lever, sign);
   }
 
+  /** Has the row turn a node's body about `axis · sign`. `spin` is that body's, if it is no load. */
+  addTurn(node: Node, axis: Vec3, sign: number, spin: Vec3): void {
+    const body = node.load;
+    if (!body) return void (this.#drift += sign * vec.dot(axis, spin));
+    addScaled((this.#termOf(body) ?? this.#newTerm(body)).angular, axis, sign);
+  }
+
   /** Call once the bodies have predicted, and before `coupling` or `apply`. */
   weigh(): void {
     for (let i = 0; i < this.#count; i++) {

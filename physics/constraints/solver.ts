@@ -1,9 +1,7 @@
 import { type BodyId, clamp, type Vec3 } from "../../common/mod.ts";
 import { Cargo } from "./cargo.ts";
 import type { Constraint } from "./constraint.ts";
-import { Contact, type ContactDefinition } from "./contact.ts";
 import { findIslands, type Island, loadsOf } from "./island.ts";
-import { LengthConstraint, type LengthDefinition } from "./length.ts";
 import type { Masses } from "./masses.ts";
 import { Node, type NodeDefinition } from "./node.ts";
 import { Settling } from "./settling.ts";
@@ -39,26 +37,25 @@ export class ConstraintSolver {
     this.#cargo = new Cargo(masses, lookup, burdens);
   }
 
-  /** Adds or changes a limit on length. Setting what it already is wakes nothing. */
-  setLength(key: string, definition: LengthDefinition): void {
-    const known = this.#lengthAt(key);
-    if (known?.is(definition)) return;
-
-    const constraint = known ?? new LengthConstraint(definition.length);
-    this.#change(
-      key,
-      constraint,
-      definition.nodes,
-      (nodes) => constraint.define(definition, nodes),
-    );
+  get(key: string): Constraint | undefined {
+    return this.#constraints.get(key);
   }
 
-  /** Adds or moves a contact. */
-  setContact(key: string, definition: ContactDefinition): void {
-    const known = this.#constraints.get(key), { mass, body, point } = definition;
-    const contact = known instanceof Contact ? known : new Contact();
-    const places = [{ body: mass, point: { x: 0, y: 0, z: 0 } }, { body, point }];
-    this.#change(key, contact, places, (nodes) => contact.define(definition, nodes));
+  /** Adds or changes a constraint. `define` must give it the nodes that are made for `places`. */
+  set(
+    key: string,
+    constraint: Constraint,
+    places: readonly NodeDefinition[],
+    define: (nodes: Node[]) => void,
+  ): void {
+    const { rows } = constraint, before = bodiesOf(constraint);
+    this.#constraints.set(key, constraint);
+    define(places.map((place) => new Node(place, this.#tie(place.body))));
+
+    const now = bodiesOf(constraint), freed = before.filter((body) => !now.includes(body));
+    for (const body of freed) body.disturbed = true;
+    this.#islandsAreStale ||= rows !== constraint.rows || now.length !== before.length ||
+      freed.length > 0;
   }
 
   /** Removes a constraint, if there is one. Its bodies wake as the next tick starts. */
@@ -68,16 +65,6 @@ export class ConstraintSolver {
     this.#constraints.delete(key);
     this.#release(constraint);
     this.#islandsAreStale = true;
-  }
-
-  /** In newtons: the mean over the last tick in which it was awake, or 0 if there is no such key. */
-  tension(key: string): number {
-    return this.#lengthAt(key)?.tension ?? 0;
-  }
-
-  /** How many metres it has slipped, or been outrun by its ends, and has yet to reel in. */
-  overreach(key: string): number {
-    return this.#lengthAt(key)?.overreach ?? 0;
   }
 
   /** Starts a tick of `seconds`, and says how many equal substeps it should be taken in. */
@@ -114,27 +101,6 @@ export class ConstraintSolver {
 
   endStep(seconds: number): void {
     for (const island of this.#islands) island.endStep(seconds);
-  }
-
-  #lengthAt(key: string): LengthConstraint | undefined {
-    const constraint = this.#constraints.get(key);
-    return constraint instanceof LengthConstraint ? constraint : undefined;
-  }
-
-  #change(
-    key: string,
-    constraint: Constraint,
-    places: readonly NodeDefinition[],
-    define: (nodes: Node[]) => void,
-  ): void {
-    const { rows } = constraint, before = bodiesOf(constraint);
-    this.#constraints.set(key, constraint);
-    define(places.map((place) => new Node(place, this.#tie(place.body))));
-
-    const now = bodiesOf(constraint), freed = before.filter((body) => !now.includes(body));
-    for (const body of freed) body.disturbed = true;
-    this.#islandsAreStale ||= rows !== constraint.rows || now.length !== before.length ||
-      freed.length > 0;
   }
 
   #tie(id: BodyId | null): TiedBody | null {

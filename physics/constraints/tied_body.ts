@@ -210,6 +210,12 @@ export class TiedBody {
     quat.rotate(this.pose.rotation, angular, angular);
   }
 
+  /** In 1/(kg·m²): its inverse inertia about the axis on which it turns most easily, as braced. */
+  get greatestInverseInertia(): number {
+    const { x, y, z } = this.#inverseInertia;
+    return Math.max(x, y, z);
+  }
+
   /** The spin that an angular impulse gives it. */
   spinFrom(impulse: Vec3, out: Vec3): void {
     quat.rotateBack(this.pose.rotation, impulse, out);

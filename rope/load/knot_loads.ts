@@ -2,7 +2,12 @@
 
 import { type BodyId, pose, quat, vec } from "../../common/mod.ts";
 import { TICK_SECONDS } from "../../net/mod.ts";
-import type { Bodies, ConstraintSolver, PhysicsWorld } from "../../physics/mod.ts";
+import {
+  type Bodies,
+  type ConstraintSolver,
+  type PhysicsWorld,
+  setContact,
+} from "../../physics/mod.ts";
 import { ropeIn } from "../path/path.ts";
 import type { KnotId } from "../path/stops.ts";
 import type { Simulation } from "../simulation/simulation.ts";
@@ -70,7 +75,7 @@ export class KnotLoads {
 
     for (const near of this.physics.overlaps({ kind: "sphere", radius }, position, filter)) {
       const body = near.body!, frame = this.bodies.seam.present(body)!, key = `${id} on ${body}`;
-      solver.setContact(key, {
+      setContact(solver, key, {
         mass: id,
         body,
         point: pose.toLocal(frame, vec.addScaled(near.point, near.normal, preset.radius)),

@@ -3,30 +3,24 @@
 import type { Pawns } from "../../bridge/mod.ts";
 import type { BodyId } from "../../common/mod.ts";
 import type { Net } from "../../net/mod.ts";
-import type { Bodies, BodyFacts, BodyInfo } from "../../physics/mod.ts";
+import type { BodyFacts, RoomSolver } from "../../physics/mod.ts";
 import type { PathNode } from "../path/path.ts";
 import type { Knots } from "./knots.ts";
 
 export class LoadFacts {
-  /** Kept for each version of a body's row, since they are asked for on every tick. */
-  readonly #facts = new WeakMap<BodyInfo, BodyFacts>();
   readonly #riders = new Map<BodyId, number>();
   #ridersTick = -1;
 
   constructor(
     private readonly net: Net,
     private readonly knots: Knots,
-    private readonly bodies: Bodies,
+    private readonly solver: RoomSolver,
     private readonly pawns: Pawns,
   ) {}
 
   of(body: BodyId): BodyFacts | undefined {
-    const info = this.bodies.get(body), knot = info ? undefined : this.knots.all.get(body);
-    if (info && !this.#facts.has(info)) {
-      const mode = info.suspended ? "absent" : info.kinematic ? "kinematic" : "dynamic";
-      this.#facts.set(info, { mass: info.mass, mode });
-    }
-    return info ? this.#facts.get(info) : knot && { mass: knot.mass, mode: "dynamic" };
+    const facts = this.solver.factsOf(body), knot = facts ? undefined : this.knots.all.get(body);
+    return facts ?? (knot && { mass: knot.mass, mode: "dynamic" });
   }
 
   /** The kg of pawns that stand on a body. */

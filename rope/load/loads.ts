@@ -2,8 +2,14 @@
 // one length constraint.
 
 import { type RopeId, rule, vec } from "../../common/mod.ts";
-import { TICK_SECONDS } from "../../net/mod.ts";
-import { type Bodies, ConstraintSolver, type PhysicsWorld } from "../../physics/mod.ts";
+import {
+  type Bodies,
+  type ConstraintSolver,
+  lengthAt,
+  type PhysicsWorld,
+  type RoomSolver,
+  setLength,
+} from "../../physics/mod.ts";
 import type { Path, Section } from "../path/path.ts";
 import type { RopeEnd } from "../places.ts";
 import type { Haul, LoadLinks } from "../seam.ts";
@@ -31,8 +37,6 @@ export class Loads {
 
   readonly #weight: RopeWeight;
   readonly #knotLoads: KnotLoads;
-  #solver: ConstraintSolver;
-  #substeps = 1;
 
   readonly #bearings = new Map<RopeId, Bearing>();
   /** What hands do to ropes in the coming tick. */
@@ -45,12 +49,20 @@ export class Loads {
     private readonly simulation: Simulation,
     private readonly knots: Knots,
     readonly facts: LoadFacts,
-    private readonly physics: PhysicsWorld,
+    private readonly shared: RoomSolver,
+    physics: PhysicsWorld,
     bodies: Bodies,
   ) {
     this.#weight = new RopeWeight(state, simulation.world, physics, bodies);
     this.#knotLoads = new KnotLoads(state, simulation, knots, physics, bodies);
-    this.#solver = this.#newSolver();
+    shared.widen({
+      masses: knots,
+      lookup: (body) => facts.of(body),
+      burdens: {
+        riders: (body) => facts.ridersOn(body),
+        ropes: (body) => this.#weight.massOn(body),
+      },
+    });
 
     state.rows.mirror((rope, row) => {
       if (row) return;
@@ -59,7 +71,6 @@ export class Loads {
       this.#weight.forget(rope);
     });
     state.net.hook("resync", () => {
-      this.#solver = this.#newSolver();
       this.#bearings.clear();
       this.#takenOver.clear();
       this.#weight.clear();
@@ -70,16 +81,11 @@ export class Loads {
     set: (key, options) => {
       this.state.net.requireHost("ropes.seam.links.set()");
       const checked = rule.text({ max: 200 })(key, "ropes.seam.links.set(key)");
-      this.#solver.setLength(`link ${checked}`, readLink(options));
+      setLength(this.#solver, `link ${checked}`, readLink(options));
     },
     remove: (key) => this.#solver.remove(`link ${key}`),
-    tension: (key) => this.#solver.tension(`link ${key}`),
+    tension: (key) => lengthAt(this.#solver, `link ${key}`)?.tension ?? 0,
   };
-
-  /** How many substeps the tick that has been started needs. */
-  get substeps(): number {
-    return this.#substeps;
-  }
 
   /** Sets the constraints from the paths. */
   startTick(): void {
@@ -87,20 +93,17 @@ export class Loads {
     for (const strand of this.simulation.busy) this.#bear(strand);
     if (this.#hauls.size > 0) this.#hauls.clear();
     this.#knotLoads.update(this.#solver);
-    this.#substeps = this.#solver.startTick(TICK_SECONDS);
   }
 
-  /** Before each of the engine's steps. */
-  solve(seconds: number): void {
+  /** Before each of the engine's steps, and before the constraints are solved for it. */
+  lean(seconds: number): void {
     this.#weight.lean(seconds);
     this.knots.lean(seconds);
-    this.#solver.solve(seconds);
   }
 
   /** After each. */
   endStep(seconds: number): void {
     this.knots.step(seconds);
-    this.#solver.endStep(seconds);
   }
 
   haul(rope: RopeId, end: RopeEnd, haul: Haul): void {
@@ -115,12 +118,15 @@ export class Loads {
 
   /** The metres by which a strand's load has outrun it, and is being reeled in. */
   overreach({ id }: Strand): number {
-    return Math.max(0, ...this.#keysOf(id).map((key) => this.#solver.overreach(key)));
+    return Math.max(
+      0,
+      ...this.#keysOf(id).map((key) => lengthAt(this.#solver, key)?.overreach ?? 0),
+    );
   }
 
   /** In N: what the constraint on one of a rope's sections pulled with over the last tick. */
   pull(rope: RopeId, section: number): number {
-    return this.#solver.tension(`${rope} ${section}`);
+    return lengthAt(this.#solver, `${rope} ${section}`)?.tension ?? 0;
   }
 
   /** The greatest tension along a strand in N, and the section that has it, if a load gives it. */
@@ -148,11 +154,8 @@ export class Loads {
     return this.peak(strand).tension;
   }
 
-  #newSolver(): ConstraintSolver {
-    return new ConstraintSolver(this.knots, this.physics.gravity, (body) => this.facts.of(body), {
-      riders: (body) => this.facts.ridersOn(body),
-      ropes: (body) => this.#weight.massOn(body),
-    });
+  get #solver(): ConstraintSolver {
+    return this.shared.current;
   }
 
   #keysOf(rope: RopeId): readonly string[] {
@@ -209,7 +212,7 @@ export class Loads {
       );
       if (!definition) return;
       keys.push(`${id} ${index}`);
-      this.#solver.setLength(`${id} ${index}`, definition);
+      setLength(this.#solver, `${id} ${index}`, definition);
     });
     for (const key of last?.keys ?? []) if (!keys.includes(key)) this.#solver.remove(key);
     this.#bearings.set(id, { path, length, keys, isHauled });

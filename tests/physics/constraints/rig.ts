@@ -1,6 +1,12 @@
 import { type BodyId, pose, vec, type Vec3 } from "../../../common/mod.ts";
 import { ammoPhysics } from "../../../physics/ammo/mod.ts";
-import { type BodyMode, ConstraintSolver, massesOf } from "../../../physics/mod.ts";
+import {
+  type BodyMode,
+  ConstraintSolver,
+  lengthAt,
+  massesOf,
+  setLength,
+} from "../../../physics/mod.ts";
 import { readLink } from "../../../rope/load/links.ts";
 
 export const TICK = 1 / 60;
@@ -12,10 +18,10 @@ export async function createRig({ mask = 0x7fff } = {}) {
   const bodies = new Map<BodyId, { mode: BodyMode; mass: number }>();
   const solver = new ConstraintSolver(massesOf(engine), physics.gravity, (id) => bodies.get(id));
   const links = {
-    set: (key, link) => solver.setLength(key, readLink(link)),
+    set: (key, link) => setLength(solver, key, readLink(link)),
     remove: (key) => solver.remove(key),
-    tension: (key) => solver.tension(key),
-    overreach: (key) => solver.overreach(key),
+    tension: (key) => lengthAt(solver, key)?.tension ?? 0,
+    overreach: (key) => lengthAt(solver, key)?.overreach ?? 0,
     substepsWanted: (tick = TICK) => solver.startTick(tick),
   };
 
