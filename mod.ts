@@ -49,6 +49,9 @@ export type {
   StaticOptions,
 } from "./physics/mod.ts";
 
+export { joints } from "./physics/mod.ts";
+export type { JointId, JointInfo, JointOptions, Joints, JointSettings } from "./physics/mod.ts";
+
 export { controller, ownerMovement, pawns } from "./bridge/mod.ts";
 export type {
   Bridge,

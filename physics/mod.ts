@@ -18,6 +18,8 @@ export type { NodeDefinition } from "./constraints/node.ts";
 export { type RoomSolver, roomSolver } from "./constraints/room_solver.ts";
 export { ConstraintSolver } from "./constraints/solver.ts";
 export type { BodyFacts } from "./constraints/tied_body.ts";
+export type * from "./joints/api.ts";
+export { joints, type JointsFeature } from "./joints/feature.ts";
 export { halfExtent, turnedExtent } from "./shapes/extent.ts";
 export { type PhysicsFeature, physicsFeature } from "./feature.ts";
 export { stillness } from "./motion.ts";

@@ -1,4 +1,5 @@
 import { type BodyId, vec, type Vec3 } from "../../common/mod.ts";
+import { type Assembly, findAssemblies, shareDrag } from "./assembly.ts";
 import type { Masses } from "./masses.ts";
 import type { Constraint } from "./constraint.ts";
 import { Equations } from "./equations.ts";
@@ -34,6 +35,7 @@ export class Island {
   cargo = 0;
 
   readonly #equations: Equations;
+  readonly #assemblies: readonly Assembly[];
   readonly #substep = { seconds: 0, mass: 0, strength: 0, drag: 0 };
   /** The velocity that drag is against. */
   readonly #frame = vec.of();
@@ -46,6 +48,7 @@ export class Island {
 
   constructor(readonly bodies: readonly TiedBody[], readonly constraints: readonly Constraint[]) {
     this.#substep.mass = bodies.reduce((sum, body) => sum + body.mass, 0);
+    this.#assemblies = findAssemblies(constraints);
 
     // For each row, the first one that shares a body with it.
     const firstOn = new Map<TiedBody, number>(), first: number[] = [];
@@ -181,6 +184,7 @@ export class Island {
 
     for (const body of bodies) body.read();
     for (const constraint of constraints) constraint.measure(substep);
+    for (const assembly of this.#assemblies) shareDrag(assembly);
     this.#findFrame();
     for (const body of bodies) body.predict(gravity, this.#frame, seconds);
     for (const constraint of constraints) constraint.formRows(substep);

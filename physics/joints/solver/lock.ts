@@ -1,0 +1,55 @@
+// What a joint does not leave free:
+//
+//   C = 0      Ċ = −share · C, with any λ
+//
+// All of a joint's locked shifts have one share, and so do its locked turns. An error then closes in
+// a straight line, and two joints that hold the same thing ask the same of it.
+
+import type { Coordinate } from "./coordinates.ts";
+import { Part, type PartStep } from "./part.ts";
+import { Recovery, recoveryOf } from "./recovery.ts";
+
+/** Some shifts, or some turns, that are held at zero. */
+export class Locks {
+  readonly parts: readonly Part[];
+  /** In metres or radians. */
+  error = 0;
+  /** Per second. */
+  share = 0;
+
+  readonly #gentle: number;
+  readonly #recovery: Recovery;
+
+  constructor(coordinates: readonly Coordinate[], isTurn: boolean) {
+    const { gentle, mostError } = recoveryOf(isTurn);
+    this.#gentle = gentle;
+    this.#recovery = new Recovery(mostError);
+    this.parts = coordinates.map((coordinate) => new Lock(coordinate, this));
+  }
+
+  /** Before its parts are formed. */
+  measure(seconds: number): void {
+    let squared = 0;
+    for (const { coordinate: { value } } of this.parts) squared += value * value;
+    const error = this.error = Math.sqrt(squared);
+    this.share = this.#recovery.speedFor(error, this.#gentle, seconds) / (error || 1);
+  }
+
+  commit(seconds: number): void {
+    this.#recovery.commit(seconds);
+  }
+}
+
+class Lock extends Part {
+  constructor(coordinate: Coordinate, private readonly locks: Locks) {
+    super(coordinate);
+  }
+
+  form({ softness }: PartStep, rate: number): void {
+    const { row } = this;
+    row.least = -Infinity;
+    row.most = Infinity;
+    row.softness = softness;
+    row.demand = -this.locks.share * this.coordinate.value - rate;
+  }
+}
