@@ -1,6 +1,6 @@
 /**
- * What a game needs, besides the main export, to write a ride or a tool as the built-in ones are
- * written. Ziplines and gear use nothing else.
+ * What a game needs, besides the main export, to write a ride, a tool or a physics back end as the
+ * built-in ones are written. Ziplines and gear use nothing else.
  *
  * @module
  */
@@ -13,6 +13,16 @@ export type { Listenable, Rule, Rules } from "./common/mod.ts";
 
 export { TICK_SECONDS } from "./net/mod.ts";
 export type { CommonReason, FieldsOf, Namespaces } from "./net/mod.ts";
+
+export { physicsWorld } from "./physics/mod.ts";
+export type {
+  Backend,
+  BackendBody,
+  BackendBodyDefinition,
+  BackendContact,
+  BackendStatic,
+  BodyMode,
+} from "./physics/mod.ts";
 
 export type { Activity, Cue, Part, PawnReading, Ride, Trait } from "./bridge/mod.ts";
 export type { TargetSeam } from "./request/mod.ts";

@@ -10,10 +10,13 @@ const inUse = new WeakSet<PhysicsWorld>();
 
 /** Makes a world available to other features. Without one, it is a need that cannot be met. */
 export function physicsFeature(given?: unknown): PhysicsFeature {
-  const check = rule.instance<PhysicsWorld>("a physics world, from ammoPhysics()", [
-    "addStatic",
-    "sweep",
-  ]);
+  const check = rule.instance<PhysicsWorld>(
+    "a physics world, from ammoPhysics() or rapierPhysics()",
+    [
+      "addStatic",
+      "sweep",
+    ],
+  );
   const world = rule.optional(check)(given, "physics");
 
   return defineFeature({

@@ -1,13 +1,14 @@
 /**
- * The interface to a rigid body engine, and the bodies that a room replicates. Only `ammo/` knows
- * which engine it is.
+ * The interface to a rigid body engine, and the bodies that a room replicates. Only `ammo/` and
+ * `rapier/` know which engine it is.
  *
  * @module
  */
 
+export type * from "./backend.ts";
 export type * from "./bodies/api.ts";
 export { bodies, type BodiesFeature } from "./bodies/feature.ts";
-export { bodyRules } from "./bodies/settings.ts";
+export { axesRule, bodyRules } from "./bodies/settings.ts";
 export { type Edge, edgesOfLevel, edgesOfShape } from "./collision/edges.ts";
 export type { Triangle } from "./collision/triangles.ts";
 export { setContact } from "./constraints/contact.ts";
@@ -20,6 +21,7 @@ export { ConstraintSolver } from "./constraints/solver.ts";
 export type { BodyFacts } from "./constraints/tied_body.ts";
 export type * from "./joints/api.ts";
 export { joints, type JointsFeature } from "./joints/feature.ts";
+export { physicsWorld } from "./engine/world.ts";
 export { halfExtent, turnedExtent } from "./shapes/extent.ts";
 export { type PhysicsFeature, physicsFeature } from "./feature.ts";
 export { stillness } from "./motion.ts";

@@ -1,4 +1,4 @@
-import { type Pose, quat, vec } from "../common/mod.ts";
+import { type Pose, quat, vec, type Vec3 } from "../common/mod.ts";
 import type { Motion } from "./world.ts";
 
 export function stillness(): Motion {
@@ -13,4 +13,9 @@ export function motionBetween(from: Pose, to: Pose, seconds: number): Motion {
     linear: vec.scale(vec.subtract(to.position, from.position), 1 / seconds),
     angular: vec.scale(vec.normalize(turn), (turn.w < 0 ? -angle : angle) / seconds),
   };
+}
+
+/** A vector with each component multiplied by that of `factors`. */
+export function masked({ x, y, z }: Vec3, factors: Vec3): Vec3 {
+  return vec.of(x * factors.x, y * factors.y, z * factors.z);
 }

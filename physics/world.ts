@@ -76,7 +76,7 @@ export interface Queries {
 }
 
 /**
- * A rigid body world, from `ammoPhysics()`: the level, and this peer's copy of each body. A game
+ * A rigid body world, from `ammoPhysics()` or `rapierPhysics()`: the level, and this peer's copy of each body. A game
  * builds its level here and hands it to one room at a time.
  */
 export interface PhysicsWorld extends Queries {
@@ -132,14 +132,21 @@ export interface Impact extends Touch {
 export interface Engine {
   /** Fills and returns `out`. */
   pose(id: BodyId, out: Pose): Pose;
-  /** Fills and returns `out`. */
+  /** Fills and returns `out`. `linear` is the velocity of its origin. */
   motion(id: BodyId, out: Motion): Motion;
   /** Also wakes it. */
   setMotion(id: BodyId, motion: Motion): void;
   /** Applies a steady load's share of N·s. It neither wakes a body nor keeps one from sleeping. */
   lean(id: BodyId, impulse: Vec3, point: Vec3): void;
-  /** The diagonal of the inverse inertia tensor in the body's own frame, in 1/(kg·m²). */
+  /** The diagonal of the inverse inertia tensor about the centre of mass, in the body's own frame, in 1/(kg·m²). */
   inverseInertia(id: BodyId, out: Vec3): Vec3;
+  /**
+   * How much 1 N·s at a point changes that point's speed, both along the unit `direction`, in 1/kg.
+   * It is 0 for a body that is not dynamic.
+   */
+  responseAt(id: BodyId, point: Vec3, direction: Vec3): number;
+  /** Says whether two bodies may touch each other, as all may at first. */
+  setColliding(first: BodyId, second: BodyId, collide: boolean): void;
   /** Whether a dynamic body is being simulated. */
   isAwake(id: BodyId): boolean;
   /** Wakes a dynamic body, or stops it and puts it to sleep. */

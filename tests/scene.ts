@@ -1,10 +1,10 @@
-// The scene that most tests start from: peers on the test network, each with its own ammo.js world,
+// The scene that most tests start from: peers on the test network, each with its own physics world,
 // on a floor whose top is at y = 0.
 
 import assert from "node:assert/strict";
 import { hostRoom, joinRoom } from "../mod.ts";
 import { createTestGame } from "../net/testing/mod.ts";
-import { ammoPhysics } from "../physics/ammo/mod.ts";
+import { createPhysics } from "./physics/engines.ts";
 
 /** 150 ms round trip, 20 ms jitter and 2% loss. */
 export const FAR = { roundTrip: 0.15, jitter: 0.02, loss: 0.02 };
@@ -27,11 +27,19 @@ export function assertNear(actual, expected, tolerance) {
 /**
  * A host and its clients. `level(physics)` adds to the floor. `spawn(index)` says where each player's
  * pawn stands, or gives its options; `spawn: null` leaves players without pawns. `room` holds further
- * room options. Errors that the kit catches are thrown when the game is disposed, unless a test takes
+ * room options, and `engine` makes each world. Errors that the kit catches are thrown when the game is disposed, unless a test takes
  * them out of `game.errors`.
  */
 export async function scene(
-  { features, level, floor = true, spawn = (index) => at(2 * index, 0, 0), room = {}, ...harness },
+  {
+    features,
+    level,
+    floor = true,
+    spawn = (index) => at(2 * index, 0, 0),
+    room = {},
+    engine = createPhysics,
+    ...harness
+  },
 ) {
   const errors = [], warnings = [];
   const logger = {
@@ -42,7 +50,7 @@ export async function scene(
   const game = await createTestGame({
     ...harness,
     async load() {
-      const physics = await ammoPhysics();
+      const physics = await engine();
       if (floor) physics.addStatic({ shape: box(400, 1, 400), position: at(0, -0.5, 0) });
       level?.(physics);
       return physics;

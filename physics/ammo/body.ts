@@ -1,12 +1,18 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
-import type { BodyDefinition } from "../backend.ts";
-import { motionBetween, stillness } from "../motion.ts";
-import type { BodyMode, Hit, Motion } from "../world.ts";
+import type { BackendBody, BackendBodyDefinition } from "../backend.ts";
+import { findLevelContacts, type LevelContact } from "../collision/contacts/level_contacts.ts";
+import type { Scene } from "../collision/scene.ts";
+import { SkinnedPart } from "../collision/skinned_part.ts";
+import { stillness } from "../motion.ts";
+import { halfExtent } from "../shapes/extent.ts";
+import type { BodyMode, Motion } from "../world.ts";
 import type { Heap } from "./heap.ts";
-import { inertiaPerKilogram } from "./inertia.ts";
-import { Activation, Flag, Member } from "./member.ts";
-import { partsOf, Solid } from "../collision/solid.ts";
-import { TunnelGuard } from "./tunnel_guard.ts";
+import { LevelManifolds } from "./level_manifolds.ts";
+import type { Manifolds } from "./manifolds.ts";
+import { Flag, Member } from "./member.ts";
+
+/** Bullet's activation states. */
+const Activation = { awake: 1, asleep: 2 } as const;
 
 /** In m/s and rad/s. Bullet's own 0.8 and 1 would freeze a crate that is being dragged. */
 const SLEEP_SPEED = 0.06;
@@ -18,193 +24,180 @@ const SLEEP_SPIN = 0.12;
  */
 const TREMBLE = { distance: 0.01, angle: 0.04, seconds: 0.5, allowance: 10 };
 
-/** The share of its spin that a body loses each second. */
-const SPIN_DAMPING = 0.05;
-
-/** The coefficient of rolling resistance, as on firm earth. Without it a barrel rolls for ever. */
-const ROLLING_RESISTANCE = 0.03;
-
-/** A step cut to less than this share went nowhere. */
-const STALLED = 1e-3;
+/** In metres: the level makes a contact from this near, and as much further as a step can turn it. */
+const CONTACT_REACH = 0.01;
 
 const STILL: Motion = { linear: vec.ZERO, angular: vec.ZERO };
 
-/** One rigid body. */
-export class Body extends Member {
-  readonly id: BodyId;
-  readonly mask: number;
-  readonly guard: TunnelGuard;
-  /** Where the last step found it. */
-  readonly departure: Vec3 = vec.of();
-  /** Where a kinematic body is to be after the next step. */
-  target: Pose | null = null;
+/** What a body needs of its world. */
+export interface Home {
+  readonly heap: Heap;
+  readonly manifolds: Manifolds;
+  /** Puts it into Bullet's world, as its mode is now, or takes it out. */
+  enter(body: AmmoBody): void;
+  leave(body: AmmoBody): void;
+  /** It is about to be destroyed. */
+  forget(body: AmmoBody): void;
+}
 
+/** One rigid body in Bullet. */
+export class AmmoBody extends Member implements BackendBody {
+  readonly id: BodyId;
+  readonly layer: number;
+  readonly mask: number;
+  /** The bodies that it passes through. */
+  readonly ignored = new Set<BodyId>();
+  readonly levelManifolds: LevelManifolds;
+  /** The least of its parts' thicknesses, in metres. */
+  readonly thickness: number;
+  /** Its pose and its motion when its contacts with the level were last found. */
+  readonly start = pose.identity();
+  readonly approach = stillness();
+  /** Whether it, or the level, has changed since. */
+  hasStaleContacts = true;
+  /** Whether it was awake as the last step began. */
+  isStepping = false;
+
+  readonly #home: Home;
+  readonly #parts: SkinnedPart[];
+  /** In metres: how far its surface can move when it turns by a radian. */
+  readonly #sweepRadius: number;
   #mode: BodyMode = "absent";
-  #mass: number;
+  #mass = 1;
+  #inertia = vec.ZERO;
   readonly #restingPlace = pose.identity();
   #secondsInPlace = 0;
-  /** Whether `approach` is all zeros. It is known only while the body is dynamic. */
-  #wasStill = false;
-  readonly #inertiaPerKilogram: Vec3;
-  /** Of its widest round piece, or 0 when it has none. */
-  readonly #rollingRadius: number;
   readonly #poseAddress: number;
   readonly #linearAddress: number;
   readonly #angularAddress: number;
   readonly #gravityAddress: number;
 
-  constructor(heap: Heap, id: BodyId, definition: BodyDefinition, at: Pose) {
-    const { shape, friction, layer, restitution } = definition;
-    const solid = new Solid({ body: id, static: null, shape, friction, layer, ...pose.copy(at) });
-    super(heap, solid, restitution, "another body");
+  constructor(home: Home, definition: BackendBodyDefinition) {
+    const { heap } = home, { shape, damping, freedom } = definition;
+    super(heap, shape, definition, "another body");
 
-    this.id = id;
+    this.id = definition.id;
+    this.layer = definition.layer;
     this.mask = definition.mask;
-    this.guard = new TunnelGuard(shape);
-    this.#mass = definition.mass;
-    this.#inertiaPerKilogram = inertiaPerKilogram(shape);
-    this.#rollingRadius = Math.max(
-      ...partsOf(shape).map((part) => "radius" in part.shape ? part.shape.radius : 0),
-    );
+    this.levelManifolds = new LevelManifolds(heap, home.manifolds, this);
+    this.#home = home;
+    this.#parts = SkinnedPart.of(shape);
+    this.thickness = Math.min(...this.#parts.map(({ thickness }) => thickness));
+    this.#sweepRadius = shape.kind === "sphere" ? 0 : vec.length(halfExtent(shape));
     this.#poseAddress = heap.addressOf(this.raw.getWorldTransform());
     this.#linearAddress = heap.addressOf(this.raw.getLinearVelocity());
     this.#angularAddress = heap.addressOf(this.raw.getAngularVelocity());
     this.#gravityAddress = heap.addressOf(this.raw.getGravity());
 
     this.raw.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
-    this.raw.setDamping(0, SPIN_DAMPING);
+    // Bullet's damping is the share that is lost in a second.
+    this.raw.setDamping(-Math.expm1(-damping.linear), -Math.expm1(-damping.angular));
+    this.raw.setLinearFactor(heap.vector(freedom.linear));
+    this.raw.setAngularFactor(heap.vector(freedom.angular));
   }
 
   get mode(): BodyMode {
     return this.#mode;
   }
 
-  get isAwake(): boolean {
-    return this.#mode === "dynamic" && this.raw.isActive();
+  get mass(): number {
+    return this.#mass;
   }
 
-  /** The body must be out of Bullet's world, which sorts bodies by kind as they are added. */
   setMode(mode: BodyMode): void {
+    // Bullet's world sorts bodies by kind as they are added.
+    if (this.#mode !== "absent") this.#home.leave(this);
     this.#mode = mode;
-    this.target = null;
-    this.setMass(this.#mass);
-    this.setVelocity(STILL);
-    this.readMotion(this.approach);
-    this.#wasStill = true;
+    this.setMass(this.#mass, this.#inertia);
+    this.setMotion(STILL);
 
     // To Bullet a kinematic body is always asleep. Otherwise it would keep all that it touches
     // awake, and have its velocity replaced by a coarse difference of 32-bit poses.
-    this.raw.forceActivationState(mode === "dynamic" ? Activation.awake : Activation.asleep);
-    this.wake();
+    this.raw.forceActivationState(Activation.asleep);
+    if (mode === "dynamic") this.setAwake(true);
+    if (mode !== "absent") this.#home.enter(this);
   }
 
-  setMass(mass: number): void {
-    const simulated = this.#mode === "dynamic" ? mass : 0;
+  setMass(mass: number, inertia: Vec3): void {
+    const { raw, heap } = this, share = this.#mode === "dynamic" ? 1 : 0;
     this.#mass = mass;
-    this.raw.setMassProps(
-      simulated,
-      this.heap.vector(vec.scale(this.#inertiaPerKilogram, simulated)),
+    this.#inertia = inertia;
+    raw.setMassProps(share * mass, heap.vector(vec.scale(inertia, share)));
+    raw.updateInertiaTensor();
+    raw.setCollisionFlags(
+      (share ? 0 : Flag.kinematic) | (this.restitution > 0 ? Flag.contactCallback : 0),
     );
-    this.raw.updateInertiaTensor();
-    this.setFlags(this.#mode === "dynamic" ? 0 : Flag.kinematic);
     // Bullet keeps gravity as a force, which it works out only when gravity is set.
-    this.raw.setGravity(this.heap.vector(this.heap.readVector(this.#gravityAddress, vec.of())));
+    raw.setGravity(heap.vector(heap.readVector(this.#gravityAddress, vec.of())));
   }
 
-  inverseInertia(out: Vec3): Vec3 {
-    const { x, y, z } = vec.scale(this.#inertiaPerKilogram, this.#mass);
-    return vec.copy(vec.of(1 / x, 1 / y, 1 / z), out);
+  pose(out: Pose): Pose {
+    return this.heap.readPose(this.#poseAddress, out);
   }
 
   place(at: Pose): void {
     this.raw.setCenterOfMassTransform(this.heap.transform(at));
-    this.solid.place(at);
+    this.hasStaleContacts = true;
   }
 
-  /** Shows queries where Bullet has moved it. */
-  readPose(): void {
-    this.solid.place(this.heap.readPose(this.#poseAddress, this.solid.collider));
-  }
-
-  /** Takes back the part of the last step that lay beyond an obstacle. */
-  stopAt({ fraction, normal, body }: Hit): void {
-    const { position, rotation } = this.solid.collider;
-    const travel = vec.subtract(position, this.departure);
-    this.place({ position: vec.addScaled(this.departure, travel, fraction), rotation });
-    if (fraction > STALLED || body !== null) return;
-
-    // It began the step against the obstacle, and Bullet did not hold it. Left with its speed, it
-    // would hang there, falling ever faster.
-    const { linear, angular } = this.readMotion(stillness());
-    this.setVelocity({
-      linear: vec.addScaled(linear, normal, -Math.min(0, vec.dot(linear, normal))),
-      angular,
-    });
-  }
-
-  /** Slows a round body's spin, by as much as its contacts bore it during the last step. */
-  resistRolling(seconds: number): void {
-    if (this.#rollingRadius === 0) return;
-    const { linear, angular } = this.readMotion(stillness());
-    const gravity = this.heap.readVector(this.#gravityAddress, vec.of());
-    const borne = vec.distance(linear, vec.addScaled(this.approach.linear, gravity, seconds));
-
-    const { x, y, z } = this.#inertiaPerKilogram;
-    const loss = ROLLING_RESISTANCE * this.#rollingRadius * borne / Math.min(x, y, z);
-    this.setVelocity({ linear, angular: vec.subtract(angular, vec.limit(angular, loss)) });
-  }
-
-  /** Called after each step that it was awake for. */
-  watchForRest(seconds: number): void {
-    const { collider } = this.solid;
-    const wasTrembling = this.#secondsInPlace >= TREMBLE.seconds;
-    const isInPlace =
-      vec.distance(collider.position, this.#restingPlace.position) < TREMBLE.distance &&
-      Math.abs(quat.dot(collider.rotation, this.#restingPlace.rotation)) >
-        Math.cos(TREMBLE.angle / 2);
-
-    this.#secondsInPlace = isInPlace ? this.#secondsInPlace + seconds : 0;
-    if (!isInPlace) pose.copy(collider, this.#restingPlace);
-
-    const isTrembling = this.#secondsInPlace >= TREMBLE.seconds;
-    if (isTrembling === wasTrembling) return;
-    const allowance = isTrembling ? TREMBLE.allowance : 1;
-    this.raw.setSleepingThresholds(SLEEP_SPEED * allowance, SLEEP_SPIN * allowance);
-  }
-
-  /** Called before each step. Most bodies are asleep, and have nothing new to note. */
-  noteApproach(): void {
-    const isStill = this.heap.isZero(this.#linearAddress) && this.heap.isZero(this.#angularAddress);
-    if (!(isStill && this.#wasStill)) this.readMotion(this.approach);
-    this.#wasStill = isStill;
-  }
-
-  readMotion(out: Motion): Motion {
+  motion(out: Motion): Motion {
     this.heap.readVector(this.#linearAddress, out.linear);
     this.heap.readVector(this.#angularAddress, out.angular);
     return out;
   }
 
-  setVelocity({ linear, angular }: Motion): void {
+  setMotion({ linear, angular }: Motion): void {
     this.heap.writeVector(this.#linearAddress, linear);
     this.heap.writeVector(this.#angularAddress, angular);
   }
 
-  /** Gives a kinematic body the velocity that takes it to its target. Returns whether it moves. */
-  aim(seconds: number): boolean {
-    const motion = this.target ? motionBetween(this.solid.collider, this.target, seconds) : STILL;
-    this.setVelocity(motion);
-    this.readMotion(this.approach);
-    return vec.length(motion.linear) + vec.length(motion.angular) > 1e-9;
+  /** The velocity of a point of it. */
+  velocityAt(point: Vec3): Vec3 {
+    const { linear, angular } = this.motion(stillness());
+    return vec.add(
+      linear,
+      vec.cross(angular, vec.subtract(point, this.pose(pose.identity()).position)),
+    );
   }
 
-  wake(): void {
-    if (this.#mode === "dynamic") this.raw.activate(true);
+  isAwake(): boolean {
+    return this.raw.isActive();
   }
 
-  sleep(): void {
-    if (this.#mode !== "dynamic") return;
-    this.setVelocity(STILL);
+  setAwake(awake: boolean): void {
+    if (awake) return this.raw.activate(true);
+    this.setMotion(STILL);
     this.raw.forceActivationState(Activation.asleep);
+  }
+
+  override destroy(): void {
+    this.#home.forget(this);
+    super.destroy();
+  }
+
+  /** Where it touches the level, or may in a step of `seconds`. */
+  findContacts(scene: Scene, seconds: number): LevelContact[] {
+    const at = this.pose(this.start), { angular } = this.motion(this.approach);
+    const reach = CONTACT_REACH + this.#sweepRadius * Math.min(1, vec.length(angular) * seconds);
+    return this.#parts.flatMap((part) =>
+      findLevelContacts(scene, part.place(at), this.mask, reach)
+    );
+  }
+
+  /** Called for each step that it is awake for, once its contacts are found. */
+  watchForRest(seconds: number): void {
+    const { start } = this;
+    const wasTrembling = this.#secondsInPlace >= TREMBLE.seconds;
+    const isInPlace =
+      vec.distance(start.position, this.#restingPlace.position) < TREMBLE.distance &&
+      Math.abs(quat.dot(start.rotation, this.#restingPlace.rotation)) > Math.cos(TREMBLE.angle / 2);
+
+    this.#secondsInPlace = isInPlace ? this.#secondsInPlace + seconds : 0;
+    if (!isInPlace) pose.copy(start, this.#restingPlace);
+
+    const isTrembling = this.#secondsInPlace >= TREMBLE.seconds;
+    if (isTrembling === wasTrembling) return;
+    const allowance = isTrembling ? TREMBLE.allowance : 1;
+    this.raw.setSleepingThresholds(SLEEP_SPEED * allowance, SLEEP_SPIN * allowance);
   }
 }

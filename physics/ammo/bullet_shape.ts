@@ -1,11 +1,10 @@
-import { quat, vec, type Vec3 } from "../../common/mod.ts";
-import type { ConvexShape, MeshShape } from "../shapes/shape.ts";
-import type { Collider } from "../world.ts";
+import { vec, type Vec3 } from "../../common/mod.ts";
+import { solidTriangles } from "../collision/triangles.ts";
+import { inset, thickness } from "../shapes/inset.ts";
+import { partsOf } from "../shapes/parts.ts";
+import type { ConvexShape, MeshShape, StaticShape } from "../shapes/shape.ts";
 import type { Heap } from "./heap.ts";
-import { inset, thickness } from "./inset.ts";
-import { isLargeBox, tilesOf } from "./large_box.ts";
 import type { Ammo } from "./load.ts";
-import { partsOf, type Solid } from "../collision/solid.ts";
 
 /** How much Bullet may round a shape's edges, in metres. It needs some to find contacts cheaply. */
 const MAX_MARGIN = 0.02;
@@ -13,29 +12,26 @@ const MAX_MARGIN = 0.02;
 /** With room for the arrays to double as they grow, and for the tree. */
 const BYTES_PER_TRIANGLE = 256;
 
-/** A solid's shape in Bullet, and the owner of all the memory behind it. */
+/** A shape in Bullet, and the owner of all the memory behind it. */
 export class BulletShape {
   readonly root: Ammo.btCollisionShape;
-  /** How round each convex piece is, in metres, by its address. */
-  readonly rounding = new Map<number, number>();
 
   readonly #heap: Heap;
   readonly #owned: object[] = [];
 
-  constructor(heap: Heap, solid: Solid, purpose: string) {
-    const corners = solid.triangles?.corners ?? [];
+  /** `purpose` names it, should there be no memory for it. */
+  constructor(heap: Heap, shape: StaticShape, purpose: string) {
+    const corners = shape.kind === "mesh" ? solidTriangles(shape) : [];
     heap.reserve(BYTES_PER_TRIANGLE * corners.length / 3, purpose);
     this.#heap = heap;
-    this.root = this.#build(solid.collider, corners);
+    this.root = this.#build(shape, corners);
   }
 
   destroy(): void {
     for (const object of this.#owned.splice(0).reverse()) this.#heap.ammo.destroy(object);
   }
 
-  #build(collider: Collider, corners: ArrayLike<number>): Ammo.btCollisionShape {
-    const { shape } = collider;
-    if (shape.kind === "box" && isLargeBox(collider)) return this.#tiled(shape.size);
+  #build(shape: StaticShape, corners: ArrayLike<number>): Ammo.btCollisionShape {
     if (shape.kind === "mesh") return this.#mesh(shape, corners);
     if (shape.kind !== "compound") return this.#piece(shape);
 
@@ -48,22 +44,11 @@ export class BulletShape {
     return compound;
   }
 
-  #tiled(box: Vec3): Ammo.btCollisionShape {
-    const { size, centres } = tilesOf(box);
-    const tile = this.#piece({ kind: "box", size });
-    const compound = this.#own(new this.#heap.ammo.btCompoundShape(true));
-    for (const position of centres) {
-      compound.addChildShape(this.#heap.transform({ position, rotation: quat.IDENTITY }), tile);
-    }
-    return compound;
-  }
-
   #piece(shape: ConvexShape): Ammo.btCollisionShape {
     const isRound = shape.kind === "sphere" || shape.kind === "capsule";
     const margin = isRound ? shape.radius : Math.min(MAX_MARGIN, thickness(shape) / 10);
     const piece = this.#own(this.#convex(shape, margin));
     piece.setMargin(margin);
-    this.rounding.set(this.#heap.ammo.getPointer(piece), margin);
     return piece;
   }
 

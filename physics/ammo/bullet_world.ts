@@ -5,9 +5,12 @@ import type { Ammo } from "./load.ts";
 const POOL_SIZE = 128;
 const DEFAULT_POOL_SIZE = 4096;
 
-/** A flag of the dispatcher, and a word of the solver's settings, that the bindings leave out. */
+/** A flag of the dispatcher, and words of the solver's settings, that the bindings leave out. */
 const RELATIVE_CONTACT_DISTANCE = 2;
-const WARM_START_FIELD = 15;
+const WARM_START_FIELD = 15, MODE_FIELD = 16;
+
+/** The solver's mode in which a contact may say which way its friction acts. */
+const GIVEN_FRICTION_DIRECTIONS = 32;
 
 /** Deeper overlaps, in metres, are undone without giving the bodies speed. */
 const GENTLE_DEPTH = 0.002;
@@ -45,7 +48,9 @@ export function createBulletWorld(heap: Heap): BulletWorld {
   raw.getSolverInfo().set_m_splitImpulsePenetrationThreshold(-GENTLE_DEPTH);
   // Bullet starts each step from 85% of the last one's impulses, under which a stack of eight
   // crates sways and falls. With all of them, one of twelve stands and sleeps.
-  ammo.HEAPF32[(ammo.getPointer(raw.getSolverInfo()) >>> 2) + WARM_START_FIELD] = 1;
+  const settings = ammo.getPointer(raw.getSolverInfo()) >>> 2;
+  ammo.HEAPF32[settings + WARM_START_FIELD] = 1;
+  ammo.HEAP32[settings + MODE_FIELD] |= GIVEN_FRICTION_DIRECTIONS;
 
   return {
     raw,

@@ -67,18 +67,28 @@ export class Heap {
     return address;
   }
 
+  word(address: number): number {
+    return this.ammo.HEAPU32[address >>> 2];
+  }
+
+  setWord(address: number, value: number): void {
+    this.ammo.HEAPU32[address >>> 2] = value;
+  }
+
+  float(address: number): number {
+    return this.ammo.HEAPF32[address >>> 2];
+  }
+
+  setFloat(address: number, value: number): void {
+    this.ammo.HEAPF32[address >>> 2] = value;
+  }
+
   readVector(address: number, out: Vec3): Vec3 {
     const floats = this.ammo.HEAPF32, at = address >>> 2;
     out.x = floats[at];
     out.y = floats[at + 1];
     out.z = floats[at + 2];
     return out;
-  }
-
-  /** Whether the vector at this address is zero. */
-  isZero(address: number): boolean {
-    const floats = this.ammo.HEAPF32, at = address >>> 2;
-    return floats[at] === 0 && floats[at + 1] === 0 && floats[at + 2] === 0;
   }
 
   writeVector(address: number, { x, y, z }: Vec3): void {
@@ -119,8 +129,18 @@ export class Heap {
           `Call dispose() on worlds that are done with, and remove unused level geometry.`,
       );
     }
+    this.free(block);
+  }
+
+  free(block: number): void {
     // This build exports no `free`. Destroying an untyped pointer does the same.
     this.ammo.destroy(this.ammo.wrapPointer(block, Reflect.get(this.ammo, "VoidPtr")));
+  }
+
+  /** A function pointer that takes so many integers and returns one. It is never freed. */
+  callback(count: number, run: (...values: number[]) => number): number {
+    // The package's types leave `addFunction` out.
+    return Reflect.get(this.ammo, "addFunction")(run, "i".repeat(count + 1));
   }
 
   /** Walks dlmalloc's blocks. Each follows a word that holds its size and two in-use bits. */

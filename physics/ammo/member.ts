@@ -1,68 +1,57 @@
 import { vec } from "../../common/mod.ts";
-import { stillness } from "../motion.ts";
-import type { Motion } from "../world.ts";
+import type { StaticShape } from "../shapes/shape.ts";
 import { BulletShape } from "./bullet_shape.ts";
 import type { Heap } from "./heap.ts";
-import { isLargeBox } from "./large_box.ts";
 import type { Ammo } from "./load.ts";
-import type { Solid } from "../collision/solid.ts";
 
 /** Bullet's collision flags. */
 export const Flag = { static: 1, kinematic: 2, contactCallback: 8 } as const;
 
-/** Bullet's activation states. */
-export const Activation = { awake: 1, asleep: 2 } as const;
+/** What a thing is made of. */
+export interface Material {
+  readonly friction: number;
+  readonly restitution: number;
+}
 
 /** A body or a piece of level geometry, as Bullet sees it. */
-export class Member {
-  readonly solid: Solid;
-  readonly shape: BulletShape;
+export class Member implements Material {
   readonly raw: Ammo.btRigidBody;
   readonly address: number;
+  readonly friction: number;
   readonly restitution: number;
-  /** Whether it is level geometry that Bullet's own contacts would make bodies hop on. */
-  readonly hasRoughContacts: boolean;
-  /** Its velocity as the last step began. */
-  readonly approach: Motion = stillness();
 
-  protected readonly heap: Heap;
+  readonly #shape: BulletShape;
 
-  constructor(heap: Heap, solid: Solid, restitution: number, purpose: string) {
+  /** `purpose` names it, should there be no memory for it. */
+  constructor(
+    protected readonly heap: Heap,
+    shape: StaticShape,
+    material: Material,
+    purpose: string,
+  ) {
     const { ammo } = heap;
-    this.heap = heap;
-    this.solid = solid;
-    this.restitution = restitution;
-    this.hasRoughContacts = solid.triangles !== null || isLargeBox(solid.collider);
-    this.shape = new BulletShape(heap, solid, purpose);
+    this.friction = material.friction;
+    this.restitution = material.restitution;
+    this.#shape = new BulletShape(heap, shape, purpose);
 
     const noMotionState = ammo.wrapPointer(0, ammo.btMotionState);
     const info = new ammo.btRigidBodyConstructionInfo(
       0,
       noMotionState,
-      this.shape.root,
+      this.#shape.root,
       heap.vector(vec.ZERO),
     );
     this.raw = new ammo.btRigidBody(info);
     ammo.destroy(info);
 
     this.address = ammo.getPointer(this.raw);
-    this.raw.setCenterOfMassTransform(heap.transform(solid.collider));
-    this.raw.setFriction(solid.collider.friction);
-    this.raw.setRestitution(restitution);
-    this.setFlags(Flag.static);
-  }
-
-  /** Whether Bullet's contacts with it need mending. */
-  get needsMending(): boolean {
-    return this.hasRoughContacts || this.restitution > 0;
+    this.raw.setFriction(material.friction);
+    this.raw.setRestitution(material.restitution);
+    this.raw.setCollisionFlags(Flag.static);
   }
 
   destroy(): void {
     this.heap.ammo.destroy(this.raw);
-    this.shape.destroy();
-  }
-
-  protected setFlags(flags: number): void {
-    this.raw.setCollisionFlags(flags | (this.needsMending ? Flag.contactCallback : 0));
+    this.#shape.destroy();
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The physics world, on ammo.js. Bullet moves the bodies. Rays, sweeps and overlaps are answered in
- * TypeScript from the same shapes, so that every peer gets the same answer to the last bit.
+ * The physics world, on ammo.js. Bullet moves the bodies, and finds their contacts with each other.
+ * Their contacts with the level are found by the kit, in 64 bits.
  *
  * @module
  */
@@ -15,7 +15,6 @@ import {
   type Vec3,
 } from "../../common/mod.ts";
 import { borrowBulletWorld, createBulletWorld } from "./bullet_world.ts";
-import { AmmoEngine } from "./engine.ts";
 import { Heap } from "./heap.ts";
 import { type Ammo, type AmmoModule, loadAmmo, type WasmSource } from "./load.ts";
 import { type AmmoPhysics, AmmoWorld } from "./world.ts";
@@ -29,8 +28,8 @@ export interface AmmoOptions {
   /** The URL or the bytes of `ammo.wasm.wasm`. Default: the package's, or the one beside a bundle. */
   wasm?: WasmSource;
   /**
-   * A game's own started ammo.js, in place of the shared one. Adding a mesh, or anything that
-   * bounces, takes over its contact-added callback.
+   * A game's own started ammo.js, in place of the shared one. Adding a body that bounces
+   * takes over its contact-added callback.
    */
   ammo?: AmmoModule;
   /** A game's own world, made with `ammo`. The room steps it from then on, and never destroys it. */
@@ -83,5 +82,5 @@ export async function ammoPhysics(options?: AmmoOptions): Promise<AmmoPhysics> {
 
   const world = given.world ? borrowBulletWorld(given.world) : createBulletWorld(heap);
   world.raw.setGravity(heap.vector(gravity));
-  return new AmmoWorld(new AmmoEngine(heap, world), ammo, world.raw, gravity);
+  return new AmmoWorld(heap, world, gravity);
 }

@@ -1,9 +1,11 @@
-import { type BodyId, describe, readOptions, rule, vec, type Vec3 } from "../../common/mod.ts";
-import { staticShapeRule } from "../shapes/rules.ts";
-import type { PhysicsWorld, StaticId, StaticOptions } from "../world.ts";
-import type { AmmoEngine } from "./engine.ts";
+import { type BodyId, rule, type Vec3 } from "../../common/mod.ts";
+import { Scene } from "../collision/scene.ts";
+import { World } from "../engine/world.ts";
+import type { PhysicsWorld } from "../world.ts";
+import { AmmoBackend } from "./backend.ts";
+import type { BulletWorld } from "./bullet_world.ts";
+import type { Heap } from "./heap.ts";
 import type { Ammo, AmmoModule } from "./load.ts";
-import { SceneQueries } from "../collision/queries.ts";
 
 /** A physics world on ammo.js, with a way down to ammo.js itself. */
 export interface AmmoPhysics extends PhysicsWorld {
@@ -15,51 +17,28 @@ export interface AmmoPhysics extends PhysicsWorld {
   rawBody(id: BodyId): Ammo.btRigidBody;
 }
 
-const staticRules = {
-  shape: staticShapeRule,
-  position: rule.vector({ unit: "m", default: vec.ZERO }),
-  rotation: rule.rotation(),
-  friction: rule.number({ min: 0, max: 10, default: 0.8 }),
-  restitution: rule.number({ min: 0, max: 1, default: 0 }),
-  layer: rule.number({ min: 0, max: 0x7fff, integer: true, default: 1 }),
-  name: rule.optional(rule.text({ max: 1024 })),
-};
-
-/** The side of a world that a game calls. It checks each argument before the engine sees it. */
-export class AmmoWorld extends SceneQueries implements AmmoPhysics {
-  readonly engine: AmmoEngine;
+export class AmmoWorld extends World implements AmmoPhysics {
   readonly ammo: AmmoModule;
   readonly rawWorld: Ammo.btDiscreteDynamicsWorld;
-  readonly gravity: Readonly<Vec3>;
 
-  constructor(
-    engine: AmmoEngine,
-    ammo: AmmoModule,
-    rawWorld: Ammo.btDiscreteDynamicsWorld,
-    gravity: Vec3,
-  ) {
-    super(engine.scene, () => engine.assertLive());
-    this.engine = engine;
-    this.ammo = ammo;
-    this.rawWorld = rawWorld;
-    this.gravity = Object.freeze(gravity);
-  }
+  readonly #heap: Heap;
+  readonly #backend: AmmoBackend;
 
-  addStatic(options: StaticOptions): StaticId {
-    const name = typeof options?.name === "string" ? describe(options.name) : null;
-    const checked = readOptions(name ? `addStatic(${name})` : "addStatic", staticRules, options);
-    return this.engine.addStatic(checked, name ?? "more level geometry");
-  }
-
-  removeStatic(id: StaticId): void {
-    this.engine.removeStatic(rule.id<StaticId>()(id, "removeStatic.id"));
+  constructor(heap: Heap, world: BulletWorld, gravity: Vec3) {
+    const scene = new Scene(), backend = new AmmoBackend(heap, world, scene, gravity);
+    super(backend, scene);
+    this.#heap = heap;
+    this.#backend = backend;
+    this.ammo = heap.ammo;
+    this.rawWorld = world.raw;
   }
 
   rawBody(id: BodyId): Ammo.btRigidBody {
-    return this.engine.body(rule.id<BodyId>()(id, "rawBody.id")).raw;
+    return this.#backend.body(this.engine.body(rule.id<BodyId>()(id, "rawBody.id")).id).raw;
   }
 
-  dispose(): void {
-    this.engine.dispose();
+  /** The bytes of wasm memory in use. The tests for leaks read it. */
+  memoryInUse(): number {
+    return this.#heap.bytesInUse();
   }
 }

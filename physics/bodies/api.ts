@@ -10,7 +10,7 @@ export interface BodiesOptions {
 
 /** A body to spawn. */
 export interface BodyOptions {
-  /** What it collides as. Its origin is its centre of mass. */
+  /** What it collides as. */
   shape: Shape;
   /** Where it starts. */
   position: Vec3;
@@ -32,11 +32,23 @@ export interface BodyOptions {
   layer?: number;
   /** The layers that it collides with, 0 to 0x7fff. Default: all. */
   mask?: number;
+  /** In its own frame. Default: its origin. */
+  centreOfMass?: Vec3;
+  /** How quickly each velocity dies away: 0 to 10 a second. Default: `linear` 0, `angular` 0.05. */
+  damping?: { linear?: number; angular?: number };
+  /** The world's axes that it cannot move along, and those that it cannot turn about. Default: none. */
+  locked?: { position?: readonly ("x" | "y" | "z")[]; rotation?: readonly ("x" | "y" | "z")[] };
 }
 
 /** The lasting facts of a body, the same on every peer. */
-export interface BodyInfo
-  extends Readonly<Required<Omit<BodyOptions, "position" | "rotation" | "velocity">>> {
+export interface BodyInfo extends
+  Readonly<
+    Required<Omit<BodyOptions, "position" | "rotation" | "velocity" | "damping" | "locked">>
+  > {
+  /** Per second. */
+  readonly damping: Readonly<Required<NonNullable<BodyOptions["damping"]>>>;
+  /** The world's axes that it cannot move along, and those that it cannot turn about. */
+  readonly locked: Readonly<Required<NonNullable<BodyOptions["locked"]>>>;
   /** Whether a feature has taken it out of the simulation, as carrying does. */
   readonly suspended: boolean;
 }

@@ -1,6 +1,6 @@
 import { type BodyId, Emitter, type Pose, pose, readOptions } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
-import { backendOf } from "../backend.ts";
+import { engineOf } from "../engine/engine_of.ts";
 import { type PhysicsFeature, physicsFeature } from "../feature.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { Bodies, BodiesOptions, BodyEvents, Tether } from "./api.ts";
@@ -21,13 +21,13 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
 
   return defineFeature({
     name: "bodies",
-    version: 1,
+    version: 2,
     needs: [physicsFeature()],
     settings,
 
     setup(net, { physics }): Bodies {
       const state = declareBodies(net), { rows, poses } = state;
-      const engine = backendOf(physics), mirror = new BodyMirror(net, physics, engine, state);
+      const engine = engineOf(physics), mirror = new BodyMirror(net, physics, engine, state);
       const simulation = new BodySimulation(net, engine, state, settings.fallLimit);
       const painters: ((body: BodyId, usual: Pose) => Pose | undefined)[] = [];
       const locators: ((body: BodyId) => Pose | undefined)[] = [];

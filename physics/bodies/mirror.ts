@@ -1,6 +1,6 @@
 import { type BodyId, type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
 import { type Net, TICK_SECONDS } from "../../net/mod.ts";
-import type { Backend } from "../backend.ts";
+import type { WorldEngine } from "../engine/engine.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { BodyMode, Motion, PhysicsWorld, Queries, QueryFilter } from "../world.ts";
 import type { BodyInfo } from "./api.ts";
@@ -19,14 +19,14 @@ const MAX_POSE_GAP = 12;
 export class BodyMirror {
   readonly #net: Net;
   readonly #physics: PhysicsWorld;
-  readonly #engine: Backend;
+  readonly #engine: WorldEngine;
   readonly #state: BodyState;
   /** The tick on which each body last came into the world, by spawning or by being resumed. */
   readonly #solidSince = new Map<BodyId, number>();
   /** On a client, the pose that the engine was last given. */
   readonly #placed = new Map<BodyId, Pose>();
 
-  constructor(net: Net, physics: PhysicsWorld, engine: Backend, state: BodyState) {
+  constructor(net: Net, physics: PhysicsWorld, engine: WorldEngine, state: BodyState) {
     this.#net = net;
     this.#physics = physics;
     this.#engine = engine;
@@ -94,8 +94,7 @@ export class BodyMirror {
   #follow(body: BodyId, row: BodyInfo | undefined, previous: BodyInfo | undefined): void {
     const engine = this.#engine, net = this.#net;
     // After a change of host, an id that this peer had may name a different body.
-    const isRebuilt = row && previous &&
-      JSON.stringify(row.shape) !== JSON.stringify(previous.shape);
+    const isRebuilt = row && previous && fixedFactsOf(row) !== fixedFactsOf(previous);
 
     if (previous && (!row || isRebuilt)) {
       engine.removeBody(body);
@@ -169,4 +168,9 @@ export class BodyMirror {
     }
     return told?.value ?? stillness();
   }
+}
+
+/** All that cannot change while a body lives. */
+function fixedFactsOf(row: BodyInfo): string {
+  return JSON.stringify({ ...row, mass: null, suspended: null });
 }

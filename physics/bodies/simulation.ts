@@ -11,7 +11,7 @@ import {
   type Vec3,
 } from "../../common/mod.ts";
 import { type Net, TICK_SECONDS } from "../../net/mod.ts";
-import type { Backend } from "../backend.ts";
+import type { WorldEngine } from "../engine/engine.ts";
 import { stillness } from "../motion.ts";
 import type { Motion } from "../world.ts";
 import type { BodyHooks, BodyInfo, BodyOptions, Substepper } from "./api.ts";
@@ -32,7 +32,7 @@ export class BodySimulation {
   readonly solvers: Substepper[] = [];
 
   readonly #net: Net;
-  readonly #engine: Backend;
+  readonly #engine: WorldEngine;
   readonly #state: BodyState;
   readonly #fallLimit: number;
   /** Where each kinematic body is to be by the end of the next tick. */
@@ -41,7 +41,7 @@ export class BodySimulation {
   readonly #unsettled = new Set<BodyId>();
   readonly #motion = stillness();
 
-  constructor(net: Net, engine: Backend, state: BodyState, fallLimit: number) {
+  constructor(net: Net, engine: WorldEngine, state: BodyState, fallLimit: number) {
     this.#net = net;
     this.#engine = engine;
     this.#state = state;

@@ -11,7 +11,7 @@ import type { Shape } from "../shapes/shape.ts";
 import { shapeRule } from "../shapes/rules.ts";
 import type { Motion } from "../world.ts";
 import type { BodyInfo } from "./api.ts";
-import { MAX_SPEED } from "./settings.ts";
+import { AXES, MAX_DAMPING, MAX_SPEED } from "./settings.ts";
 
 /** Enough for a compound of the most hulls, each of the most points. */
 const MAX_SHAPE_BYTES = 48_000;
@@ -27,6 +27,8 @@ export interface BodyState {
 
 export function declareBodies(net: Net): BodyState {
   const layers = field.integer({ min: 0, max: 0x7fff });
+  const damping = field.number({ step: 0.001, min: 0, max: MAX_DAMPING });
+  const axes = field.list(field.choice(AXES), AXES.length);
   const rows: BodyState["rows"] = net.table("bodies", {
     row: {
       kind: field.text(64),
@@ -37,6 +39,9 @@ export function declareBodies(net: Net): BodyState {
       restitution: field.number({ step: 0.001, min: 0, max: 1 }),
       layer: layers,
       mask: layers,
+      centreOfMass: field.vector({ step: 0.001 }),
+      damping: field.object({ linear: damping, angular: damping }),
+      locked: field.object({ position: axes, rotation: axes }),
       suspended: field.boolean(),
     },
   });

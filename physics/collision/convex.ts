@@ -9,6 +9,7 @@ const NO_POINTS: readonly Vec3[] = [];
  * is a segment: both are boxes with no width, and so is a ray's tip.
  */
 export class Convex {
+  shape: ConvexShape = { kind: "sphere", radius: 0 };
   radius = 0;
   /** The corners of a hull or a triangle, in its own frame. */
   points: readonly Vec3[] = NO_POINTS;
@@ -26,6 +27,7 @@ export class Convex {
   }
 
   setShape(shape: ConvexShape): this {
+    this.shape = shape;
     switch (shape.kind) {
       case "box":
         return this.#setCore("box", shape.size.x / 2, shape.size.y / 2, shape.size.z / 2, 0);
@@ -47,6 +49,26 @@ export class Convex {
     assign(this.#up, 2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w));
     assign(this.#back, 2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y));
     return this;
+  }
+
+  /** A direction of the world, in its own frame. */
+  toLocal(direction: Vec3, out: Vec3): Vec3 {
+    const { dot } = vec;
+    return assign(
+      out,
+      dot(direction, this.#right),
+      dot(direction, this.#up),
+      dot(direction, this.#back),
+    );
+  }
+
+  /** A point of its own frame, in the world. */
+  toWorld(x: number, y: number, z: number, out: Vec3): Vec3 {
+    const right = this.#right, up = this.#up, back = this.#back;
+    out.x = this.position.x + x * right.x + y * up.x + z * back.x;
+    out.y = this.position.y + x * right.y + y * up.y + z * back.y;
+    out.z = this.position.z + x * right.z + y * up.z + z * back.z;
+    return out;
   }
 
   /** The point of the core that lies furthest along a direction. */
@@ -74,10 +96,13 @@ export class Convex {
       }
     }
 
-    out.x = this.position.x + x * right.x + y * up.x + z * back.x;
-    out.y = this.position.y + x * right.y + y * up.y + z * back.y;
-    out.z = this.position.z + x * right.z + y * up.z + z * back.z;
-    return out;
+    return this.toWorld(x, y, z, out);
+  }
+
+  /** The greatest of `direction · p` over its surface. `direction` is of unit length. */
+  reach(direction: Vec3): number {
+    const { x, y, z } = direction;
+    return vec.dot(this.support(x, y, z, extreme), direction) + this.radius;
   }
 
   bounds(out: Bounds): Bounds {

@@ -2,7 +2,7 @@
 // else can stop it: it cannot reach a face without first crossing an edge.
 
 import { clamp, pose, vec, type Vec3 } from "../../common/mod.ts";
-import { backendOf } from "../backend.ts";
+import { engineOf } from "../engine/engine_of.ts";
 import { facetsOf } from "../shapes/facets.ts";
 import type { Shape } from "../shapes/shape.ts";
 import type { PhysicsWorld } from "../world.ts";
@@ -34,7 +34,7 @@ export function edgesOfLevel(
   reach: number,
 ): Edge[] {
   const travel = enclose(triangle, reach);
-  return backendOf(physics).scene.near(bounds, travel, { mask, bodies: false }).flatMap((solid) => {
+  return engineOf(physics).scene.near(bounds, travel, { mask, bodies: false }).flatMap((solid) => {
     const { collider } = solid, { shape } = collider;
     if (shape.kind !== "mesh" && !known.has(solid)) {
       known.set(solid, new Triangles(facetsOf(shape), collider));

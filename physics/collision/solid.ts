@@ -1,24 +1,12 @@
 import { type Pose, pose, quat, vec } from "../../common/mod.ts";
-import type { ConvexShape, Shape } from "../shapes/shape.ts";
+import { type Part, partsOf } from "../shapes/parts.ts";
 import type { Collider } from "../world.ts";
 import { type Bounds, emptyBounds, include, type SweptBounds } from "./bounds.ts";
 import { Convex } from "./convex.ts";
-import { type Contact, heightOver } from "./pair.ts";
 import { emptyTriangle, Triangles } from "./triangles.ts";
-
-/** One convex piece of a shape, in the shape's own frame. */
-export interface Part extends Pose {
-  shape: ConvexShape;
-}
-
-export function partsOf(shape: Shape): Part[] {
-  const children = shape.kind === "compound" ? shape.children : [{ shape }];
-  return children.map((child) => ({ position: vec.ZERO, rotation: quat.IDENTITY, ...child }));
-}
 
 const triangle = /* @__PURE__ */ emptyTriangle();
 const triangleConvex = /* @__PURE__ */ new Convex().setShape({ kind: "hull", points: triangle });
-const lowest = /* @__PURE__ */ vec.of();
 const partBounds = /* @__PURE__ */ emptyBounds();
 
 /** A body or a piece of level geometry, as queries see it. */
@@ -59,18 +47,6 @@ export class Solid {
     if (this.#stale) this.#refresh();
     this.triangles?.search(path, triangle, () => visit(triangleConvex));
     for (const convex of this.#convexes) visit(convex);
-  }
-
-  /** How far its lowest point is above a plane. Not for a mesh. */
-  heightAbove(plane: Contact): number {
-    const { normal } = plane;
-    if (this.#stale) this.#refresh();
-    let height = Infinity;
-    for (const convex of this.#convexes) {
-      convex.support(-normal.x, -normal.y, -normal.z, lowest);
-      height = Math.min(height, heightOver(plane, lowest) - convex.radius);
-    }
-    return height;
   }
 
   #refresh(): void {

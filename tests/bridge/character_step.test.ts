@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { type CharacterState, moveCapsule } from "../../bridge/bridges/character/step.ts";
 import { quat, vec } from "../../common/mod.ts";
 import type { PhysicsWorld } from "../../physics/mod.ts";
-import { addBody, assertNear, box, physicsScene, terrain, tilt } from "../physics/ammo_scene.ts";
+import { addBody, assertNear, box, physicsScene, terrain, tilt } from "../physics/scene.ts";
 import { EAST, Walker, WEST } from "./character_step_walker.ts";
 
 const highest = (states: CharacterState[]) => Math.max(...states.map(({ position }) => position.y));

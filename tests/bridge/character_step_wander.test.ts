@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { quat, seededRandom, vec } from "../../common/mod.ts";
 import type { StaticOptions, StaticShape } from "../../physics/mod.ts";
-import { box, physicsScene, terrain, tilt } from "../physics/ammo_scene.ts";
+import { box, physicsScene, terrain, tilt } from "../physics/scene.ts";
 import { Walker } from "./character_step_walker.ts";
 
 const hills = (x: number, z: number) => 0.6 * Math.sin(x * 0.7) * Math.cos(z * 0.9);

@@ -99,7 +99,7 @@ Deno.test("fifty level changes leave the heap and the wasm memory flat", async (
     collect();
 
     const { used_heap_size: heap, external_memory: external } = getHeapStatistics();
-    return { heap, external, wasm: game.rooms.map((room) => room.physics.engine.memoryInUse()) };
+    return { heap, external, wasm: game.rooms.map((room) => room.physics.memoryInUse()) };
   }
 
   // The first changes grow pools and compile code.

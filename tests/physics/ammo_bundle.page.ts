@@ -1,5 +1,5 @@
 import { ammoPhysics } from "../../physics/ammo/mod.ts";
-import { addBody, box, positionOf, terrain } from "./ammo_scene.ts";
+import { addBody, box, positionOf, terrain } from "./scene.ts";
 
 const world = await ammoPhysics();
 world.addStatic({ shape: terrain(4, 1) });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { vec } from "../../common/mod.ts";
 import { ammoPhysics } from "../../physics/ammo/mod.ts";
-import { addBody, assertNear, box, positionOf } from "./ammo_scene.ts";
+import { addBody, assertNear, box, positionOf } from "./scene.ts";
 
 const WASM = new URL(import.meta.resolve("npm:ammojs-typed@1.1.0/ammo.wasm.wasm"));
 const ROOT = new URL("../../", import.meta.url);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { vec } from "../../common/mod.ts";
 import { ammoPhysics } from "../../physics/ammo/mod.ts";
 import type { PhysicsWorld, Shape } from "../../physics/mod.ts";
-import { addBody, box, physicsScene, terrain } from "./ammo_scene.ts";
+import { addBody, box, physicsScene, terrain } from "./scene.ts";
 
 const SHAPES: Shape[] = [
   box(0.5),
@@ -34,30 +34,30 @@ function play(world: PhysicsWorld): () => void {
 Deno.test("adding and removing leaks nothing, and queries take no wasm memory", async () => {
   using world = await physicsScene(0);
   for (let round = 0; round < 50; round++) play(world)();
-  const empty = world.engine.memoryInUse();
+  const empty = world.memoryInUse();
 
   for (let round = 0; round < 200; round++) play(world)();
   // The allocator may round a block up, depending on where it falls.
-  assert.ok(world.engine.memoryInUse() - empty < 200);
+  assert.ok(world.memoryInUse() - empty < 200);
 
   play(world);
-  const full = world.engine.memoryInUse();
+  const full = world.memoryInUse();
   assert.ok(full > empty + 20_000);
   for (let i = 1; i < 200; i++) assert.ok(world.sweep(box(i / 100), vec.of(0, 9, 0), vec.of()));
-  assert.equal(world.engine.memoryInUse(), full);
+  assert.equal(world.memoryInUse(), full);
 });
 
 Deno.test("a world is small, and disposing of it gives back every byte", async () => {
   using witness = await physicsScene(0);
-  const before = witness.engine.memoryInUse();
+  const before = witness.memoryInUse();
 
   for (let round = 0; round < 6; round++) {
     const worlds = await Promise.all(Array.from({ length: 33 }, () => ammoPhysics()));
     worlds.forEach(play);
-    assert.ok(witness.engine.memoryInUse() - before < 33 * 300_000);
+    assert.ok(witness.memoryInUse() - before < 33 * 300_000);
     for (const world of worlds) world.dispose();
   }
-  assert.equal(witness.engine.memoryInUse(), before);
+  assert.equal(witness.memoryInUse(), before);
 });
 
 Deno.test("a stale id or a disposed world gets an error, not freed memory", async () => {

@@ -92,7 +92,7 @@ export async function growth(seed) {
     game.play(2);
 
     const { data, code } = heapKilobytes();
-    return { data: data + physics.engine.memoryInUse() / 1000, code };
+    return { data: data + physics.memoryInUse() / 1000, code };
   }
 
   // The first reading loads what it takes to read.

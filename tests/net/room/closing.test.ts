@@ -65,7 +65,7 @@ Deno.test("closing gives the physics world back as it was", async () => {
     const room = await hostRoom({ game: "solo@1", physics, features: [bodies()] });
     for (let n = 0; n < 20; n++) room.bodies.spawn({ shape: box(1), position: at(2 * n) });
     room.close();
-    return physics.engine.memoryInUse();
+    return physics.memoryInUse();
   }
 
   await play();

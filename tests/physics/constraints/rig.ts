@@ -8,6 +8,7 @@ import {
   setLength,
 } from "../../../physics/mod.ts";
 import { readLink } from "../../../rope/load/links.ts";
+import { PLAIN } from "../scene.ts";
 
 export const TICK = 1 / 60;
 
@@ -28,7 +29,7 @@ export async function createRig({ mask = 0x7fff } = {}) {
   function box(mass: number, position: Vec3, size = vec.of(0.5, 0.5, 0.5), mode = "dynamic") {
     const id = bodies.size + 1 as BodyId;
     const shape = { kind: "box", size } as const;
-    const definition = { shape, mass, friction: 0.8, restitution: 0, layer: 1, mask };
+    const definition = { ...PLAIN, shape, mass, friction: 0.8, mask };
     engine.addBody(id, definition, { ...pose.identity(), position }, mode as BodyMode);
     bodies.set(id, { mode: mode as BodyMode, mass });
     return id;

@@ -1,9 +1,6 @@
-// Bullet takes every capsule, hull and compound for the box around it, margins included.
-
 import { quat, vec, type Vec3 } from "../../common/mod.ts";
-import type { ConvexShape, Shape } from "../shapes/shape.ts";
-import { extentOf } from "./inset.ts";
-import { partsOf } from "../collision/solid.ts";
+import type { ConvexShape, Shape } from "./shape.ts";
+import { partsOf } from "./parts.ts";
 
 /** The diagonal of the inertia tensor of 1 kg spread evenly through a shape, about its origin. */
 export function inertiaPerKilogram(shape: Shape): Vec3 {
@@ -53,4 +50,15 @@ function measure(shape: ConvexShape): { volume: number; centre: Vec3; spread: Ve
 
 function squared({ x, y, z }: Vec3): Vec3 {
   return vec.of(x * x, y * y, z * z);
+}
+
+/** The box around some points. */
+function extentOf(points: readonly Vec3[]): { centre: Vec3; size: Vec3 } {
+  const centre = vec.of(), size = vec.of();
+  for (const axis of ["x", "y", "z"] as const) {
+    const along = points.map((point) => point[axis]);
+    size[axis] = Math.max(...along) - Math.min(...along);
+    centre[axis] = Math.min(...along) + size[axis] / 2;
+  }
+  return { centre, size };
 }

@@ -1,8 +1,14 @@
 import { type BodyId, type Pose, pose, RopekitError, vec, type Vec3 } from "../../common/mod.ts";
-import type { Backend, BodyDefinition } from "../backend.ts";
+import type { Backend } from "../backend.ts";
+import { boundsBetween, emptyBounds, SweptBounds } from "../collision/bounds.ts";
+import { SceneQueries } from "../collision/queries.ts";
+import { Scene } from "../collision/scene.ts";
+import { Solid } from "../collision/solid.ts";
+import { stillness } from "../motion.ts";
 import type {
   BodyMode,
   Collider,
+  Engine,
   Impact,
   Motion,
   Queries,
@@ -10,36 +16,26 @@ import type {
   StaticId,
   StaticOptions,
 } from "../world.ts";
-import { Body } from "./body.ts";
-import type { BulletWorld } from "./bullet_world.ts";
-import { ContactMender } from "./contacts.ts";
-import type { Heap } from "./heap.ts";
+import { Body, type BodyDefinition } from "./body.ts";
 import { readImpacts } from "./impacts.ts";
 import { hashStatic } from "./level_hash.ts";
-import { Member } from "./member.ts";
-import { boundsBetween, emptyBounds, SweptBounds } from "../collision/bounds.ts";
-import { SceneQueries } from "../collision/queries.ts";
-import { Scene } from "../collision/scene.ts";
-import { Solid } from "../collision/solid.ts";
-
-/** A bit above all layers. Level geometry looks for it alone, so two pieces never form a pair. */
-const DYNAMIC_BIT = 0x8000;
+import { alongSurface } from "./tunnel_guard.ts";
 
 /** Bodies this near to something, in metres, may be resting on it. */
 const WAKE_REACH = 0.05;
 
-/** Keeps Bullet's world, which moves bodies, in step with the scene, which answers queries. */
-export class AmmoEngine implements Backend {
-  readonly scene: Scene = new Scene();
+/** Keeps a back end, which moves bodies, in step with the scene, which answers queries. */
+export class WorldEngine implements Engine {
+  /** All that queries can find. */
+  readonly scene: Scene;
 
-  readonly #heap: Heap;
-  readonly #world: BulletWorld;
-  readonly #mender: ContactMender;
-  readonly #members = new Map<number, Member>();
-  readonly #statics = new Map<StaticId, { member: Member; hash: number }>();
+  readonly #backend: Backend;
+  readonly #statics = new Map<StaticId, { solid: Solid; hash: number }>();
   readonly #bodies = new Map<BodyId, Body>();
   readonly #dynamic = new Set<Body>();
   readonly #kinematic = new Set<Body>();
+  /** For a body, those that it passes through. */
+  readonly #ignored = new Map<BodyId, Set<BodyId>>();
   readonly #reach = new SweptBounds();
   readonly #bounds = emptyBounds();
   /** The true poses of the bodies that seem to be elsewhere. It is a stack, since queries can nest. */
@@ -48,26 +44,26 @@ export class AmmoEngine implements Backend {
   #staticsVersion = 0;
   #disposed = false;
 
-  constructor(heap: Heap, world: BulletWorld) {
-    this.#heap = heap;
-    this.#world = world;
-    this.#mender = ContactMender.of(heap);
+  constructor(backend: Backend, scene: Scene) {
+    this.#backend = backend;
+    this.scene = scene;
   }
 
   get staticsVersion(): number {
     return this.#staticsVersion;
   }
 
-  addStatic(options: Required<Omit<StaticOptions, "name">>, purpose: string): StaticId {
+  addStatic(
+    options: Required<Omit<StaticOptions, "name">> & Pick<StaticOptions, "name">,
+  ): StaticId {
     this.assertLive();
-    const { shape, position, rotation, friction, restitution, layer } = options;
+    const { shape, position, rotation, friction, restitution, layer, name } = options;
     const id = this.#staticsVersion + 1 as StaticId;
-    const solid = new Solid({ body: null, static: id, shape, position, rotation, friction, layer });
-    const member = new Member(this.#heap, solid, restitution, purpose);
+    const collider = { body: null, static: id, shape, position, rotation, friction, layer };
+    this.#backend.addStatic({ ...collider, restitution, name });
 
-    this.#enrol(member);
-    this.#statics.set(id, { member, hash: hashStatic(solid.collider, restitution) });
-    this.#world.raw.addRigidBody(member.raw, layer, this.#world.borrowed ? -1 : DYNAMIC_BIT);
+    const solid = new Solid(collider);
+    this.#statics.set(id, { solid, hash: hashStatic(collider, restitution) });
     this.scene.add(solid);
     this.#wakeAround(solid);
     this.#staticsVersion++;
@@ -76,13 +72,13 @@ export class AmmoEngine implements Backend {
 
   removeStatic(id: StaticId): void {
     this.assertLive();
-    const member = this.#statics.get(id)?.member;
-    if (!member) throw new RopekitError("stale-id", `This world has no level geometry ${id}.`);
+    const solid = this.#statics.get(id)?.solid;
+    if (!solid) throw new RopekitError("stale-id", `This world has no level geometry ${id}.`);
 
-    this.#withdraw(member);
     this.#statics.delete(id);
-    this.#members.delete(member.address);
-    member.destroy();
+    this.#backend.removeStatic(id);
+    this.scene.remove(solid);
+    this.#wakeAround(solid);
     this.#staticsVersion++;
   }
 
@@ -92,6 +88,7 @@ export class AmmoEngine implements Backend {
     return sum;
   }
 
+  /** Adds a body under the id that the room gave it. */
   addBody(id: BodyId, definition: BodyDefinition, at: Pose, mode: BodyMode): void {
     this.assertLive();
     if (this.#bodies.has(id)) {
@@ -100,15 +97,7 @@ export class AmmoEngine implements Backend {
         `Body ${id} is already in this world, which serves one room at a time.`,
       );
     }
-
-    const body = new Body(this.#heap, id, definition, at);
-    if (this.#world.borrowed) {
-      // Only Bullet can see the game's own walls.
-      body.raw.setCcdMotionThreshold(body.guard.safeTravel);
-      body.raw.setCcdSweptSphereRadius(body.guard.safeTravel);
-    }
-    this.#enrol(body);
-    this.#bodies.set(id, body);
+    this.#bodies.set(id, new Body(this.#backend, id, definition, at));
     this.setMode(id, mode);
   }
 
@@ -116,43 +105,50 @@ export class AmmoEngine implements Backend {
     // A game may dispose of its world before it closes the room.
     if (this.#disposed) return;
 
-    const body = this.body(id);
+    for (const other of this.#ignored.get(id) ?? []) this.setColliding(id, other, true);
     this.setMode(id, "absent");
+    this.body(id).inBackend.destroy();
     this.#bodies.delete(id);
-    this.#members.delete(body.address);
-    body.destroy();
+    this.#ignored.delete(id);
   }
 
+  /** A body that becomes dynamic is awake and still. */
   setMode(id: BodyId, mode: BodyMode): void {
-    const body = this.body(id);
-    if (body.mode === mode) return;
+    const body = this.body(id), before = body.mode;
+    if (before === mode) return;
 
     this.#dynamic.delete(body);
     this.#kinematic.delete(body);
-    if (body.mode !== "absent") this.#withdraw(body);
     body.setMode(mode);
-    if (mode === "absent") return;
-
-    const { layer } = body.solid.collider;
-    this.#world.raw.addRigidBody(
-      body.raw,
-      mode === "dynamic" ? layer | DYNAMIC_BIT : layer,
-      body.mask,
-    );
-    this.scene.add(body.solid);
-    if (mode === "kinematic") this.#wakeAround(body.solid);
-    (mode === "dynamic" ? this.#dynamic : this.#kinematic).add(body);
+    if (before === "absent") this.scene.add(body.solid);
+    if (before !== "absent" || mode === "kinematic") this.#wakeAround(body.solid);
+    if (mode === "absent") this.scene.remove(body.solid);
+    else (mode === "dynamic" ? this.#dynamic : this.#kinematic).add(body);
   }
 
   setMass(id: BodyId, mass: number): void {
     this.body(id).setMass(mass);
-    this.body(id).wake();
+    this.setAwake(id, true);
+  }
+
+  setColliding(first: BodyId, second: BodyId, collide: boolean): void {
+    // A pair is forgotten when either body is removed, so there may be nothing left to undo.
+    if (collide === !this.#ignored.get(first)?.has(second)) return;
+
+    for (const [id, other] of [[first, second], [second, first]]) {
+      const ignored = this.#ignored.get(id) ?? new Set();
+      if (collide) ignored.delete(other);
+      else this.#ignored.set(id, ignored.add(other));
+      this.setAwake(id, true);
+    }
+    this.#backend.setColliding(first, second, collide);
   }
 
   pose(id: BodyId, out: Pose): Pose {
     return pose.copy(this.body(id).solid.collider, out);
   }
 
+  /** Puts a body somewhere at once. Queries see it there; its velocity is kept. */
   place(id: BodyId, at: Pose): void {
     const body = this.body(id);
     const present = body.mode !== "absent";
@@ -162,6 +158,7 @@ export class AmmoEngine implements Backend {
     if (present) this.#wakeAround(body.solid);
   }
 
+  /** Has a kinematic body arrive at `at` by the end of the next step, carrying what is on it. */
   moveTo(id: BodyId, at: Pose): void {
     const body = this.body(id);
     if (body.mode === "kinematic") body.target = pose.copy(at);
@@ -169,49 +166,52 @@ export class AmmoEngine implements Backend {
   }
 
   motion(id: BodyId, out: Motion): Motion {
-    return this.body(id).readMotion(out);
+    return this.body(id).motion(out);
   }
 
   setMotion(id: BodyId, motion: Motion): void {
     const body = this.body(id);
-    body.setVelocity(motion);
-    body.wake();
+    body.setAwake(true);
+    body.setMotion(motion);
   }
 
+  /** Applies N·s at a point in the world, or at the centre of mass. Also wakes it. */
   applyImpulse(id: BodyId, impulse: Vec3, point?: Vec3): void {
     const body = this.body(id);
-    const arm = point ? vec.subtract(point, body.solid.collider.position) : vec.ZERO;
-    body.raw.applyImpulse(this.#heap.vector(impulse, 0), this.#heap.vector(arm, 1));
-    body.wake();
+    body.setAwake(true);
+    body.applyImpulse(impulse, point ?? body.centre.position);
   }
 
   lean(id: BodyId, impulse: Vec3, point: Vec3): void {
-    const body = this.body(id);
-    if (!body.isAwake) return;
-    const arm = vec.subtract(point, body.solid.collider.position);
     // Not as a force: friction does not see a force's torque, and a crate under one walks away.
-    body.raw.applyImpulse(this.#heap.vector(impulse, 0), this.#heap.vector(arm, 1));
+    const body = this.body(id);
+    if (body.isAwake) body.applyImpulse(impulse, point);
   }
 
   inverseInertia(id: BodyId, out: Vec3): Vec3 {
     return this.body(id).inverseInertia(out);
   }
 
-  isAwake(id: BodyId): boolean {
+  responseAt(id: BodyId, point: Vec3, direction: Vec3): number {
     const body = this.body(id);
-    if (body.mode !== "kinematic") return body.isAwake;
-    return vec.length(body.approach.linear) + vec.length(body.approach.angular) > 1e-9;
+    return vec.dot(body.velocityAt(point, body.responseTo(direction, point)), direction);
   }
 
+  isAwake(id: BodyId): boolean {
+    const body = this.body(id);
+    return body.mode === "kinematic" ? body.wasMoving : body.isAwake;
+  }
+
+  /** The dynamic bodies that are being simulated. */
   awakeBodies(): BodyId[] {
     return this.#awake().map(({ id }) => id);
   }
 
   setAwake(id: BodyId, awake: boolean): void {
-    if (awake) this.body(id).wake();
-    else this.body(id).sleep();
+    this.body(id).setAwake(awake);
   }
 
+  /** Advances the simulation by exactly `seconds`, in one step. */
   step(seconds: number): void {
     this.assertLive();
     if (!(seconds > 0)) return;
@@ -219,14 +219,11 @@ export class AmmoEngine implements Backend {
     // A kinematic body moves after the solver has run, as dynamic ones do, so that what stands on
     // it keeps exactly its place.
     for (const body of this.#kinematic) if (body.aim(seconds)) this.#wakeAround(body.solid);
-    this.#dynamic.forEach((body) => body.noteApproach());
-
-    this.#mender.stepping = { seconds, scene: this.scene, members: this.#members };
-    try {
-      this.#world.raw.stepSimulation(seconds, 0);
-    } finally {
-      this.#mender.stepping = null;
+    for (const body of this.#dynamic) {
+      if (body.wasMoving || body.isAwake) body.inBackend.motion(body.approach);
     }
+
+    this.#backend.step(seconds);
 
     for (const body of this.#kinematic) {
       if (body.target) body.place(body.target);
@@ -237,9 +234,10 @@ export class AmmoEngine implements Backend {
 
   impacts(minImpulse: number): Impact[] {
     this.assertLive();
-    return readImpacts(this.#heap, this.#world.raw.getDispatcher(), this.#members, minImpulse);
+    return readImpacts(this.#backend, this.#bodies, minImpulse);
   }
 
+  /** Runs `query` while some bodies seem to be elsewhere. The simulation is not disturbed. */
   withPoses<T>(poses: ReadonlyMap<BodyId, Pose>, query: () => T): T {
     const moved: Solid[] = [], homes = this.#homes, first = this.#homesInUse;
     try {
@@ -269,16 +267,11 @@ export class AmmoEngine implements Backend {
       .map(({ collider }) => ({ ...collider, ...pose.copy(collider) }));
   }
 
-  /** The bytes of wasm memory in use. The tests for leaks read it. */
-  memoryInUse(): number {
-    return this.#heap.bytesInUse();
-  }
-
   dispose(): void {
     if (this.#disposed) return;
     for (const id of this.#bodies.keys()) this.removeBody(id);
     for (const id of this.#statics.keys()) this.removeStatic(id);
-    this.#world.destroy();
+    this.#backend.dispose();
     this.#disposed = true;
   }
 
@@ -301,49 +294,39 @@ export class AmmoEngine implements Backend {
     return awake;
   }
 
-  /** Brings the scene up to date with Bullet, and takes back any move through a wall. */
+  /** Brings the scene up to date with the back end, and takes back any move through a wall. */
   #followDynamicBodies(seconds: number): void {
-    const fast = new Set<BodyId>(), guarded: Body[] = [];
-    for (const body of this.#awake()) {
-      const { position } = body.solid.collider;
-      vec.copy(position, body.departure);
-      body.readPose();
-      body.resistRolling(seconds);
-      body.watchForRest(seconds);
-
-      const isFast = vec.distance(position, body.departure) > body.guard.safeTravel;
-      if (isFast) fast.add(body.id);
-      if (isFast || body.guard.isThin) guarded.push(body);
+    const awake = this.#awake(), fast = new Set<BodyId>();
+    for (const body of awake) {
+      body.inBackend.pose(body.centre);
+      body.followCentre();
+      body.resistRolling(this.#backend.gravity, seconds);
+      if (body.guard.isFast(body.centre)) fast.add(body.id);
     }
 
-    for (const body of guarded) {
-      const { id, guard, solid, departure, mask } = body;
+    for (const body of awake) {
+      const { id, guard, centre, mask, inBackend } = body;
 
       // Only what stood nearly still can be swept against where it is now.
       const blocks = (other: BodyId) =>
-        !fast.has(other) && (this.body(other).mask & solid.collider.layer) !== 0;
-      const filter = { mask, bodies: fast.has(id) && blocks };
-      const obstacle = guard.obstacle(this.scene, departure, solid.collider, filter);
-      if (obstacle) body.stopAt(obstacle);
+        !fast.has(other) && (this.body(other).mask & body.solid.collider.layer) !== 0 &&
+        !this.#ignored.get(id)?.has(other);
+      const stop = (normal: Vec3) => {
+        const { linear, angular } = inBackend.motion(stillness());
+        inBackend.setMotion({ linear: alongSurface(linear, normal, body.freedom.linear), angular });
+      };
+      if (!guard.correct(this.scene, centre, { mask, bodies: fast.has(id) && blocks }, stop)) {
+        continue;
+      }
+      inBackend.place(centre);
+      body.followCentre();
     }
   }
 
-  #enrol(member: Member): void {
-    this.#members.set(member.address, member);
-    // Not before it is needed, as it replaces any callback that a game has set on its own ammo.js.
-    if (member.needsMending) this.#world.raw.setContactAddedCallback(this.#mender.callback);
-  }
-
-  #withdraw(member: Member): void {
-    this.#world.raw.removeRigidBody(member.raw);
-    this.scene.remove(member.solid);
-    this.#wakeAround(member.solid);
-  }
-
-  /** Bullet does not notice when a sleeping body's support moves or goes. */
+  /** An engine does not notice when a sleeping body's support moves or goes. */
   #wakeAround(solid: Solid): void {
     if (this.#dynamic.size === 0) return;
     const reach = this.#reach.set(solid.bounds, vec.ZERO, WAKE_REACH);
-    for (const body of this.#dynamic) if (reach.meets(body.solid.bounds)) body.wake();
+    for (const body of this.#dynamic) if (reach.meets(body.solid.bounds)) body.setAwake(true);
   }
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { pose, quat, seededRandom, vec } from "../../common/mod.ts";
 import type { ConvexShape, StaticOptions } from "../../physics/mod.ts";
-import { addBody, assertNear, box, physicsScene, positionOf, terrain, tilt } from "./ammo_scene.ts";
+import { addBody, assertNear, box, physicsScene, positionOf, terrain, tilt } from "./scene.ts";
 
 const BALL = { kind: "sphere", radius: 0.5 } as const;
 const CAPSULE = { kind: "capsule", radius: 0.35, height: 1.8 } as const;

@@ -1,7 +1,6 @@
 // Shapes and bodies for the tests of the physics world and of the character.
 
 import { type BodyId, pose, type Quat, quat, vec, type Vec3 } from "../../common/mod.ts";
-import { ammoPhysics } from "../../physics/ammo/mod.ts";
 import type {
   BodyDefinition,
   BodyMode,
@@ -9,6 +8,7 @@ import type {
   PhysicsWorld,
   Shape,
 } from "../../physics/mod.ts";
+import { createPhysics } from "./engines.ts";
 
 export function box(x: number, y = x, z = x): { kind: "box"; size: Vec3 } {
   return { kind: "box", size: { x, y, z } };
@@ -37,13 +37,25 @@ export function terrain(
 }
 
 /** A world that `using` disposes of, with a floor `floorSize` wide whose top is at height 0. */
-export async function physicsScene(floorSize = 60) {
-  const world = await ammoPhysics();
+export async function physicsScene(floorSize = 60, create = createPhysics) {
+  const world = await create();
   if (floorSize > 0) {
     world.addStatic({ shape: box(floorSize, 1, floorSize), position: vec.of(0, -0.5, 0) });
   }
   return Object.assign(world, { [Symbol.dispose]: () => world.dispose() });
 }
+
+/** A body's definition, but for its shape. */
+export const PLAIN = {
+  mass: 10,
+  friction: 0.6,
+  restitution: 0,
+  layer: 1,
+  mask: 0x7fff,
+  centreOfMass: vec.ZERO,
+  damping: { linear: 0, angular: 0.05 },
+  locked: { position: [], rotation: [] },
+};
 
 let lastBody = 0;
 
@@ -55,16 +67,7 @@ export function addBody(
 ): BodyId {
   const { mode = "dynamic", rotation = quat.IDENTITY, ...given } = options;
   const id = ++lastBody as BodyId;
-  const definition = {
-    shape,
-    mass: 10,
-    friction: 0.6,
-    restitution: 0,
-    layer: 1,
-    mask: 0x7fff,
-    ...given,
-  };
-  world.engine.addBody(id, definition, { position, rotation }, mode);
+  world.engine.addBody(id, { ...PLAIN, shape, ...given }, { position, rotation }, mode);
   return id;
 }
 

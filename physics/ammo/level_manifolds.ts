@@ -1,0 +1,145 @@
+import { pose, vec, type Vec3 } from "../../common/mod.ts";
+import type { LevelContact } from "../collision/contacts/level_contacts.ts";
+import type { Collider } from "../world.ts";
+import type { AmmoBody } from "./body.ts";
+import { bounceOf } from "./bounce.ts";
+import type { Heap } from "./heap.ts";
+import { Manifold, Point } from "./layout.ts";
+import { type Manifolds, pointOf } from "./manifolds.ts";
+import type { Member } from "./member.ts";
+
+/** Bullet's own limit on the product of two frictions. */
+const MOST_FRICTION = 10;
+
+/** In m/s: a contact that slides faster than this has its friction set against the slide. */
+const SLIDING = 0.01;
+
+/** A contact carries on from one of the last step within this share of its arm, and of like normal. */
+const SAME_PLACE = 0.1, SAME_NORMAL = 0.9;
+
+/** A contact that Bullet has been given. */
+interface Written {
+  /** From the body's centre of mass. */
+  readonly arm: Vec3;
+  readonly normal: Vec3;
+  readonly address: number;
+}
+
+/** What a contact gave in a step, in N·s. */
+interface Impulses {
+  normal: number;
+  friction: Vec3;
+}
+
+/** One body's contacts with the level, as manifolds in Bullet's list. */
+export class LevelManifolds {
+  readonly #heap: Heap;
+  readonly #list: Manifolds;
+  readonly #body: AmmoBody;
+  readonly #manifolds: number[] = [];
+  #written: Written[] = [];
+  /** The length of the step that they were written for. */
+  #seconds = 1;
+
+  constructor(heap: Heap, list: Manifolds, body: AmmoBody) {
+    this.#heap = heap;
+    this.#list = list;
+    this.#body = body;
+  }
+
+  /** Replaces them, for a step of `seconds`. The solver starts from the last step's impulses. */
+  write(contacts: LevelContact[], memberOf: (piece: Collider) => Member, seconds: number): void {
+    const heap = this.#heap, { position } = this.#body.start;
+    const arms = contacts.map(({ point }) => vec.subtract(point, position));
+    const impulses = this.#carryOver(contacts, arms, seconds / this.#seconds);
+    this.#written = [];
+    this.#seconds = seconds;
+
+    let used = 0, count = 0, manifold = 0;
+    contacts.forEach((contact, i) => {
+      const level = memberOf(contact.collider);
+      if (i === 0 || count === Manifold.capacity || contact.collider !== contacts[i - 1].collider) {
+        manifold = this.#manifolds[used++] ??= this.#list.add();
+        heap.setWord(manifold + Manifold.objectA, this.#body.address);
+        heap.setWord(manifold + Manifold.objectB, level.address);
+        count = 0;
+      }
+      const address = pointOf(manifold, count++);
+      heap.setWord(manifold + Manifold.count, count);
+      this.#writePoint(address, contact, arms[i], level, impulses[i]);
+      this.#written.push({ arm: arms[i], normal: contact.normal, address });
+    });
+    while (this.#manifolds.length > used) this.#list.remove(this.#manifolds.pop()!);
+  }
+
+  clear(): void {
+    for (const manifold of this.#manifolds.splice(0)) this.#list.remove(manifold);
+    this.#written = [];
+  }
+
+  /** Hands each old contact's impulses to the new one that is nearest to it. */
+  #carryOver(contacts: LevelContact[], arms: Vec3[], scale: number): Impulses[] {
+    const heap = this.#heap, impulses = contacts.map(() => ({ normal: 0, friction: vec.of() }));
+
+    for (const { arm, normal, address } of this.#written) {
+      let heir: Impulses | undefined, least = SAME_PLACE * vec.length(arm);
+      for (let i = 0; i < contacts.length; i++) {
+        const distance = vec.distance(arms[i], arm);
+        if (distance > least || vec.dot(contacts[i].normal, normal) < SAME_NORMAL) continue;
+        least = distance;
+        heir = impulses[i];
+      }
+      if (!heir) continue;
+
+      heir.normal += scale * heap.float(address + Point.impulse);
+      for (let axis = 0; axis < 2; axis++) {
+        const direction = heap.readVector(address + Point.frictionDirections + 16 * axis, vec.of());
+        const impulse = heap.float(address + Point.frictionImpulses + 4 * axis);
+        heir.friction = vec.addScaled(heir.friction, direction, scale * impulse);
+      }
+    }
+    return impulses;
+  }
+
+  #writePoint(
+    address: number,
+    contact: LevelContact,
+    arm: Vec3,
+    level: Member,
+    last: Impulses,
+  ): void {
+    const heap = this.#heap, body = this.#body, { point, normal, gap, collider } = contact;
+    const onBody = vec.addScaled(point, normal, gap);
+    heap.writeVector(address + Point.onA, onBody);
+    heap.writeVector(address + Point.onB, point);
+    heap.writeVector(address + Point.localA, pose.toLocal(body.start, onBody));
+    heap.writeVector(address + Point.localB, pose.toLocal(collider, point));
+    heap.writeVector(address + Point.normal, normal);
+    heap.setFloat(address + Point.distance, gap);
+
+    const velocity = vec.add(body.approach.linear, vec.cross(body.approach.angular, arm));
+    const speed = -vec.dot(velocity, normal);
+    heap.setFloat(address + Point.restitution, bounceOf(body, level, speed, gap, this.#seconds));
+    heap.setFloat(
+      address + Point.friction,
+      Math.min(body.friction * level.friction, MOST_FRICTION),
+    );
+    heap.setFloat(address + Point.impulse, last.normal);
+
+    // Each direction is limited alone, so one lies along the force that friction is likely to give.
+    const slide = vec.addScaled(velocity, normal, speed);
+    const across = acrossFrom(normal, vec.length(slide) > SLIDING ? slide : last.friction);
+    heap.setWord(address + Point.hasFrictionDirections, 1);
+    [vec.cross(across, normal), across].forEach((direction, axis) => {
+      heap.writeVector(address + Point.frictionDirections + 16 * axis, direction);
+      heap.setFloat(address + Point.frictionImpulses + 4 * axis, vec.dot(last.friction, direction));
+    });
+  }
+}
+
+/** A unit vector square to `normal`, and to `lead` unless that gives no direction. */
+function acrossFrom(normal: Vec3, lead: Vec3): Vec3 {
+  const across = vec.cross(normal, lead);
+  if (vec.length(across) > 1e-9) return vec.normalize(across);
+  return vec.normalize(vec.cross(normal, Math.abs(normal.y) < 0.5 ? vec.UP : vec.of(1, 0, 0)));
+}
