@@ -152,6 +152,7 @@ export class Follower {
     this.#history = gap > ACK_HISTORY
       ? 0
       : (((this.#history << 1) | 1) << (gap - 1)) & ((1 << ACK_HISTORY) - 1);
+    this.clock.noteGap(this.#newestTick, header.tick);
     this.#newestTick = header.tick;
     this.#unseenTicks = 0;
     this.#arrivedAt = frame;

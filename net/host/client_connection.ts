@@ -153,6 +153,11 @@ export class ClientConnection {
     this.#transactions.sendBulk(this.#schedule, loan);
   }
 
+  /** Call it once every client has been sent to. */
+  endTick(): void {
+    this.#schedule.endTick(this.#core.time);
+  }
+
   /** Closes the link. A client that will play on under another host is first sent all it is owed. */
   dismiss(reason: Farewell): void {
     if (reason === "handover") this.#transactions.finish();

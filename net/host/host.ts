@@ -114,6 +114,7 @@ export class Host implements Side {
       client.sendBulk(lendWindow(senders.length, lent));
       lent += client.borrowed;
     }
+    for (const client of clients) client.endTick();
   }
 
   /** The host's own player goes the way that a remote one does, less the bytes. */

@@ -2,6 +2,7 @@ import { SEND_INTERVAL, TICK_SECONDS } from "../time.ts";
 import { type Link, MAX_MESSAGE_BYTES } from "../transport/transport.ts";
 import { SMALLEST_CHUNK } from "../wire/bulk.ts";
 import { CongestionControl } from "./congestion.ts";
+import { SendQueue } from "./send_queue.ts";
 import type { Budget } from "./uplink.ts";
 
 /** Seconds between a client's turns. */
@@ -21,6 +22,12 @@ const FIRST_BURST = 0.25;
 
 /** With this many bytes of packets waiting in the link, it has stopped taking them. */
 const BLOCKED_BYTES = 16 * MAX_MESSAGE_BYTES.unreliable;
+
+/** Seconds of waiting in the link at which packets are cut to the least. */
+const BACKED_UP = 0.15;
+
+/** Ticks of its own speed that keep a link busy until the next, besides the chunk that is leaving. */
+const HELD_TICKS = 1.25;
 
 /** Ticks of its rate that a link may save up, or hold unsent, before bulk data waits. */
 const SAVED_TICKS = 2;
@@ -43,6 +50,7 @@ export class SendSchedule {
   readonly congestion = new CongestionControl();
 
   readonly #link: Link;
+  readonly #queue = new SendQueue();
   #route: Link["route"];
   /** Bytes that the next packet may use. */
   #packetCredit = 0;
@@ -65,7 +73,10 @@ export class SendSchedule {
   /** Call it on each later tick, before sending. Ticks of one frame have the same `time`. */
   beginTick({ assumed }: Budget, tick: number, time: number, hasBulk: boolean): void {
     // Nothing leaves during a frame, so what its own ticks have sent says nothing of the link.
-    if (this.#unsent.at !== time) this.#unsent.bytes = this.#link.buffered("reliable");
+    if (this.#unsent.at !== time) {
+      this.#unsent.bytes = this.#link.buffered("reliable");
+      this.#queue.beginFrame(this.#buffered, time);
+    }
     this.#unsent.at = time;
 
     if (this.#route !== this.#link.route) this.congestion.reroute(tick);
@@ -76,12 +87,24 @@ export class SendSchedule {
     this.#linkCredit = Math.min(this.#linkCredit + earned, SAVED_TICKS * earned + SMALLEST_CHUNK);
   }
 
+  /** Call it on each tick, once every link has been sent to: some share a socket. */
+  endTick(time: number): void {
+    this.#queue.endTick(this.#buffered, time);
+  }
+
+  /** A relay link gives one figure for both channels. */
+  get #buffered(): number {
+    const link = this.#link, reliable = link.buffered("reliable");
+    return link.route === "relay" ? reliable : reliable + link.buffered("unreliable");
+  }
+
   /** Starts a turn. There is no packet in it if the link has stopped taking them. */
   beginTurn(budget: Budget, hasBulk: boolean): PacketRoom | undefined {
     if (this.#link.buffered("unreliable") > BLOCKED_BYTES) return undefined;
 
     const { rate, isStalled } = this.congestion;
-    const offered = isStalled ? 0 : rate * (hasBulk ? PACKET_SHARE : 1);
+    const isFull = isStalled || this.#queue.delay > BACKED_UP;
+    const offered = isFull ? 0 : rate * (hasBulk ? PACKET_SHARE : 1);
     const share = Math.min(budget.packets, Math.max(LEAST_FOR_PACKETS, offered)) * TURN;
     const credit = this.#packetCredit = Math.min(this.#packetCredit + share, 2 * share);
 
@@ -95,7 +118,9 @@ export class SendSchedule {
 
   /** Bytes of bulk data that may go now, if the link is lent a window of `loan` bytes. */
   bulkRoom(loan: number): number {
-    const credit = this.#linkCredit - this.#unsent.bytes;
+    // If the link suddenly slows, motion waits behind all that it holds, so it holds little.
+    const busy = this.#queue.speed * HELD_TICKS * TICK_SECONDS + MAX_MESSAGE_BYTES.unreliable;
+    const credit = Math.min(this.#linkCredit, busy) - this.#unsent.bytes;
     // The smallest chunk always fits an empty link, however slow.
     return Math.min(credit, this.congestion.window(loan) + SMALLEST_CHUNK);
   }

@@ -36,6 +36,9 @@ interface Knowledge {
   readonly track: Track;
   sent: Sample<unknown> | undefined;
   sentAt: number;
+  /** The last sample that was news, and when it was sent. Those since have only repeated it. */
+  newsTick: number;
+  newsSentAt: number;
   /** Whether the last two samples sent were equal, which tells the client that the thing is still. */
   settled: boolean;
   acknowledged: Sample<unknown> | undefined;
@@ -99,6 +102,10 @@ export class MotionSender {
     }
 
     for (const { knowledge, sample, stream, bits } of chosen) {
+      if (hasNews(stream, knowledge)) {
+        knowledge.newsTick = sample.tick;
+        knowledge.newsSentAt = replica.tick;
+      }
       knowledge.settled = knowledge.sent !== undefined && isSame(stream, sample, knowledge.sent);
       knowledge.sent = sample;
       knowledge.sentAt = replica.tick;
@@ -206,6 +213,8 @@ export class MotionSender {
         track,
         sent: undefined,
         sentAt: this.#replica.tick - TICK_RATE,
+        newsTick: 0,
+        newsSentAt: 0,
         settled: false,
         acknowledged: undefined,
         inRange: false,
@@ -217,10 +226,12 @@ export class MotionSender {
   }
 
   #isDue(stream: StreamStore, knowledge: Knowledge, budget: MotionBudget): boolean {
-    const { track, sent, sentAt, settled, acknowledged } = knowledge, newest = track.newest!;
-    if (!sent || sent.tick <= track.keyedAt) return true;
-    if (newest !== sent && !(settled && isSame(stream, newest, sent))) return true;
-    return acknowledged !== sent && this.#replica.tick - sentAt > budget.resendAfter;
+    if (hasNews(stream, knowledge)) return true;
+
+    // What has been lost once goes in every packet, so that a second loss costs no second wait.
+    const { acknowledged, newsTick, newsSentAt } = knowledge;
+    const hasArrived = acknowledged !== undefined && acknowledged.tick >= newsTick;
+    return !hasArrived && this.#replica.tick - newsSentAt > budget.resendAfter;
   }
 
   /** Grows with the wait, so that nothing starves. It is 0 for what is out of range. */
@@ -266,6 +277,13 @@ export class MotionSender {
     }
     return candidates.filter((candidate) => kept.has(candidate));
   }
+}
+
+/** Whether the newest sample says anything that those already sent do not. */
+function hasNews(stream: StreamStore, { track, sent, settled }: Knowledge): boolean {
+  const newest = track.newest!;
+  if (!sent || sent.tick <= track.keyedAt) return true;
+  return newest !== sent && !(settled && isSame(stream, newest, sent));
 }
 
 function isSame(stream: StreamStore, a: Sample<unknown>, b: Sample<unknown>): boolean {

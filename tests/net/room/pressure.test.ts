@@ -92,6 +92,46 @@ testSeeds("motion stays fresh while bursts come and links change", 8, async (dic
   assert.ok(watch.stalest < 1, `motion was ${watch.stalest} s stale`);
 });
 
+const fastLink = (dice) => ({
+  roundTrip: dice.scale(0.02, 0.25),
+  jitter: dice.pick([0, 0.02]),
+  bandwidth: dice.scale(100_000, 500_000),
+});
+
+testSeeds("motion stays fresh when a relayed host's one socket narrows", 8, async (dice, seed) => {
+  const link = fastLink(dice);
+  using game = await lobby({ clients: 4, link, seed, hostPeer: { relay: "always" } });
+  const watch = beacon(game, dice, 12);
+
+  // Late acknowledgements make each packet repeat more events, which lengthens the queue.
+  game.peerOf(game.host).setLink({ ...link, bandwidth: dice.scale(10_000, 16_000) });
+  game.run(4, () => {
+    watch.frame();
+    if (dice.every(0.1)) game.host.board.said.emit({ text: "x".repeat(dice.between(30, 130)) });
+  });
+  assert.ok(watch.stalest < 0.8, `motion was ${watch.stalest} s stale`);
+});
+
+testSeeds(
+  "a link that narrows in mid-burst holds little ahead of motion",
+  8,
+  async (dice, seed) => {
+    const link = fastLink(dice);
+    using game = await lobby({ clients: 2, link, seed });
+    const watch = beacon(game, dice, 12);
+    addRows(game.host, 1000);
+    game.run(dice.between(1, 2), watch.frame);
+
+    const bandwidth = dice.scale(10_000, 16_000);
+    game.peerOf(game.host).setLink({ ...link, bandwidth });
+    game.run(4, watch.frame);
+
+    // A busy link must hold a tick's worth of what it used to carry.
+    const draining = 1.5 * link.bandwidth / 60 / bandwidth;
+    assert.ok(watch.stalest < 0.5 + draining, `motion was ${watch.stalest} s stale`);
+  },
+);
+
 testSeeds("overdue tables and events still come whole and in order", 6, async (dice, seed) => {
   using game = await lobby({ link: { ...someLink(dice), bandwidth: 20_000 }, seed });
   const { host, clients: [client] } = game, watch = beacon(game, dice);
