@@ -56,6 +56,8 @@ export class SendSchedule {
   #packetCredit = 0;
   /** Bytes that both channels together may use. */
   #linkCredit = 0;
+  /** Bytes of bulk data that may yet go in this tick, whatever credit has been saved. */
+  #tickRoom = Infinity;
   /** Bulk data that the link still held as this frame began, and when that was. */
   readonly #unsent = { bytes: 0, at: -1 };
 
@@ -85,6 +87,10 @@ export class SendSchedule {
     this.congestion.assume(assumed, tick, hasBulk);
     const earned = this.congestion.rate * TICK_SECONDS;
     this.#linkCredit = Math.min(this.#linkCredit + earned, SAVED_TICKS * earned + SMALLEST_CHUNK);
+
+    // If the link suddenly slows, motion waits behind all that it holds, so it holds little.
+    const wanted = this.#queue.speed * HELD_TICKS * TICK_SECONDS - this.#unsent.bytes;
+    this.#tickRoom = Math.min(earned, wanted) + MAX_MESSAGE_BYTES.unreliable;
   }
 
   /** Call it on each tick, once every link has been sent to: some share a socket. */
@@ -118,9 +124,7 @@ export class SendSchedule {
 
   /** Bytes of bulk data that may go now, if the link is lent a window of `loan` bytes. */
   bulkRoom(loan: number): number {
-    // If the link suddenly slows, motion waits behind all that it holds, so it holds little.
-    const busy = this.#queue.speed * HELD_TICKS * TICK_SECONDS + MAX_MESSAGE_BYTES.unreliable;
-    const credit = Math.min(this.#linkCredit, busy) - this.#unsent.bytes;
+    const credit = Math.min(this.#linkCredit - this.#unsent.bytes, this.#tickRoom);
     // The smallest chunk always fits an empty link, however slow.
     return Math.min(credit, this.congestion.window(loan) + SMALLEST_CHUNK);
   }
@@ -133,6 +137,7 @@ export class SendSchedule {
 
   noteChunks(bytes: number): void {
     this.#linkCredit -= bytes;
+    this.#tickRoom -= bytes;
     this.congestion.noteChunks(bytes);
   }
 }
