@@ -28,8 +28,8 @@ export class TransactionSender {
   readonly #pending: Transaction[] = [];
   #pendingBytes = 0;
   #acknowledged = 0;
-  /** The backlog that was queued last. There is none while the snapshot is the last message. */
-  #backlog: { readonly last: number; readonly transactions: readonly Transaction[] } | undefined;
+  /** The ticks in the backlog that was queued last. There is none while the snapshot is the last. */
+  #backlog: { readonly last: number; readonly ticks: readonly number[] } | undefined;
   /** The bytes that the last packet had for transactions. */
   #packetRoom = 0;
 
@@ -44,10 +44,10 @@ export class TransactionSender {
     if (!this.#backlog) return 0;
 
     // The backlog's first transactions may have arrived in a packet, before it was queued.
-    const { last, transactions } = this.#backlog;
-    const lacked = transactions[Math.max(0, transactions.length - (last - this.#acknowledged))];
+    const { last, ticks } = this.#backlog;
+    const lacked = ticks.at(Math.max(0, ticks.length - (last - this.#acknowledged)));
     let room = rate * SOON - waiting;
-    if (room < 0 && lacked) return lacked.tick;
+    if (room < 0 && lacked !== undefined) return lacked;
     return this.#pending.find((transaction) => (room -= sizeOf(transaction)) < 0)?.tick ?? Infinity;
   }
 
@@ -114,8 +114,8 @@ export class TransactionSender {
     }
 
     const transactions = this.#take(count), last = this.last - this.#pending.length;
-    this.#backlog = { last, transactions };
-    this.#connection.queueMessage({ kind: "backlog", ...this.#backlog });
+    this.#backlog = { last, ticks: transactions.map(({ tick }) => tick) };
+    this.#connection.queueMessage({ kind: "backlog", last, transactions });
   }
 
   #take(count: number): Transaction[] {
