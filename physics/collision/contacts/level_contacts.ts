@@ -28,6 +28,10 @@ const SAME_NORMAL = 0.9998;
 
 export interface LevelContact extends ContactPoint {
   readonly collider: Collider;
+  /** The convex piece of it. A triangle is valid until the next search. */
+  readonly piece: Convex;
+  /** Whether the normal is that piece's own, and not that of a nearer one. */
+  readonly isOwn: boolean;
 }
 
 /** The plane that parts a piece of the level from the body. */
@@ -58,6 +62,16 @@ export function findLevelContacts(
   mask: number,
   reach: number,
 ): LevelContact[] {
+  return reduce(findAllLevelContacts(scene, part, mask, reach));
+}
+
+/** The same, with those that lie between others. */
+export function findAllLevelContacts(
+  scene: Scene,
+  part: SkinnedPart,
+  mask: number,
+  reach: number,
+): LevelContact[] {
   const pieces = piecesNear(scene, part.surface, mask, reach), contacts: LevelContact[] = [];
   if (pieces.length === 0) return contacts;
   const planes = findPlanes(part, pieces, reach);
@@ -68,15 +82,15 @@ export function findLevelContacts(
     if (!plane) continue;
 
     const { normal } = plane, before = contacts.length;
+    const add = (point: Vec3, gap: number) =>
+      contacts.push({ collider, piece: convex, isOwn: own !== undefined, point, normal, gap });
     findManifold(part.surface, convex, normal, (point, gap) => {
-      if (gap <= reach) contacts.push({ collider, point, normal, gap: Math.max(gap, plane.gap) });
+      if (gap <= reach) add(point, Math.max(gap, plane.gap));
     });
     // Two edges or corners may face each other without overlapping.
-    if (own && !own.isFace && contacts.length === before) {
-      contacts.push({ collider, point: own.point, normal, gap: own.gap });
-    }
+    if (own && !own.isFace && contacts.length === before) add(own.point, own.gap);
   }
-  return reduce(contacts);
+  return contacts;
 }
 
 function piecesNear(scene: Scene, body: Convex, mask: number, reach: number): Piece[] {
