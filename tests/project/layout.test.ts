@@ -64,7 +64,7 @@ Deno.test("the solver imports only common/", () => {
   assert.deepEqual(solver.filter(({ to }) => !/^(common|rope\/solver)\//.test(to)), []);
 });
 
-Deno.test("the main export pulls in no three.js, oak or ammo.js", () => {
+Deno.test("the main export pulls in no three.js, oak or physics engine", () => {
   const reached = new Set(["mod.ts"]);
   for (const file of reached) {
     if (!file.includes(":")) importsOf(file).forEach((to) => reached.add(to));
@@ -93,7 +93,8 @@ Deno.test("package.json has the exports, the version and the dependencies that t
   const used = Object.fromEntries(
     library.filter(({ to }) => to.startsWith("npm:")).map(({ to }) => packageOf(to)),
   );
-  const { three: _, ...pinned } = used;
+  const { three: _, "@dimforge/rapier3d-compat": rapier, ...pinned } = used;
+  assert.equal(manifest.peerDependencies["@dimforge/rapier3d-compat"], `^${rapier}`);
   assert.deepEqual({ ...manifest.dependencies, ...manifest.optionalDependencies }, pinned);
 
   assert.equal(manifest.version, config.version);

@@ -6,10 +6,20 @@ import * as server from "../../net/server/mod.ts";
 import * as testing from "../../net/testing/mod.ts";
 import * as overlay from "../../overlay/mod.ts";
 import * as ammo from "../../physics/ammo/mod.ts";
+import * as rapier from "../../physics/rapier/mod.ts";
 import * as solver from "../../rope/solver/mod.ts";
 import * as three from "../../rope/view/mod.ts";
 
-const EXPORTS = { ...kit, ...ammo, ...solver, ...three, ...overlay, ...server, ...testing };
+const EXPORTS = {
+  ...kit,
+  ...ammo,
+  ...rapier,
+  ...solver,
+  ...three,
+  ...overlay,
+  ...server,
+  ...testing,
+};
 
 /** No key takes a symbol. */
 const WRONG = Symbol("wrong");
@@ -61,6 +71,7 @@ const ENTRY_POINTS = {
   },
 
   ammoPhysics: {},
+  rapierPhysics: {},
   createRopeWorld: {},
   createRopeView: {
     before: () => [quiet(["ids", "get", "points", "revision"])],

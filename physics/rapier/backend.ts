@@ -1,0 +1,153 @@
+import { type BodyId, clamp, pose, vec, type Vec3 } from "../../common/mod.ts";
+import type { Backend, BackendBodyDefinition, BackendContact, BackendStatic } from "../backend.ts";
+import type { Scene } from "../collision/scene.ts";
+import type { StaticId } from "../world.ts";
+import { type Home, RapierBody } from "./body.ts";
+import type { Rapier } from "./load.ts";
+import { type Pair, PairFilter } from "./pairs.ts";
+import { SharedLevel } from "./shared_level.ts";
+import type { Stepper } from "./stepper.ts";
+import { Tiles } from "./tiles.ts";
+
+/** Substeps a second for bodies that touch: at equal masses, and at the most unequal. */
+const LEAST_RATE = 240, MOST_RATE = 960;
+
+/** Rapier as a back end. */
+export class RapierBackend implements Backend, Home {
+  readonly gravity: Vec3;
+  readonly tiles: Tiles;
+
+  readonly #sharedLevel: SharedLevel;
+  readonly #filter: PairFilter;
+  readonly #bodies = new Map<BodyId, RapierBody>();
+  readonly #byHandle = new Map<number, RapierBody>();
+  #isShared = false;
+
+  /** `scene` holds the level. `hooks` are the game's own. */
+  constructor(readonly stepper: Stepper, scene: Scene, hooks: Rapier.PhysicsHooks | undefined) {
+    this.gravity = stepper.gravity;
+    this.tiles = new Tiles(stepper, scene);
+    this.#sharedLevel = new SharedLevel(stepper);
+    this.#filter = new PairFilter(stepper, this.tiles, this.#sharedLevel.handles, hooks);
+  }
+
+  /** Rapier's world, with the level in it from now on. */
+  share(): Rapier.World {
+    if (!this.#isShared) this.tiles.pieces.forEach((piece) => this.#sharedLevel.add(piece));
+    this.#isShared = true;
+    return this.stepper.world;
+  }
+
+  addStatic(piece: BackendStatic): void {
+    if (this.#isShared) this.#sharedLevel.add(piece);
+    this.tiles.addPiece(piece);
+    for (const body of this.#bodies.values()) body.hasStaleTiles = true;
+  }
+
+  removeStatic(id: StaticId): void {
+    if (this.#isShared) this.#sharedLevel.remove(id);
+    this.tiles.removePiece(id);
+    this.#filter.pairs.length = 0;
+    for (const body of this.#bodies.values()) body.hasStaleTiles = true;
+  }
+
+  addBody(definition: BackendBodyDefinition): RapierBody {
+    const body = new RapierBody(this, definition);
+    this.#bodies.set(body.id, body);
+    this.#byHandle.set(body.raw.handle, body);
+    for (const part of body.parts) this.#filter.parts.set(part.collider.handle, part);
+    return body;
+  }
+
+  body(id: BodyId): RapierBody {
+    return this.#bodies.get(id)!;
+  }
+
+  forget(body: RapierBody): void {
+    this.#bodies.delete(body.id);
+    this.#byHandle.delete(body.raw.handle);
+    for (const { collider } of body.parts) this.#filter.parts.delete(collider.handle);
+  }
+
+  setColliding(first: BodyId, second: BodyId, collide: boolean): void {
+    const change = collide ? "delete" : "add";
+    this.body(first).ignored[change](second);
+    this.body(second).ignored[change](first);
+  }
+
+  step(seconds: number): void {
+    const { stepper } = this, moving: RapierBody[] = [], guests: Rapier.RigidBody[] = [];
+    for (const body of this.#bodies.values()) {
+      if (body.mode === "dynamic" && (body.sleep.isParked || body.isAwake())) moving.push(body);
+    }
+    if (this.#isShared) {
+      stepper.world.forEachActiveRigidBody((raw) => {
+        if (!this.#byHandle.has(raw.handle)) guests.push(raw);
+      });
+    }
+
+    let fastest = 0;
+    for (const body of moving) fastest = Math.max(fastest, body.startStep(seconds));
+    this.#filter.pairs.length = 0;
+    stepper.step(seconds, this.#filter, guests, fastest);
+
+    for (const body of moving) body.endStep();
+    for (const pair of this.#filter.pairs) this.#noteTouch(pair);
+    this.#filter.rethrow();
+  }
+
+  contacts(wanted: (body: BodyId, other: BodyId | null) => boolean): BackendContact[] {
+    const contacts: BackendContact[] = [];
+    for (const { part, other } of this.#filter.pairs) {
+      const pusher = "body" in other ? other.body : null;
+      if (part.body.mode === "absent" || pusher?.mode === "absent") continue;
+      const names = {
+        body: part.body.id,
+        other: pusher?.id ?? null,
+        static: "static" in other ? other.static : null,
+      };
+      if (!wanted(names.body, names.other)) continue;
+
+      const { collider } = other;
+      this.stepper.world.contactPair(collider, part.collider, (manifold, isFlipped) => {
+        if (manifold.numSolverContacts() === 0) return;
+        const frame = { position: collider.translation(), rotation: collider.rotation() };
+        const normal = vec.scale(manifold.normal(), isFlipped ? -1 : 1);
+        for (let i = manifold.numContacts() - 1; i >= 0; i--) {
+          const impulse = manifold.contactImpulse(i);
+          if (!(impulse > 0)) continue;
+          const local = isFlipped ? manifold.localContactPoint2(i) : manifold.localContactPoint1(i);
+          contacts.push({ ...names, point: pose.toWorld(frame, local!), normal, impulse });
+        }
+      });
+    }
+    return contacts;
+  }
+
+  dispose(): void {
+    this.stepper.dispose();
+  }
+
+  /** Bodies that touch take substeps in the next step, and one that is awake wakes the other. */
+  #noteTouch({ part, other }: Pair): void {
+    if (!("body" in other)) return;
+    const first = part.body, second = other.body;
+    if (first.mode !== "dynamic" || second.mode !== "dynamic") return;
+
+    const ratio = Math.max(first.mass / second.mass, second.mass / first.mass);
+    const rate = clamp(LEAST_RATE * Math.sqrt(ratio) / 2, LEAST_RATE, MOST_RATE);
+    const isOneParked = first.sleep.isParked !== second.sleep.isParked;
+    if (!isOneParked && first.rate >= rate && second.rate >= rate) return;
+
+    let touches = false;
+    this.stepper.world.contactPair(part.collider, other.collider, (manifold) => {
+      touches ||= manifold.numSolverContacts() > 0;
+    });
+    if (!touches) return;
+
+    for (const body of [first, second]) body.rate = Math.max(body.rate, rate);
+    if (isOneParked && (first.isAwake() || second.isAwake())) {
+      (first.sleep.isParked ? first : second).sleep.wake();
+    }
+  }
+}

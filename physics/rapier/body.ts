@@ -1,0 +1,208 @@
+import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
+import type { BackendBody, BackendBodyDefinition } from "../backend.ts";
+import { SkinnedPart } from "../collision/skinned_part.ts";
+import { masked } from "../motion.ts";
+import { halfExtent } from "../shapes/extent.ts";
+import { partsOf } from "../shapes/parts.ts";
+import type { BodyMode, Motion } from "../world.ts";
+import { describeConvex, finish } from "./colliders.ts";
+import { spinBefore } from "./gyroscopic.ts";
+import type { Rapier } from "./load.ts";
+import { Sleep } from "./sleep.ts";
+import type { Stepper } from "./stepper.ts";
+import type { Tile, Tiles } from "./tiles.ts";
+
+/** In metres: a body keeps its tiles until some point of it has moved this far. */
+const STILL_IN_PLACE = 0.0005;
+
+/** In radians: Rapier slows a body that would turn further in one step. */
+const MOST_TURN = Math.PI / 4;
+
+/** One convex part of a body. */
+export interface BodyPart {
+  readonly body: RapierBody;
+  readonly collider: Rapier.Collider;
+  readonly probe: SkinnedPart;
+  /** What it may touch of the level. */
+  tiles: readonly Tile[];
+}
+
+/** What a body needs of its world. */
+export interface Home {
+  readonly stepper: Stepper;
+  readonly tiles: Tiles;
+  /** It is about to be destroyed. */
+  forget(body: RapierBody): void;
+}
+
+/** One rigid body in Rapier. */
+export class RapierBody implements BackendBody {
+  readonly id: BodyId;
+  readonly raw: Rapier.RigidBody;
+  readonly parts: readonly BodyPart[];
+  readonly sleep: Sleep;
+  /** The bodies that it passes through. */
+  readonly ignored = new Set<BodyId>();
+  mode: BodyMode = "absent";
+  mass = 1;
+  /** In substeps a second: what it needs for the bodies that it touched in the last step. */
+  rate = 0;
+  /** Whether the level has changed since it claimed its tiles. */
+  hasStaleTiles = true;
+
+  readonly #home: Home;
+  readonly #definition: BackendBodyDefinition;
+  /** How far it reaches from its centre, in metres. */
+  readonly #radius: number;
+  readonly #pose = pose.identity();
+  readonly #tiledAt = pose.identity();
+  #inertia = vec.of(1, 1, 1);
+  #substeps = 1;
+  /** The length of step that its damping is set for. */
+  #dampedFor = 0;
+
+  constructor(home: Home, definition: BackendBodyDefinition) {
+    const { rapier, world } = home.stepper, { shape, freedom: { linear, angular } } = definition;
+    this.id = definition.id;
+    this.#home = home;
+    this.#definition = definition;
+    this.#radius = vec.length(halfExtent(shape));
+
+    this.raw = world.createRigidBody(
+      rapier.RigidBodyDesc.kinematicVelocityBased()
+        .setEnabled(false)
+        .enabledTranslations(linear.x > 0, linear.y > 0, linear.z > 0)
+        .enabledRotations(angular.x > 0, angular.y > 0, angular.z > 0),
+    );
+    this.sleep = new Sleep(this.raw);
+    this.parts = partsOf(shape).map((part) => {
+      const description = finish(rapier, describeConvex(rapier, part.shape), part, definition)
+        .setActiveHooks(rapier.ActiveHooks.FILTER_CONTACT_PAIRS);
+      const collider = world.createCollider(description, this.raw);
+      return { body: this, collider, probe: new SkinnedPart(part), tiles: [] };
+    });
+  }
+
+  setMode(mode: BodyMode): void {
+    const { raw } = this, { rapier: { RigidBodyType: types }, isFreed } = this.#home.stepper;
+    this.mode = mode;
+    this.rate = 0;
+    this.#dropTiles();
+    if (isFreed) return;
+
+    raw.setLinvel(vec.ZERO, false);
+    raw.setAngvel(vec.ZERO, false);
+    raw.setEnabled(mode !== "absent");
+    if (mode === "absent") return;
+    raw.setBodyType(mode === "dynamic" ? types.Dynamic : types.KinematicVelocityBased, true);
+    this.sleep.wake();
+  }
+
+  setMass(mass: number, inertia: Vec3): void {
+    this.mass = mass;
+    this.#inertia = vec.copy(inertia);
+    this.raw.setAdditionalMassProperties(mass, vec.ZERO, inertia, quat.IDENTITY, false);
+    this.raw.recomputeMassPropertiesFromColliders();
+  }
+
+  pose(out: Pose): Pose {
+    this.raw.translation(out.position);
+    this.raw.rotation(out.rotation);
+    return out;
+  }
+
+  place(at: Pose): void {
+    // Rapier wakes a body that is moved, and all that it touches.
+    if (this.mode === "dynamic" && !this.isAwake()) this.sleep.keepAsleep();
+    this.raw.setTranslation(at.position, false);
+    this.raw.setRotation(at.rotation, false);
+  }
+
+  motion(out: Motion): Motion {
+    this.raw.linvel(out.linear);
+    this.raw.angvel(out.angular);
+    return out;
+  }
+
+  setMotion({ linear, angular }: Motion): void {
+    // A kinematic body sleeps too, and would then push nothing.
+    const wakes = this.mode === "kinematic" && vec.length(linear) + vec.length(angular) > 0;
+    this.raw.setLinvel(linear, wakes);
+    this.raw.setAngvel(angular, wakes);
+  }
+
+  isAwake(): boolean {
+    return this.mode === "dynamic" && this.sleep.isAwake();
+  }
+
+  setAwake(awake: boolean): void {
+    if (this.#home.stepper.isFreed) return;
+    if (awake) this.sleep.wake();
+    else this.sleep.fallAsleep();
+  }
+
+  destroy(): void {
+    const { stepper } = this.#home;
+    this.#home.forget(this);
+    if (!stepper.isFreed) stepper.world.removeRigidBody(this.raw);
+  }
+
+  /** Readies a dynamic body that Rapier is about to move, and gives its speed in m/s. */
+  startStep(seconds: number): number {
+    const { raw } = this, at = this.pose(this.#pose);
+    this.sleep.watch(at);
+    if (this.hasStaleTiles || this.#hasLeft(this.#tiledAt)) this.#claimTiles();
+
+    const substeps = Math.max(1, Math.ceil(this.rate * seconds - 1e-6));
+    if (substeps !== this.#substeps) raw.setAdditionalSolverIterations(substeps - 1);
+    this.#substeps = substeps;
+    this.rate = 0;
+    if (seconds !== this.#dampedFor) this.#setDamping(seconds);
+
+    const spin = vec.limit(raw.angvel(), MOST_TURN / seconds);
+    const before = spinBefore(spin, at.rotation, this.#inertia, seconds);
+    if (before) raw.setAngvel(before, false);
+    return vec.length(raw.linvel());
+  }
+
+  endStep(): void {
+    const { raw } = this, { angular } = this.#definition.freedom;
+    // The gyroscopic term takes no notice of locks.
+    if (angular.x + angular.y + angular.z < 3) raw.setAngvel(masked(raw.angvel(), angular), false);
+    this.sleep.endStep();
+  }
+
+  /** Rapier divides a velocity by 1 + d·h in each step. */
+  #setDamping(seconds: number): void {
+    const { linear, angular } = this.#definition.damping;
+    const coefficient = (rate: number) => Math.expm1(Math.min(rate * seconds, 20)) / seconds;
+    this.raw.setLinearDamping(coefficient(linear));
+    this.raw.setAngularDamping(coefficient(angular));
+    this.#dampedFor = seconds;
+  }
+
+  #hasLeft(place: Pose): boolean {
+    const { position, rotation } = this.#pose;
+    const turn = 2 * vec.length(quat.multiply(rotation, quat.invert(place.rotation)));
+    return vec.distance(position, place.position) + turn * this.#radius > STILL_IN_PLACE;
+  }
+
+  #claimTiles(): void {
+    const { tiles } = this.#home;
+    for (const part of this.parts) {
+      const old = part.tiles;
+      part.tiles = tiles.claim(part.probe.place(this.#pose), this.#definition.mask);
+      tiles.release(old);
+    }
+    pose.copy(this.#pose, this.#tiledAt);
+    this.hasStaleTiles = false;
+  }
+
+  #dropTiles(): void {
+    for (const part of this.parts) {
+      this.#home.tiles.release(part.tiles);
+      part.tiles = [];
+    }
+    this.hasStaleTiles = true;
+  }
+}

@@ -1,0 +1,90 @@
+import type { BodyPart } from "./body.ts";
+import type { Rapier } from "./load.ts";
+import type { Stepper } from "./stepper.ts";
+import type { Tile, Tiles } from "./tiles.ts";
+
+/** A part of a body, and something of the kit's that it was near enough to touch. */
+export interface Pair {
+  readonly part: BodyPart;
+  readonly other: BodyPart | Tile;
+}
+
+/**
+ * Answers Rapier's question of which colliders may touch, and notes the pairs. It is called from
+ * inside a step, so it must not call Rapier, and must not throw.
+ */
+export class PairFilter implements Rapier.PhysicsHooks {
+  /** By their colliders' handles. */
+  readonly parts = new Map<number, BodyPart>();
+  /** Those of the last step. */
+  readonly pairs: Pair[] = [];
+
+  readonly #touch: Rapier.SolverFlags;
+  #failure: { error: unknown } | null = null;
+
+  constructor(
+    stepper: Stepper,
+    private readonly tiles: Tiles,
+    /** The handles of the level's colliders that are for the game's own bodies alone. */
+    private readonly shared: ReadonlySet<number>,
+    private readonly gameHooks: Rapier.PhysicsHooks | undefined,
+  ) {
+    this.#touch = stepper.rapier.SolverFlags.COMPUTE_IMPULSE;
+  }
+
+  filterContactPair(
+    first: number,
+    second: number,
+    firstBody: number,
+    secondBody: number,
+  ): Rapier.SolverFlags | null {
+    const part = this.parts.get(first) ?? this.parts.get(second);
+    const handle = part?.collider.handle === first ? second : first;
+    const tile = this.tiles.byHandle.get(handle) ?? this.tiles.byHandle.get(second);
+    if (tile) return part?.tiles.includes(tile) ? this.#allow(part, tile) : null;
+
+    if (part) {
+      if (this.shared.has(handle)) return null;
+      const other = this.parts.get(handle);
+      if (other) return part.body.ignored.has(other.body.id) ? null : this.#allow(part, other);
+    }
+    return this.#askGame(
+      this.#touch,
+      (hooks) => hooks.filterContactPair(first, second, firstBody, secondBody),
+    );
+  }
+
+  filterIntersectionPair(
+    first: number,
+    second: number,
+    firstBody: number,
+    secondBody: number,
+  ): boolean {
+    if (this.tiles.byHandle.has(first) || this.tiles.byHandle.has(second)) return false;
+    return this.#askGame(
+      true,
+      (hooks) => hooks.filterIntersectionPair(first, second, firstBody, secondBody),
+    );
+  }
+
+  /** Throws the first thing that a hook of the game's threw in the last step, now that it is safe. */
+  rethrow(): void {
+    const failure = this.#failure;
+    this.#failure = null;
+    if (failure) throw failure.error;
+  }
+
+  #allow(part: BodyPart, other: BodyPart | Tile): Rapier.SolverFlags {
+    this.pairs.push({ part, other });
+    return this.#touch;
+  }
+
+  #askGame<T>(fallback: T, ask: (hooks: Rapier.PhysicsHooks) => T): T {
+    try {
+      return this.gameHooks ? ask(this.gameHooks) : fallback;
+    } catch (error) {
+      this.#failure ??= { error };
+      return fallback;
+    }
+  }
+}

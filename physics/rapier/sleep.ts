@@ -1,0 +1,72 @@
+import { type Pose, pose, quat, vec } from "../../common/mod.ts";
+import type { Rapier } from "./load.ts";
+
+/**
+ * Rapier puts to sleep what has been slower than 0.1 m/s for half a second, which would freeze a
+ * crate that is being dragged. Its wait starts again whenever a body has gone this many metres or
+ * turned this many radians.
+ */
+const PROGRESS = { distance: 0.01, angle: 0.04 };
+
+/** In m/s and rad/s: a parked body that has been given this much was pushed. */
+const PUSHED = 0.02;
+
+/**
+ * When a body sleeps. Rapier sleeps by whole islands, and one body that is put to sleep in an awake
+ * island lets the others fall through it. So a body that the kit puts to sleep is only *parked*:
+ * still and weightless, and asleep to the kit, until Rapier agrees or something disturbs it.
+ */
+export class Sleep {
+  #isParked = false;
+  readonly #lastProgress = pose.identity();
+
+  constructor(private readonly raw: Rapier.RigidBody) {}
+
+  get isParked(): boolean {
+    return this.#isParked;
+  }
+
+  isAwake(): boolean {
+    return !this.#isParked && !this.raw.isSleeping();
+  }
+
+  wake(): void {
+    this.#park(false);
+    this.raw.wakeUp();
+  }
+
+  fallAsleep(): void {
+    this.raw.setLinvel(vec.ZERO, false);
+    this.raw.setAngvel(vec.ZERO, false);
+    if (!this.raw.isSleeping()) this.#park(true);
+  }
+
+  /** Call it before a change for which Rapier would wake a sleeping body. */
+  keepAsleep(): void {
+    this.#park(true);
+  }
+
+  /** Call it before each step that Rapier has the body awake for. */
+  watch(at: Pose): void {
+    const last = this.#lastProgress;
+    const isInPlace = vec.distance(at.position, last.position) < PROGRESS.distance &&
+      Math.abs(quat.dot(at.rotation, last.rotation)) > Math.cos(PROGRESS.angle / 2);
+    if (isInPlace) return;
+    pose.copy(at, last);
+    this.raw.wakeUp();
+  }
+
+  /** Call it after such a step. */
+  endStep(): void {
+    const { raw } = this;
+    if (!this.#isParked) return;
+    if (raw.isSleeping()) this.#park(false);
+    else if (vec.length(raw.linvel()) + vec.length(raw.angvel()) > PUSHED) this.wake();
+    else this.fallAsleep();
+  }
+
+  #park(isParked: boolean): void {
+    if (isParked !== this.#isParked) this.raw.setGravityScale(isParked ? 0 : 1, false);
+    this.#isParked = isParked;
+  }
+}
