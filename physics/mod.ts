@@ -13,7 +13,7 @@ export { type Edge, edgesOfLevel, edgesOfShape } from "./collision/edges.ts";
 export type { Triangle } from "./collision/triangles.ts";
 export { setContact } from "./constraints/contact.ts";
 export { lengthAt, type LengthDefinition, setLength } from "./constraints/length.ts";
-export { type Masses, massesOf } from "./constraints/masses.ts";
+export { type Carriage, FREE, type Masses, massesOf } from "./constraints/masses.ts";
 export type { Drive } from "./constraints/motor.ts";
 export type { NodeDefinition } from "./constraints/node.ts";
 export { type RoomSolver, roomSolver } from "./constraints/room_solver.ts";

@@ -10,10 +10,10 @@ export const Point = {
   distance: 80,
   friction: 84,
   restitution: 92,
-  hasFrictionDirections: 116,
+  hasFrictionDirection: 116,
   impulse: 120,
-  frictionImpulses: 124,
-  frictionDirections: 152,
+  frictionImpulse: 124,
+  frictionDirection: 152,
   size: 184,
 } as const;
 

@@ -11,8 +11,8 @@ import type { Member } from "./member.ts";
 /** Bullet's own limit on the product of two frictions. */
 const MOST_FRICTION = 10;
 
-/** In m/s: a contact that slides faster than this has its friction set against the slide. */
-const SLIDING = 0.01;
+/** About how much of its mass a body sets against a sideways push at one of its contacts. */
+const POINT_SHARE = 0.2;
 
 /** A contact carries on from one of the last step within this share of its arm, and of like normal. */
 const SAME_PLACE = 0.1, SAME_NORMAL = 0.9;
@@ -92,11 +92,9 @@ export class LevelManifolds {
       if (!heir) continue;
 
       heir.normal += scale * heap.float(address + Point.impulse);
-      for (let axis = 0; axis < 2; axis++) {
-        const direction = heap.readVector(address + Point.frictionDirections + 16 * axis, vec.of());
-        const impulse = heap.float(address + Point.frictionImpulses + 4 * axis);
-        heir.friction = vec.addScaled(heir.friction, direction, scale * impulse);
-      }
+      const direction = heap.readVector(address + Point.frictionDirection, vec.of());
+      const friction = scale * heap.float(address + Point.frictionImpulse);
+      heir.friction = vec.addScaled(heir.friction, direction, friction);
     }
     return impulses;
   }
@@ -126,20 +124,22 @@ export class LevelManifolds {
     );
     heap.setFloat(address + Point.impulse, last.normal);
 
-    // Each direction is limited alone, so one lies along the force that friction is likely to give.
+    // Friction acts along one line. Bullet takes that of the slide, which at rest is noise, and lets
+    // a crate creep down a slope. This is the last impulse, with what more would stop the slide.
     const slide = vec.addScaled(velocity, normal, speed);
-    const across = acrossFrom(normal, vec.length(slide) > SLIDING ? slide : last.friction);
-    heap.setWord(address + Point.hasFrictionDirections, 1);
-    [vec.cross(across, normal), across].forEach((direction, axis) => {
-      heap.writeVector(address + Point.frictionDirections + 16 * axis, direction);
-      heap.setFloat(address + Point.frictionImpulses + 4 * axis, vec.dot(last.friction, direction));
-    });
+    const direction = tangentNear(
+      normal,
+      vec.addScaled(last.friction, slide, -POINT_SHARE * body.mass),
+    );
+    heap.setWord(address + Point.hasFrictionDirection, 1);
+    heap.writeVector(address + Point.frictionDirection, direction);
+    heap.setFloat(address + Point.frictionImpulse, vec.dot(last.friction, direction));
   }
 }
 
-/** A unit vector square to `normal`, and to `lead` unless that gives no direction. */
-function acrossFrom(normal: Vec3, lead: Vec3): Vec3 {
+/** A unit vector square to `normal`, and as near to `lead` as may be. */
+function tangentNear(normal: Vec3, lead: Vec3): Vec3 {
   const across = vec.cross(normal, lead);
-  if (vec.length(across) > 1e-9) return vec.normalize(across);
+  if (vec.length(across) > 1e-9) return vec.normalize(vec.cross(across, normal));
   return vec.normalize(vec.cross(normal, Math.abs(normal.y) < 0.5 ? vec.UP : vec.of(1, 0, 0)));
 }

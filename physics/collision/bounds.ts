@@ -19,6 +19,15 @@ export function boundsBetween(min: Vec3, max: Vec3, out: Bounds = emptyBounds())
   return out;
 }
 
+/** The same box, `padding` larger on every side. */
+export function grown(bounds: Bounds, padding: number, out: Bounds = emptyBounds()): Bounds {
+  for (let axis = 0; axis < 3; axis++) {
+    out[axis] = bounds[axis] - padding;
+    out[axis + 3] = bounds[axis + 3] + padding;
+  }
+  return out;
+}
+
 /** Grows `bounds` to hold the box that starts at `boxes[at]`. */
 export function include(bounds: Bounds, boxes: Float64Array, at = 0): void {
   for (let axis = 0; axis < 3; axis++) {

@@ -14,6 +14,8 @@ const PATIENCE = 3;
 const FALLBACK_SWEEPS = 40;
 /** In m/s. */
 const TOLERANCE = 1e-7;
+/** In 1/kg or 1/(kg·m²): far less than the heaviest body has. */
+const IMMOVABLE = 1e-14;
 
 /**
  * Finds the impulses that meet an island's rows: a complementarity problem, solved by block
@@ -58,6 +60,8 @@ export class Equations {
     for (let i = 0; i < rows.length; i++) {
       const at = this.#start[i];
       for (let j = this.#first[i]; j <= i; j++) matrix[at + j] = rows[i].coupling(rows[j]);
+      // Where locked axes leave a row nothing to move, no force could meet its demand.
+      if (matrix[at + i] < IMMOVABLE) rows[i].demand = 0;
       matrix[at + i] += rows[i].softness;
     }
   }

@@ -5,7 +5,7 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { Motion } from "../world.ts";
-import { addScaled, scale } from "./in_place.ts";
+import { addScaled, mask, scale } from "./in_place.ts";
 import type { Masses } from "./masses.ts";
 
 /** In m/s²: what a steady load gives at most. More since the last step was a blow. */
@@ -18,6 +18,7 @@ export class Flight implements Pick<Masses, "pose" | "motion" | "setMotion"> {
   readonly #start = pose.identity();
   readonly #pose = pose.identity();
   readonly #motion = stillness();
+  #freedom = vec.ZERO;
   /** What steady loads add in each substep. */
   readonly #load = stillness();
   /** Its true motion at the end, less what the engine was given. */
@@ -28,6 +29,7 @@ export class Flight implements Pick<Masses, "pose" | "motion" | "setMotion"> {
   /** `last` is its motion before the loads of this step, which come as one impulse, were applied. */
   depart(last: Motion, seconds: number, substeps: number): void {
     this.isUnderWay = true;
+    this.#freedom = this.masses.carriage(this.id).freedom.linear;
     pose.copy(this.masses.pose(this.id, this.#start), this.#pose);
     this.masses.motion(this.id, this.#motion);
 
@@ -44,6 +46,7 @@ export class Flight implements Pick<Masses, "pose" | "motion" | "setMotion"> {
   step(gravity: Vec3, seconds: number, isLast: boolean): void {
     const { linear, angular } = this.#motion, at = this.#pose;
     addScaled(linear, gravity, seconds);
+    mask(linear, this.#freedom);
     addScaled(at.position, linear, seconds);
     const turn = { ...vec.scale(angular, seconds / 2), w: 1 };
     at.rotation = quat.normalize(quat.multiply(turn, at.rotation));

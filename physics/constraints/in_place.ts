@@ -20,3 +20,9 @@ export function cross(a: Vec3, b: Vec3, out: Vec3): void {
   out.y = y;
   out.z = z;
 }
+
+export function mask(target: Vec3, factors: Vec3): void {
+  target.x *= factors.x;
+  target.y *= factors.y;
+  target.z *= factors.z;
+}

@@ -1,6 +1,7 @@
-import { type BodyId, pose, rule, vec, type Vec3 } from "../../common/mod.ts";
-import { halfExtent, turnedExtent } from "../shapes/extent.ts";
-import type { Collider, Engine } from "../world.ts";
+import { type BodyId, pose, vec, type Vec3 } from "../../common/mod.ts";
+import { grown } from "../collision/bounds.ts";
+import { engineOf } from "../engine/engine_of.ts";
+import type { Engine, Motion, PhysicsWorld } from "../world.ts";
 
 /**
  * Bodies whose bounds are this near, in metres, may be resting on each other. It covers the engine's
@@ -8,39 +9,46 @@ import type { Collider, Engine } from "../world.ts";
  */
 const REACH = 0.1;
 
-/** What constraints act on: an engine's bodies, and any point masses that are kept beside them. */
+/** How a body's mass is carried. */
+export interface Carriage {
+  /** In its own frame. */
+  readonly centreOfMass: Vec3;
+  /** 1 for each of the world's axes that it may move along or turn about, and 0 for the others. */
+  readonly freedom: Motion;
+}
+
+export const FREE: Carriage = {
+  centreOfMass: vec.ZERO,
+  freedom: { linear: { x: 1, y: 1, z: 1 }, angular: { x: 1, y: 1, z: 1 } },
+};
+
+/**
+ * What constraints act on: an engine's bodies, and any point masses that are kept beside them. Poses
+ * and motions are those of the centre of mass.
+ */
 export interface Masses
   extends
     Pick<Engine, "pose" | "motion" | "setMotion" | "inverseInertia" | "isAwake" | "setAwake"> {
+  carriage(id: BodyId): Carriage;
   /** The bodies that may be touching a body, and that body itself. */
   neighbours(id: BodyId): BodyId[];
 }
 
-export function massesOf(engine: Engine): Masses {
+export function massesOf(physics: PhysicsWorld): Masses {
+  const engine = engineOf(physics);
   return {
-    pose: (id, out) => engine.pose(id, out),
-    motion: (id, out) => engine.motion(id, out),
-    setMotion: (id, motion) => engine.setMotion(id, motion),
+    pose: (id, out) => pose.copy(engine.body(id).centre, out),
+    motion: (id, out) => engine.body(id).inBackend.motion(out),
+    setMotion(id, motion) {
+      engine.setAwake(id, true);
+      engine.body(id).setCentreMotion(motion);
+    },
     inverseInertia: (id, out) => engine.inverseInertia(id, out),
     isAwake: (id) => engine.isAwake(id),
     setAwake: (id, awake) => engine.setAwake(id, awake),
-    neighbours: (id) => findNeighbours(engine, id),
+    carriage: (id) => engine.body(id),
+    neighbours: (id) =>
+      engine.scene.near(grown(engine.body(id).solid.bounds, REACH), vec.ZERO, { statics: false })
+        .flatMap(({ collider }) => collider.body ?? []),
   };
-}
-
-function findNeighbours(engine: Engine, id: BodyId): BodyId[] {
-  const { position } = engine.pose(id, pose.identity());
-  const around = (half: Vec3, bodies: true | ((body: BodyId) => boolean)): Collider[] =>
-    engine.collidersIn(vec.subtract(position, half), vec.add(position, half), {
-      statics: false,
-      bodies,
-    });
-  const findSelf = (size: number) => around(vec.of(size, size, size), (body) => body === id).at(0);
-
-  // A hull or a compound may lie wholly to one side of its origin.
-  const self = findSelf(REACH) ?? findSelf(rule.WORLD_LIMIT);
-  if (!self) return [];
-
-  const half = turnedExtent(halfExtent(self.shape), self.rotation);
-  return around(vec.add(half, vec.of(REACH, REACH, REACH)), true).flatMap(({ body }) => body ?? []);
 }

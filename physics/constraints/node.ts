@@ -52,7 +52,8 @@ export class Node {
     const { load, arm, position, velocity } = this;
     if (!load) return;
 
-    quat.rotate(load.pose.rotation, this.definition.point, arm);
+    addScaled(vec.copy(this.definition.point, arm), load.carriage.centreOfMass, -1);
+    quat.rotate(load.pose.rotation, arm, arm);
     addScaled(vec.copy(load.pose.position, position), arm, 1);
     cross(load.motion.angular, arm, velocity);
     addScaled(velocity, load.motion.linear, 1);

@@ -31,7 +31,7 @@ export class RoomSolver {
 
   constructor(net: Net, private readonly physics: PhysicsWorld, private readonly bodies: Bodies) {
     const lookup = (body: BodyId) => this.factsOf(body);
-    this.#subjects = { masses: massesOf(physics.engine), lookup, burdens: NO_BURDENS };
+    this.#subjects = { masses: massesOf(physics), lookup, burdens: NO_BURDENS };
 
     let substeps = 1;
     bodies.seam.solveWith({

@@ -1,5 +1,5 @@
 import { vec, type Vec3 } from "../../common/mod.ts";
-import { addScaled, cross } from "./in_place.ts";
+import { addScaled, cross, mask } from "./in_place.ts";
 import type { Node } from "./node.ts";
 import type { TiedBody } from "./tied_body.ts";
 
@@ -63,7 +63,10 @@ export class Row {
   /** Call once the bodies have predicted, and before `coupling` or `apply`. */
   weigh(): void {
     for (let i = 0; i < this.#count; i++) {
-      const { body, angular, spin } = this.#terms[i];
+      const { body, linear, angular, spin } = this.#terms[i];
+      // A locked axis takes its share of the impulse, and nothing comes of it.
+      mask(linear, body.carriage.freedom.linear);
+      mask(angular, body.carriage.freedom.angular);
       body.spinFrom(angular, spin);
     }
   }

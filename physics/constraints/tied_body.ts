@@ -1,9 +1,9 @@
 import { type BodyId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { stillness } from "../motion.ts";
 import type { BodyMode, Motion } from "../world.ts";
-import type { Masses } from "./masses.ts";
+import { FREE, type Masses } from "./masses.ts";
 import { Flight } from "./flight.ts";
-import { addScaled, scale } from "./in_place.ts";
+import { addScaled, mask, scale } from "./in_place.ts";
 
 /** How a body takes part now, and its mass in kg. */
 export interface BodyFacts {
@@ -43,7 +43,9 @@ export function isStill({ linear, angular }: Motion): boolean {
 
 /** The solver's copy of a body: read once in a substep, and written at most once. */
 export class TiedBody {
+  /** That of its centre of mass. */
   readonly pose = pose.identity();
+  carriage = FREE;
   /** After `predict`, the motion that it will have once the engine has added gravity. */
   readonly motion: Motion = stillness();
   mode: BodyMode = "absent";
@@ -107,6 +109,7 @@ export class TiedBody {
     this.inverseMass = 0;
     this.disturbed = true;
     this.#wasPulled = false;
+    if (mode !== "absent") this.carriage = this.masses.carriage(this.id);
     if (mode === "dynamic") this.masses.inverseInertia(this.id, this.#ownInverseInertia);
     if (mode === "kinematic") {
       for (const at of [this.pose, ...this.#earlier]) this.masses.pose(this.id, at);
@@ -130,7 +133,8 @@ export class TiedBody {
    * travel leaves out a teleport.
    */
   track(point: Vec3, position: Vec3, velocity: Vec3): void {
-    const [oldest, last, now] = [...this.#earlier, this.pose].map((at) => pose.toWorld(at, point));
+    const arm = vec.subtract(point, this.carriage.centreOfMass);
+    const [oldest, last, now] = [...this.#earlier, this.pose].map((at) => pose.toWorld(at, arm));
     const travel = vec.limit(vec.subtract(now, last), vec.distance(oldest, last));
     vec.copy(now, position);
     vec.copy(vec.scale(travel, 1 / this.#tick), velocity);
@@ -194,6 +198,7 @@ export class TiedBody {
     this.inverseMass = 1 / Math.max(mass, squared * this.swayStiffness);
     scale(linear, mass * this.inverseMass);
     addScaled(linear, frame, 1);
+    mask(linear, this.carriage.freedom.linear);
     this.freeSpeed = vec.length(linear);
 
     const own = this.#ownInverseInertia, used = this.#inverseInertia;
@@ -208,6 +213,7 @@ export class TiedBody {
     if (own.y > most) angular.y *= most / own.y;
     if (own.z > most) angular.z *= most / own.z;
     quat.rotate(this.pose.rotation, angular, angular);
+    mask(angular, this.carriage.freedom.angular);
   }
 
   /** In 1/(kg·m²): its inverse inertia about the axis on which it turns most easily, as braced. */
@@ -219,10 +225,9 @@ export class TiedBody {
   /** The spin that an angular impulse gives it. */
   spinFrom(impulse: Vec3, out: Vec3): void {
     quat.rotateBack(this.pose.rotation, impulse, out);
-    out.x *= this.#inverseInertia.x;
-    out.y *= this.#inverseInertia.y;
-    out.z *= this.#inverseInertia.z;
+    mask(out, this.#inverseInertia);
     quat.rotate(this.pose.rotation, out, out);
+    mask(out, this.carriage.freedom.angular);
   }
 
   /**

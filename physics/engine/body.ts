@@ -132,13 +132,19 @@ export class Body {
     return out;
   }
 
-  /** That of its origin. What its locks forbid is left out. */
+  /** That of its origin. */
   setMotion({ linear, angular }: Motion): void {
-    const { freedom, centre, solid } = this, spin = masked(angular, freedom.angular);
-    const swing = vec.cross(spin, vec.subtract(centre.position, solid.collider.position));
+    const arm = vec.subtract(this.centre.position, this.solid.collider.position);
+    const swing = vec.cross(masked(angular, this.freedom.angular), arm);
+    this.setCentreMotion({ linear: vec.add(linear, swing), angular });
+  }
+
+  /** What its locks forbid is left out. */
+  setCentreMotion({ linear, angular }: Motion): void {
+    const { freedom } = this;
     this.inBackend.setMotion({
-      linear: masked(vec.add(linear, swing), freedom.linear),
-      angular: spin,
+      linear: masked(linear, freedom.linear),
+      angular: masked(angular, freedom.angular),
     });
   }
 

@@ -3,7 +3,14 @@
 
 import { type BodyId, type Pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { TICK_SECONDS } from "../../net/mod.ts";
-import { type Masses, massesOf, type Motion, type PhysicsWorld } from "../../physics/mod.ts";
+import {
+  type Carriage,
+  FREE,
+  type Masses,
+  massesOf,
+  type Motion,
+  type PhysicsWorld,
+} from "../../physics/mod.ts";
 import type { KnotId } from "../path/stops.ts";
 import type { RopePreset } from "../settings.ts";
 import type { RopeState } from "../state.ts";
@@ -29,7 +36,7 @@ export class Knots implements Masses {
   readonly #bodies: Masses;
 
   constructor(private readonly state: RopeState, private readonly physics: PhysicsWorld) {
-    this.#bodies = massesOf(physics.engine);
+    this.#bodies = massesOf(physics);
     state.knots.mirror((knot, row) => row || this.all.delete(knot));
     state.wind.mirror(() => this.all.forEach((_, id) => this.setAwake(id, true)));
     state.net.hook("resync", () => this.all.clear());
@@ -121,6 +128,10 @@ export class Knots implements Masses {
     const knot = this.all.get(id);
     if (!knot) return this.#bodies.setAwake(id, isAwake);
     Object.assign(knot, { isAwake, stillFor: 0, velocity: isAwake ? knot.velocity : vec.ZERO });
+  }
+
+  carriage(id: BodyId): Carriage {
+    return this.all.has(id) ? FREE : this.#bodies.carriage(id);
   }
 
   neighbours(id: BodyId): BodyId[] {

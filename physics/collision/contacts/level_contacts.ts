@@ -10,7 +10,7 @@
 
 import { vec, type Vec3 } from "../../../common/mod.ts";
 import type { Collider } from "../../world.ts";
-import { emptyBounds, SweptBounds } from "../bounds.ts";
+import { emptyBounds, grown, SweptBounds } from "../bounds.ts";
 import { Convex } from "../convex.ts";
 import { coreDistance } from "../distance.ts";
 import { type Contact, faceToward, separation } from "../pair.ts";
@@ -94,12 +94,7 @@ export function findAllLevelContacts(
 }
 
 function piecesNear(scene: Scene, body: Convex, mask: number, reach: number): Piece[] {
-  body.bounds(bounds);
-  for (let axis = 0; axis < 3; axis++) {
-    bounds[axis] -= reach;
-    bounds[axis + 3] += reach;
-  }
-  path.set(bounds, vec.ZERO);
+  path.set(grown(body.bounds(bounds), reach, bounds), vec.ZERO);
 
   const pieces: Piece[] = [];
   for (const solid of scene.near(bounds, vec.ZERO, { mask, bodies: false })) {

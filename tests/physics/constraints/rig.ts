@@ -17,7 +17,7 @@ export async function createRig({ mask = 0x7fff } = {}) {
   const physics = await ammoPhysics();
   const { engine } = physics;
   const bodies = new Map<BodyId, { mode: BodyMode; mass: number }>();
-  const solver = new ConstraintSolver(massesOf(engine), physics.gravity, (id) => bodies.get(id));
+  const solver = new ConstraintSolver(massesOf(physics), physics.gravity, (id) => bodies.get(id));
   const links = {
     set: (key, link) => setLength(solver, key, readLink(link)),
     remove: (key) => solver.remove(key),
