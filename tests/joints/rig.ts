@@ -123,7 +123,7 @@ export function cart({ body, joint }, { mass, wheelMass, radius, shape = "cylind
     : { kind: shape, radius, height: radius / 2 };
   const rotation = quat.fromAxisAngle(X, Math.PI / 2), wheels = [], axles = [];
   for (const [x, z] of [[-1, -1], [-1, 1], [1, -1], [1, 1]]) {
-    const hub = at(2.2 * radius * x, radius, 2 * radius * z);
+    const hub = at(2.2 * radius * x, radius, 2.6 * radius * z);
     wheels.push(body(wheel, wheelMass, hub, { rotation, friction: 1 }));
     axles.push(joint("hinge", wheels.at(-1), chassis, hub, at(0, 0, -1)));
   }

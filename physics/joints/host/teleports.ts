@@ -1,7 +1,7 @@
 // On the host: what becomes of joints when their bodies are put somewhere else. It is decided as the
 // next tick starts, so a game may place several parts of one thing, in any order.
 
-import { type BodyId, type Pose } from "../../../common/mod.ts";
+import type { BodyId, Pose } from "../../../common/mod.ts";
 import type { Bodies } from "../../bodies/api.ts";
 import type { JointId } from "../api.ts";
 import { compose, within } from "../geometry.ts";
