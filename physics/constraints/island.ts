@@ -11,6 +11,9 @@ const USUAL_RATE = 240, HIGHEST_RATE = 960;
 /** The sags, in metres, at which the rate doubles and, after `RATE_HOLD` seconds, halves. */
 const TOO_MUCH_SAG = 0.008, LITTLE_SAG = 0.001, RATE_HOLD = 0.5;
 
+/** In metres: how far a blow that is seen coming may open a joint, if the rate allows. */
+const MOST_GIVE = 0.04;
+
 /** Seconds for which an island must touch nothing, before it takes its substeps alone. */
 const CLEAR_SECONDS = 0.25;
 
@@ -87,6 +90,22 @@ export class Island {
   }
 
   /**
+   * Readies it for a blow at `speed`, in m/s, between one of its bodies and something else, of these
+   * masses. That body is a spring of m / 2h² between the island and the other, and so gives way by
+   * about speed · h · √(2M / m).
+   */
+  expectBlow(speed: number, mass: number, otherMass: number): void {
+    const stopped = otherMass === Infinity ? this.#substep.mass : otherMass;
+    const wanted = speed * Math.sqrt(2 * stopped / mass) / MOST_GIVE;
+    while (this.#rate < Math.min(wanted, HIGHEST_RATE)) this.#doubleRate();
+    this.#firmFor = 0;
+    for (const body of this.bodies) {
+      body.clearFor = 0;
+      body.disturbed = true;
+    }
+  }
+
+  /**
    * The steps a second that it needs of the engine in the coming tick: none, unless something pulls
    * while it touches something. What lies on a hung body is unknown to the ropes, and sags them by
    * its share of the mass times g · h².
@@ -99,10 +118,7 @@ export class Island {
     }
 
     this.#firmFor = sag < LITTLE_SAG ? this.#firmFor + seconds : 0;
-    if (sag > TOO_MUCH_SAG && this.#rate < HIGHEST_RATE) {
-      this.#rate *= 2;
-      for (const constraint of this.constraints) constraint.shortenSubsteps(2);
-    }
+    if (sag > TOO_MUCH_SAG && this.#rate < HIGHEST_RATE) this.#doubleRate();
     if (this.#firmFor > RATE_HOLD) {
       this.#rate = Math.max(this.#rate / 2, USUAL_RATE);
       this.#firmFor = 0;
@@ -130,6 +146,11 @@ export class Island {
   endStep(seconds: number): void {
     if (this.#isStepping) { for (const body of this.bodies) body.endStep(seconds); }
     this.#isStepping = false;
+  }
+
+  #doubleRate(): void {
+    this.#rate *= 2;
+    for (const constraint of this.constraints) constraint.shortenSubsteps(2);
   }
 
   /** Whether it has touched nothing lately, and no other body is about to strike it. */

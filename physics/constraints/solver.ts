@@ -37,6 +37,11 @@ export class ConstraintSolver {
     this.#cargo = new Cargo(masses, lookup, burdens);
   }
 
+  get islands(): readonly Island[] {
+    if (this.#islandsAreStale) this.#regroup();
+    return this.#islands;
+  }
+
   get(key: string): Constraint | undefined {
     return this.#constraints.get(key);
   }

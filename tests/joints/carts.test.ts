@@ -2,7 +2,19 @@ import { quat, vec } from "../../common/mod.ts";
 import { ropes } from "../../mod.ts";
 import { at, box } from "../scene.ts";
 import { winch } from "../rope/rigs/rig.ts";
-import { anyHeading, assertBelow, assertWithin, cart, forSeeds, G, jointScene, runToRest, site, widestGap, Z } from "./rig.ts";
+import {
+  anyHeading,
+  assertBelow,
+  assertWithin,
+  cart,
+  forSeeds,
+  G,
+  jointScene,
+  runToRest,
+  site,
+  widestGap,
+  Z,
+} from "./rig.ts";
 
 /** A cart on ground that rises along its +X. Every third one is 300 times as heavy as a wheel. */
 async function cartScene(dice, slope, { lift = 0, ...options } = {}) {
@@ -13,14 +25,18 @@ async function cartScene(dice, slope, { lift = 0, ...options } = {}) {
 
   const radius = dice.spread(0.12, 0.7), wheelMass = dice.spread(0.5, 20);
   const mass = wheelMass * (dice.seed % 3 === 0 ? 300 : dice.spread(3, 100));
-  const ground = site(game.host, at(0, lift, 0), rotation), shape = dice.pick(["cylinder", "sphere"]);
+  const ground = site(game.host, at(0, lift, 0), rotation),
+    shape = dice.pick(["cylinder", "sphere"]);
   const parts = cart(ground, { mass, wheelMass, radius, shape });
   return Object.assign(game, parts, {
     ground,
     radius,
     mass: mass + 4 * wheelMass,
+    /** In kg: what the turning of its wheels adds to its mass. */
+    wheelInertia: 4 * wheelMass * (shape === "sphere" ? 0.4 : 0.5),
     along: () => ground.local(game.host.bodies.pose(parts.chassis).position).x,
-    speed: () => vec.dot(game.host.bodies.motion(parts.chassis).linear, ground.direction(at(1, 0, 0))),
+    speed: () =>
+      vec.dot(game.host.bodies.motion(parts.chassis).linear, ground.direction(at(1, 0, 0))),
     drive: (motor) => parts.axles.forEach((axle) => game.host.joints.set(axle, { motor })),
   });
 }
@@ -31,8 +47,14 @@ Deno.test("a cart rolls down a slope, stays put when braked, and rolls on when l
     using game = await cartScene(dice, slope);
     const { host, radius, mass, axles } = game;
     game.run(1.5);
-    const rolled = game.along(), free = G * Math.sin(slope) * 1.5 ** 2 / 2;
-    assertWithin(-rolled, 0.85 * free, 0.25, "the way rolled");
+    // Round bodies have a rolling resistance of 3%.
+    const rolled = game.along(), pull = G * (Math.sin(slope) - 0.03 * Math.cos(slope));
+    assertWithin(
+      -rolled,
+      pull * mass / (mass + game.wheelInertia) * 1.5 ** 2 / 2,
+      0.1,
+      "the way rolled",
+    );
     assertWithin(host.joints.angle(axles[0]) * radius, rolled, 0.05, "the way that a wheel turned");
 
     game.drive({ speed: 0, force: mass * G * radius });

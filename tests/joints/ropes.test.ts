@@ -3,7 +3,19 @@ import { quat, vec } from "../../common/mod.ts";
 import { joints, ropes } from "../../mod.ts";
 import { at, box, scene } from "../scene.ts";
 import { winch } from "../rope/rigs/rig.ts";
-import { anyHeading, assertBelow, assertWithin, forSeeds, G, jointScene, ragdoll, runToRest, site, widestGap, Z } from "./rig.ts";
+import {
+  anyHeading,
+  assertBelow,
+  assertWithin,
+  forSeeds,
+  G,
+  jointScene,
+  ragdoll,
+  runToRest,
+  site,
+  widestGap,
+  Z,
+} from "./rig.ts";
 
 Deno.test("a drawbridge's rope reads the tension of statics, as a winch raises it", () =>
   forSeeds(8, async (dice) => {
@@ -11,7 +23,8 @@ Deno.test("a drawbridge's rope reads the tension of statics, as a winch raises i
     if (dice.seed % 2) features.reverse();
     using game = await scene({ clients: 0, spawn: null, features });
     const { host } = game, span = dice.spread(1.5, 10), tower = span * dice.between(0.7, 1.5);
-    const tie = span * dice.between(0.6, 1), { body, joint, point } = site(host, at(2, 3, 1), anyHeading(dice));
+    const tie = span * dice.between(0.6, 1),
+      { body, joint, point } = site(host, at(2, 3, 1), anyHeading(dice));
     let mass = dice.spread(10, 3000);
     const deck = body(box(span, 0.2, span / 2), mass, at(span / 2, 0, 0));
     const hinge = joint("hinge", deck, null, at(), Z);
@@ -39,7 +52,8 @@ Deno.test("a ragdoll on a rope comes to rest, and cut down it lands in one piece
     const { host } = game, size = dice.spread(0.5, 2);
     const place = site(host, at(0, 2.5 * size, 0), anyHeading(dice));
     const doll = ragdoll(place, size, dice.spread(0.5, 2));
-    const tied = [doll.chest, doll.left.foot, doll.right.hand, doll.head, doll.pelvis][dice.seed % 5];
+    const tied =
+      [doll.chest, doll.left.foot, doll.right.hand, doll.head, doll.pelvis][dice.seed % 5];
     const rope = host.ropes.spawn({
       from: vec.add(host.bodies.pose(tied).position, at(dice.between(0.2, 0.8), 2.5, 0)),
       to: { body: tied, point: at(0, 0, 0.04 * size) },

@@ -11,6 +11,7 @@ import { gapOf, offsetOf, twistOf, unwrap } from "../geometry.ts";
 import { JointConstraint } from "../solver/joint.ts";
 import { bodiesOf, type JointState, MOST_POSITION } from "../state.ts";
 import { Courses } from "./courses.ts";
+import { Lookahead } from "./lookahead.ts";
 import { Teleports } from "./teleports.ts";
 
 /** In metres: a joint whose bodies are put further apart breaks. From nearer it pulls them back. */
@@ -20,6 +21,7 @@ export class JointSimulation {
   readonly #solver: RoomSolver;
   readonly #courses: Courses;
   readonly #teleports: Teleports;
+  readonly #lookahead: Lookahead;
   readonly #constraints = new Map<JointId, JointConstraint>();
   /** The joints whose constraints are to be set again. */
   readonly #stale = new Set<JointId>();
@@ -34,6 +36,7 @@ export class JointSimulation {
   ) {
     this.#solver = roomSolver(net, physics, bodies);
     this.#courses = new Courses(bodies, physics.engine);
+    this.#lookahead = new Lookahead(physics, bodies);
     this.#teleports = new Teleports(state, bodies, (body) => this.#poseOf(body));
 
     state.rows.mirror((joint) => net.isHost && this.#stale.add(joint));
@@ -67,6 +70,7 @@ export class JointSimulation {
     for (const joint of this.#teleports.settle()) this.#replace(joint);
     for (const joint of this.#stale) this.#link(joint);
     this.#stale.clear();
+    if (this.#constraints.size > 0) this.#lookahead.warn(this.#solver.current.islands);
   }
 
   #link(joint: JointId): void {

@@ -150,7 +150,7 @@ export class JointConstraint implements Constraint {
 
   formRows({ seconds, mass }: Substep): void {
     const step = this.#step, main = this.#main;
-    for (const row of this.rows) row.weigh();
+    for (const part of this.#parts) part.weigh();
     this.#shifts.measure(seconds);
     this.#turns.measure(seconds);
     step.softness = GIVE / mass / (2 * seconds * seconds);
@@ -158,7 +158,7 @@ export class JointConstraint implements Constraint {
 
     for (const part of this.#parts) {
       const { row, coordinate } = part, strength = this.load.strength(coordinate.isTurn);
-      part.form(step, row.approach() + coordinate.bending);
+      part.form(step);
       row.least = Math.max(row.least, -strength);
       row.most = Math.min(row.most, strength);
       row.impulse = clamp(row.impulse, row.least, row.most);
@@ -185,8 +185,8 @@ export class JointConstraint implements Constraint {
       part.row.apply();
       part.commit(seconds);
     }
-    this.#shifts.commit(seconds);
-    this.#turns.commit(seconds);
+    this.#shifts.commit();
+    this.#turns.commit();
     this.#coordinates.body.advance(seconds);
     this.#coordinates.base.advance(seconds);
     this.load.add(this.#parts, seconds);

@@ -25,12 +25,13 @@ export class Limit extends Part {
     this.#recovery = new Recovery(recoveryOf(coordinate.isTurn).mostError);
   }
 
-  form({ seconds, softness }: PartStep, rate: number): void {
-    const { row, min, max, coordinate: { value, isTurn } } = this;
+  form({ seconds, softness }: PartStep): void {
+    const { row, rate, min, max, coordinate: { value, isTurn } } = this;
     const inward = value - min < max - value ? 1 : -1, room = Math.min(value - min, max - value);
     const error = this.error = Math.max(0, -room);
     const gentle = Math.min(recoveryOf(isTurn).gentle, RETURN_RATE * error);
-    const speed = this.#recovery.speedFor(error, gentle, seconds) - Math.max(0, room) / seconds;
+    const speed = this.#recovery.speedFor(error, -inward * rate, gentle, seconds) -
+      Math.max(0, room) / seconds;
 
     row.least = inward < 0 || min === max ? -Infinity : 0;
     row.most = inward > 0 || min === max ? Infinity : 0;
@@ -40,6 +41,6 @@ export class Limit extends Part {
 
   override commit(seconds: number): void {
     super.commit(seconds);
-    this.#recovery.commit(seconds);
+    this.#recovery.commit();
   }
 }

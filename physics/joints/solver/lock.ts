@@ -29,14 +29,18 @@ export class Locks {
 
   /** Before its parts are formed. */
   measure(seconds: number): void {
-    let squared = 0;
-    for (const { coordinate: { value } } of this.parts) squared += value * value;
+    let squared = 0, growth = 0;
+    for (const { coordinate: { value }, rate } of this.parts) {
+      squared += value * value;
+      growth += value * rate;
+    }
     const error = this.error = Math.sqrt(squared);
-    this.share = this.#recovery.speedFor(error, this.#gentle, seconds) / (error || 1);
+    const speed = this.#recovery.speedFor(error, growth / (error || 1), this.#gentle, seconds);
+    this.share = speed / (error || 1);
   }
 
-  commit(seconds: number): void {
-    this.#recovery.commit(seconds);
+  commit(): void {
+    this.#recovery.commit();
   }
 }
 
@@ -45,8 +49,8 @@ class Lock extends Part {
     super(coordinate);
   }
 
-  form({ softness }: PartStep, rate: number): void {
-    const { row } = this;
+  form({ softness }: PartStep): void {
+    const { row, rate } = this;
     row.least = -Infinity;
     row.most = Infinity;
     row.softness = softness;

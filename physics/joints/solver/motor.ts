@@ -22,8 +22,8 @@ export class JointMotor extends Part {
   #lag = 0;
   #seconds = 0;
 
-  form({ seconds, softness }: PartStep, rate: number): void {
-    const { row } = this;
+  form({ seconds, softness }: PartStep): void {
+    const { row, rate } = this;
     this.#lag = this.#owed - (this.lastRate ?? 0) * this.#seconds;
     row.most = this.force * seconds;
     row.least = -row.most;

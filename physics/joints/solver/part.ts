@@ -15,14 +15,22 @@ export interface PartStep {
 /** One row of a joint, on one of its coordinates. Its impulse λ acts to make that greater. */
 export abstract class Part {
   readonly row = new Row();
+  /** The Ċ that it would have in this substep with no impulses. */
+  rate = 0;
   /** The coordinate as the last substep began, and that substep's length, or 0 before the first. */
   #lastValue = 0;
   #lastSeconds = 0;
 
   constructor(readonly coordinate: Coordinate) {}
 
-  /** Writes all of the row but its Jacobian. `rate` is the Ċ that it would have with no impulses. */
-  abstract form(step: PartStep, rate: number): void;
+  /** Once the row has its Jacobian, and its bodies have predicted. */
+  weigh(): void {
+    this.row.weigh();
+    this.rate = this.row.approach() + this.coordinate.bending;
+  }
+
+  /** Writes the rest of the row. */
+  abstract form(step: PartStep): void;
 
   /** Once the substep's answer is final. */
   commit(seconds: number): void {

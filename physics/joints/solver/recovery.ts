@@ -4,35 +4,33 @@
 // under a heavy cart is sent into the ground at that speed, the engine stops it, and the reaction
 // holds the cart up. But the whole speed for a sudden error would fling things, and one that a blow
 // has left would give the blow back. So the speed rises only while the error fails to close gently,
-// and is dropped once that closes fast.
+// and is dropped as that begins to close.
+
+import { clamp } from "../../../common/mod.ts";
 
 export class Recovery {
-  /** In m/s or rad/s. */
-  #speed = 0;
-  #error = 0;
-  #seconds = 0;
-  #nextSpeed = 0;
-  #nextError = 0;
+  /** In m/s² or rad/s²: the last substep's speed, over its length. It stands for a force. */
+  #effort = 0;
+  #nextEffort = 0;
 
   /** `mostError` is the most that it pulls for. */
   constructor(private readonly mostError: number) {}
 
-  /** The speed to ask for. `gentle` is the one at which a large error should close. */
-  speedFor(error: number, gentle: number, seconds: number): number {
-    const closing = this.#seconds > 0 ? (this.#error - error) / this.#seconds : 0;
-    // The same force is less speed in a shorter substep.
-    const held = this.#seconds > 0 ? this.#speed * seconds / this.#seconds : 0;
-    const wanted = closing > 2 * gentle ? gentle : Math.max(gentle, held + gentle - closing);
-
-    this.#nextError = error;
-    return this.#nextSpeed = Math.min(wanted, Math.min(error, this.mostError) / (2 * seconds));
+  /**
+   * The speed to ask for. `opening` is how fast the error now grows, and `gentle` how fast a large
+   * one should close.
+   */
+  speedFor(error: number, opening: number, gentle: number, seconds: number): number {
+    const held = this.#effort * seconds * clamp(1 + opening / (gentle || 1), 0, 1);
+    const wanted = Math.max(gentle, held + gentle + opening / 2);
+    const speed = Math.min(wanted, Math.min(error, this.mostError) / (2 * seconds));
+    this.#nextEffort = speed / seconds;
+    return speed;
   }
 
   /** Once the substep's answer is final. */
-  commit(seconds: number): void {
-    this.#speed = this.#nextSpeed;
-    this.#error = this.#nextError;
-    this.#seconds = seconds;
+  commit(): void {
+    this.#effort = this.#nextEffort;
   }
 }
 

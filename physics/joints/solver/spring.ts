@@ -20,10 +20,9 @@ export class Spring extends Part {
 
   /** The Ċ that the last solve left it with. */
   #solvedRate = 0;
-  #freeRate = 0;
 
-  form({ seconds, friction }: PartStep, rate: number): void {
-    const { row, stiffness, damping, lastRate } = this, mobility = row.coupling(row) || 1;
+  form({ seconds, friction }: PartStep): void {
+    const { row, rate, stiffness, damping, lastRate } = this, mobility = row.coupling(row) || 1;
     const stiff = seconds * seconds * stiffness,
       implicit = stiff * mobility / (1 + stiff * mobility);
     const viscous = damping + friction / (Math.abs(lastRate ?? rate) + CREEP);
@@ -36,12 +35,11 @@ export class Spring extends Part {
     row.most = Infinity;
     row.softness = 1 / resistance;
     row.demand = pull / resistance + takenBack - rate;
-    this.#freeRate = rate;
   }
 
   override commit(seconds: number): void {
     const { demand, softness, impulse, shortfall } = this.row;
-    this.#solvedRate = this.#freeRate + demand - softness * impulse - shortfall;
+    this.#solvedRate = this.rate + demand - softness * impulse - shortfall;
     super.commit(seconds);
   }
 }
