@@ -3,6 +3,7 @@ import { defineFeature, type Feature, type Namespaces } from "../../net/mod.ts";
 import { bodies, type BodiesFeature } from "../bodies/feature.ts";
 import type { JointEvents, JointId, JointKind, Joints } from "./api.ts";
 import { offsetOf, tiltOf, twistOf } from "./geometry.ts";
+import { filterCollisions } from "./host/collisions.ts";
 import { JointCommands } from "./host/commands.ts";
 import { JointSimulation } from "./host/simulation.ts";
 import { declareJoints } from "./state.ts";
@@ -22,6 +23,7 @@ export function joints(): JointsFeature {
       const state = declareJoints(net, bodies), { rows, positions } = state;
       const simulation = new JointSimulation(net, state, physics, bodies);
       const commands = new JointCommands(net, state, bodies, simulation);
+      filterCollisions(net, state, physics.engine);
       bodies.seam.tetherWith(listTethers(state, bodies));
 
       const events = new Emitter<JointEvents>(net.log, ["spawned", "removed", "broke"]);

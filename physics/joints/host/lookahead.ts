@@ -6,11 +6,11 @@
 
 import { type BodyId, pose, vec } from "../../../common/mod.ts";
 import { TICK_SECONDS } from "../../../net/mod.ts";
-import { backendOf } from "../../backend.ts";
 import type { Bodies } from "../../bodies/api.ts";
-import { partsOf } from "../../collision/solid.ts";
 import type { Island } from "../../constraints/island.ts";
+import { engineOf } from "../../engine/engine_of.ts";
 import { stillness } from "../../motion.ts";
+import { partsOf } from "../../shapes/parts.ts";
 import type { PhysicsWorld } from "../../world.ts";
 import { compose } from "../geometry.ts";
 
@@ -30,7 +30,7 @@ export class Lookahead {
     const { engine } = this.physics;
     let islandOf: Map<BodyId, Island> | undefined;
 
-    for (const body of backendOf(this.physics).awakeBodies()) {
+    for (const body of engineOf(this.physics).awakeBodies()) {
       const { linear } = engine.motion(body, this.#motion);
       if (vec.length(linear) < LEAST_BLOW) continue;
 
