@@ -49,15 +49,17 @@ Deno.test("a door rides a kinematic wagon that starts, turns and stops at once",
     runToRest(game, host, 3);
 
     let gap = 0, now = { position: at(0, 1, 0), rotation: heading };
-    const watch = () => gap = Math.max(gap, widestGap(host)),
-      step = direction(at(0, 0, dice.between(3, 15) / 60));
+    const angles = [];
+    const watch =
+      () => (angles.push(host.joints.angle(hinge)), gap = Math.max(gap, widestGap(host)));
+    const step = direction(at(0, 0, dice.between(3, 15) / 60));
     course = () => now = { ...now, position: vec.add(now.position, step) };
     game.run(1, watch);
-    assertNear(host.joints.angle(hinge), 1, 0.02);
+    assertNear(Math.max(...angles), 1, 0.02);
 
     course = undefined;
     game.run(1.5, watch);
-    assertNear(host.joints.angle(hinge), -1, 0.02);
+    assertNear(Math.min(...angles), -1, 0.02);
 
     const turn = quat.fromAxisAngle(vec.normalize(at(0.3, 1, 0)), dice.between(0.5, 2) / 60);
     course = () =>
@@ -125,14 +127,14 @@ Deno.test("a ragdoll dangles from the part that is carried, and is whole when it
   runToRest(game, host, 15);
   assert.equal(host.carry.host.grab(pawn, doll.chest), undefined);
   game.run(1);
-  host.pawns.input({ move: { x: 0, y: 1 } });
+  host.pawns.input({ move: { forward: 1 } });
   game.run(2);
-  host.pawns.input({ move: { x: 0, y: 0 } });
+  host.pawns.input({ move: {} });
   game.run(3);
   assert.ok(distance(placeOf(host, doll.left.foot), at(0, 0, -1.5)) > 3);
   assertBelow(widestGap(host), 0.01, "the gap in the hand");
 
-  host.pawns.teleport(pawn, { position: at(60, 0, 0) });
+  host.pawns.teleport(pawn, at(60, 0, 0));
   game.run(1);
   if (host.carry.heldBy(pawn) !== null) {
     assertBelow(distance(placeOf(host, doll.head), at(60, 1, 0)), 2, "the way to the holder");
@@ -156,7 +158,7 @@ Deno.test("a body that is jointed to the world cannot be carried off", async () 
   host.carry.enable(lamp);
   game.run(0.5);
   assert.equal(host.carry.host.grab(host.pawns.own, lamp), undefined);
-  host.pawns.input({ move: { x: 0, y: -1 } });
+  host.pawns.input({ move: { forward: -1 } });
   game.run(3);
   assert.equal(heard.length, 1);
   assert.match(heard[0], /^released/);
@@ -190,8 +192,8 @@ Deno.test("joints go when the level changes, and the next level's work", async (
   const { host, clients: [client] } = game,
     heard = record(client, ["joints.spawned", "joints.removed"]);
   for (const name of ["first", "second"]) {
-    host.levels.change(name);
-    await game.settle(new Promise((resolve) => host.levels.on("started", resolve)));
+    host.levels.set(name);
+    await game.settle(new Promise((resolve) => host.levels.on("everyone-ready", resolve)));
     const { hinge } = hangDoor(host, { motor: { speed: 1, force: 500 } });
     game.run(2);
     assertNear(host.joints.angle(hinge), 2, 0.1);

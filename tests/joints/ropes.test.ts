@@ -65,7 +65,7 @@ Deno.test("a ragdoll on a rope comes to rest, and cut down it lands in one piece
     assertBelow(widestGap(host), 0.002, "the gap as it hangs");
     assertWithin(host.ropes.tension(rope), doll.mass * G, 0.1, "the tension");
 
-    host.ropes.host.cut(rope, { at: 2 });
+    host.ropes.host.cut(rope, { at: 0.8 });
     runToRest(game, host, 15, watch);
     assert.ok(host.bodies.pose(doll.chest).position.y < 0.6 * size);
     assertBelow(widestGap(host), 0.01, "the gap as it lies");
