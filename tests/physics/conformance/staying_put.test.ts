@@ -61,7 +61,7 @@ async function play(engine, seed) {
       const { position } = room.pose(thing.id) ?? assert.fail(`${what} fell out`);
       assert.ok(
         Math.max(Math.abs(position.x), Math.abs(position.z)) < WIDTH / 2,
-        `${what} passed a wall`,
+        `${what} passed a wall, ${position.y} m up`,
       );
       // A table's middle is in the open, and a hill may rise past it.
       const sunk = heightAt(position) - position.y;
