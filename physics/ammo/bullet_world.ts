@@ -7,13 +7,16 @@ const DEFAULT_POOL_SIZE = 4096;
 
 /** A flag of the dispatcher, and words of the solver's settings, that the bindings leave out. */
 const RELATIVE_CONTACT_DISTANCE = 2;
-const WARM_START_FIELD = 15, MODE_FIELD = 16;
+const SLOP_FIELD = 14, WARM_START_FIELD = 15, MODE_FIELD = 16;
 
 /** The solver's mode in which a contact may say which way its friction acts. */
 const GIVEN_FRICTION_DIRECTIONS = 32;
 
 /** Deeper overlaps, in metres, are undone without giving the bodies speed. */
 const GENTLE_DEPTH = 0.002;
+
+/** Overlaps this shallow, in metres, are left. Two boxes have contacts only while they overlap. */
+const SLOP = 0.0005;
 
 /** A Bullet world, and the way to be done with it. */
 export interface BulletWorld {
@@ -50,7 +53,8 @@ export function createBulletWorld(heap: Heap): BulletWorld {
   // crates sways and falls. With all of them, one of twelve stands and sleeps.
   const settings = ammo.getPointer(raw.getSolverInfo()) >>> 2;
   ammo.HEAPF32[settings + WARM_START_FIELD] = 1;
-  ammo.HEAP32[settings + MODE_FIELD] |= GIVEN_FRICTION_DIRECTIONS;
+  ammo.HEAPF32[settings + SLOP_FIELD] = SLOP;
+  allowFrictionDirections(heap, raw);
 
   return {
     raw,
@@ -61,6 +65,13 @@ export function createBulletWorld(heap: Heap): BulletWorld {
   };
 }
 
-export function borrowBulletWorld(raw: Ammo.btDiscreteDynamicsWorld): BulletWorld {
+export function borrowBulletWorld(heap: Heap, raw: Ammo.btDiscreteDynamicsWorld): BulletWorld {
+  allowFrictionDirections(heap, raw);
   return { raw, borrowed: true, destroy() {} };
+}
+
+/** It changes nothing for Bullet's own contacts, which give none. */
+function allowFrictionDirections({ ammo }: Heap, raw: Ammo.btDiscreteDynamicsWorld): void {
+  ammo.HEAP32[(ammo.getPointer(raw.getSolverInfo()) >>> 2) + MODE_FIELD] |=
+    GIVEN_FRICTION_DIRECTIONS;
 }

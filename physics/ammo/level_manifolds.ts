@@ -14,8 +14,8 @@ const MOST_FRICTION = 10;
 /** About how much of its mass a body sets against a sideways push at one of its contacts. */
 const POINT_SHARE = 0.2;
 
-/** A contact carries on from one of the last step within this share of its arm, and of like normal. */
-const SAME_PLACE = 0.1, SAME_NORMAL = 0.9;
+/** A contact can carry on from one of the last step whose normal agrees this well. */
+const SAME_NORMAL = 0.9;
 
 /** A contact that Bullet has been given. */
 interface Written {
@@ -82,7 +82,7 @@ export class LevelManifolds {
     const heap = this.#heap, impulses = contacts.map(() => ({ normal: 0, friction: vec.of() }));
 
     for (const { arm, normal, address } of this.#written) {
-      let heir: Impulses | undefined, least = SAME_PLACE * vec.length(arm);
+      let heir: Impulses | undefined, least = Infinity;
       for (let i = 0; i < contacts.length; i++) {
         const distance = vec.distance(arms[i], arm);
         if (distance > least || vec.dot(contacts[i].normal, normal) < SAME_NORMAL) continue;

@@ -80,7 +80,7 @@ export async function ammoPhysics(options?: AmmoOptions): Promise<AmmoPhysics> {
       ? heap.readVector(ammo.getPointer(given.world.getGravity()), vec.of())
       : vec.of(0, -9.81, 0));
 
-  const world = given.world ? borrowBulletWorld(given.world) : createBulletWorld(heap);
+  const world = given.world ? borrowBulletWorld(heap, given.world) : createBulletWorld(heap);
   world.raw.setGravity(heap.vector(gravity));
   return new AmmoWorld(heap, world, gravity);
 }

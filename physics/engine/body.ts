@@ -43,6 +43,7 @@ export class Body {
   /** Of its widest round piece, or 0 when it has none. */
   readonly #rollingRadius: number;
   readonly #isCentred: boolean;
+  readonly #damping: number;
 
   constructor(backend: Backend, id: BodyId, definition: BodyDefinition, at: Pose) {
     const { friction, restitution, layer, mask, centreOfMass, damping, locked } = definition;
@@ -53,6 +54,7 @@ export class Body {
     this.mask = mask;
     this.centreOfMass = centreOfMass;
     this.freedom = freedom;
+    this.#damping = damping.linear;
     this.#isCentred = shape === definition.shape;
     this.#inertiaPerKilogram = inertiaPerKilogram(shape);
     this.#rollingRadius = Math.max(
@@ -191,7 +193,8 @@ export class Body {
   resistRolling(gravity: Vec3, seconds: number): void {
     if (this.#rollingRadius === 0) return;
     const { linear, angular } = this.inBackend.motion(stillness());
-    const free = vec.addScaled(this.approach.linear, masked(gravity, this.freedom.linear), seconds);
+    const coasting = vec.scale(this.approach.linear, Math.exp(-this.#damping * seconds));
+    const free = vec.addScaled(coasting, masked(gravity, this.freedom.linear), seconds);
 
     const { x, y, z } = this.#inertiaPerKilogram, borne = vec.distance(linear, free);
     const loss = ROLLING_RESISTANCE * this.#rollingRadius * borne / Math.min(x, y, z);

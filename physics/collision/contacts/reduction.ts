@@ -17,7 +17,10 @@ const SAME_PATCH = 0.97;
 const FEW = 4;
 
 /** In radians: the body is thought of as tipped by these, to see what it would rest on. */
-const TILTS = [0.003, 0.3];
+const SLIGHT_TILT = 0.003, STEEP_TILT = 0.3;
+
+/** In metres: a point that is no deeper than this below the patch's corners adds nothing to them. */
+const FLAT = 0.0005;
 
 /**
  * Leaves at most nine points of each patch: the deepest, and those that would be the deepest if the
@@ -45,12 +48,12 @@ function outline<Point extends ContactPoint>(patch: Point[]): Point[] {
   const along = vec.normalize(vec.subtract(end.point, otherEnd.point));
   const across = vec.cross(end.normal, along);
 
-  const kept = new Set([least(({ gap }) => gap)]);
-  for (const tilt of TILTS) {
-    for (const axis of [along, across]) {
-      kept.add(least(({ point, gap }) => gap + tilt * vec.dot(point, axis)));
-      kept.add(least(({ point, gap }) => gap - tilt * vec.dot(point, axis)));
-    }
-  }
-  return [...kept];
+  const sides = [along, across].flatMap((axis) => [axis, vec.scale(axis, -1)]);
+  const lowestAt = (tilt: number, side: Vec3) =>
+    least(({ point, gap }) => gap + tilt * vec.dot(point, side));
+
+  const corners = sides.map((side) => lowestAt(STEEP_TILT, side));
+  const flat = Math.max(...corners.map(({ gap }) => gap)) - FLAT;
+  const within = [least(({ gap }) => gap), ...sides.map((side) => lowestAt(SLIGHT_TILT, side))];
+  return [...new Set([...corners, ...within.filter(({ gap }) => gap < flat)])];
 }

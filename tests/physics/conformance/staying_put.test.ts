@@ -61,7 +61,7 @@ async function play(engine, seed) {
       const { position } = room.pose(thing.id) ?? assert.fail(`${what} fell out`);
       assert.ok(
         Math.max(Math.abs(position.x), Math.abs(position.z)) < WIDTH / 2,
-        `${what} passed a wall, ${position.y} m up`,
+        `${what} passed a wall`,
       );
       // A table's middle is in the open, and a hill may rise past it.
       const sunk = heightAt(position) - position.y;
@@ -82,7 +82,19 @@ async function play(engine, seed) {
     }
   }
 
-  game.run(3, check);
+  const energy = () =>
+    things.reduce(
+      (sum, { id, mass }) =>
+        sum +
+        mass * (9.81 * room.pose(id).position.y + vec.length(room.motion(id).linear) ** 2 / 2),
+      0,
+    );
+  const allowed = energy() + things.reduce((sum, { mass }) => sum + mass * 9.81 * 0.05, 0);
+  game.run(3, () => {
+    check();
+    assert.ok(energy() < allowed, `seed ${seed}: the things gained energy`);
+  });
+
   // Each is then shoved at a wall with five times its weight, and is spun.
   const shoves = things.map(() => vec.normalize({ ...anyDirection(random), y: -0.1 }));
   for (const { id } of things) room.setMotion(id, { angular: vec.scale(anyDirection(random), 10) });

@@ -67,8 +67,8 @@ export function anyThing(random, size, kind = KINDS[Math.floor(random() * KINDS.
 }
 
 /**
- * A pen `width` across about the origin: rolling ground of triangles `cell` wide, and four walls of
- * one triangle's thickness. `heightAt` is the height of the mesh itself.
+ * A pen `width` across about the origin: rolling ground of triangles `cell` wide, and walls and a
+ * lid of one triangle's thickness. `heightAt` is the height of the mesh itself.
  */
 export function pen(random, cell, width) {
   const wave = Math.max(4 * cell, between(random, 3, 12)), steepest = between(random, 0, 0.3);
@@ -93,10 +93,14 @@ export function pen(random, cell, width) {
       : corner(1, 1) * (s + t - 1) + corner(1, 0) * (1 - t) + corner(0, 1) * (1 - s);
   }
 
-  const wallCell = Math.max(cell, 2), wall = terrain(2 * Math.ceil(60 / wallCell), wallCell);
+  const wallCell = Math.max(cell, 2), wall = terrain(2 * Math.ceil(22 / wallCell), wallCell);
   const walls = [-1, 1].flatMap((side) => [
     { shape: wall, position: vec.of(side * width / 2, 0, 0), rotation: tilt(90) },
     { shape: wall, position: vec.of(0, 0, side * width / 2), rotation: tilt(90, vec.of(1, 0, 0)) },
   ]);
-  return { heightAt, pieces: [{ shape: ground, position: vec.of(shift, 0, shift) }, ...walls] };
+  const lid = { shape: wall, position: vec.of(0, 20, 0) };
+  return {
+    heightAt,
+    pieces: [{ shape: ground, position: vec.of(shift, 0, shift) }, lid, ...walls],
+  };
 }
