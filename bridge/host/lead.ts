@@ -40,7 +40,9 @@ export class Lead {
   /** Where to show the pawn on this tick. */
   shown(motion: PawnMotion, bodies: Bodies, tick: number): Vec3 {
     const isHop = motion.mode === "falling" && tick - this.#groundedAt < LONGEST_HOP;
-    const footing = motion.footing ?? (isHop ? this.#footing : null);
+    const last = motion.footing ?? (isHop ? this.#footing : null);
+    // A body that has been picked up or removed carries nobody.
+    const footing = last && bodies.get(last.body)?.suspended === false ? last : null;
     const lead = this.#leadOn(footing, motion, bodies);
 
     const generation = footing ? bodies.seam.generation(footing.body) : undefined;
