@@ -39,7 +39,8 @@ export function carry(options?: CarryOptions): CarryFeature {
 
         // A client simulates no pawn but its own, and goes by what it draws.
         const reading = pawns.seam.read(holder.pawn);
-        return reading ? grip.place(stanceOf(state, reading), holder.hold) : bodies.pose(body);
+        const at = reading ? grip.place(stanceOf(state, reading), holder.hold) : bodies.pose(body);
+        return at && { ...at, velocity: pawns.view(holder.pawn)?.velocity };
       });
 
       const counts = { grabs: 0, releases: 0 };

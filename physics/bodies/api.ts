@@ -153,8 +153,18 @@ export interface BodySeam {
   watch(notice: (body: BodyId, tick: number) => void): void;
   /** Has a feature say where some bodies are drawn. It is given where they would be otherwise. */
   drawWith(draw: (body: BodyId, usual: Pose) => Pose | undefined): void;
-  /** Has a feature say where the bodies that it has taken out of the simulation are, for `present`. */
-  locateWith(locate: (body: BodyId) => Pose | undefined): void;
+  /**
+   * Has a feature say where the bodies that it has taken out of the simulation are, for `present`,
+   * and how fast they move, for `motion`.
+   */
+  locateWith(
+    locate: (body: BodyId) =>
+      | Pose & {
+        /** In m/s. Without it the body is taken to be still. */
+        velocity?: Vec3;
+      }
+      | undefined,
+  ): void;
   /** Has a feature say what some bodies are tethered by. Every peer must give the same answer. */
   tetherWith(list: (body: BodyId) => readonly Tether[]): void;
   /** All that tethers a body. Whoever moves a suspended body keeps it within these. */

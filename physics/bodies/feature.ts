@@ -30,7 +30,7 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
       const engine = engineOf(physics), mirror = new BodyMirror(net, physics, engine, state);
       const simulation = new BodySimulation(net, engine, state, settings.fallLimit);
       const painters: ((body: BodyId, usual: Pose) => Pose | undefined)[] = [];
-      const locators: ((body: BodyId) => Pose | undefined)[] = [];
+      const locators: Parameters<Bodies["seam"]["locateWith"]>[0][] = [];
       const tetherLists: ((body: BodyId) => readonly Tether[])[] = [];
 
       const events = new Emitter<BodyEvents>(net.log, ["spawned", "removed", "fell-out"]);
@@ -58,7 +58,10 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
         motion(body) {
           const row = rows.get(body);
           if (!row) return undefined;
-          if (row.suspended) return stillness();
+          if (row.suspended) {
+            const linear = locators.map((locate) => locate(body)?.velocity).find(Boolean);
+            return { ...stillness(), ...linear && { linear: { ...linear } } };
+          }
           if (net.isHost && !row.kinematic) return engine.motion(body, stillness());
 
           // Early in the host's tick, that tick's pose is not written yet.

@@ -267,3 +267,36 @@ Deno.test("a wrong option names its key, and spawns nothing", async () => {
   assert.throws(() => game.spawn({ preset: "keg" }), /carry\.spawn\.preset must be one of/);
   assert.equal([...game.host.bodies.ids()].length, 1);
 });
+
+testBothSides("a held crate's motion is its holder's, on every peer", async (side) => {
+  using game = await yard(side);
+  const { player, pawn, crate } = game;
+  await game.outcome(player.carry.grab(crate));
+  player.pawns.input({ move: { forward: -1 } });
+  game.run(1);
+
+  for (const room of game.rooms) {
+    const { linear } = room.bodies.motion(crate);
+    assert.ok(linear.z > 1, `it moves at ${linear.z} m/s`);
+    assertNear(linear, room.pawns.view(pawn).velocity, 0.01);
+  }
+});
+
+Deno.test("a pawn stays put when the crate under it is grabbed", async () => {
+  using game = await yard(remote);
+  const { host, player, crate } = game, place = placeOf(host, crate), hopper = host.pawns.own;
+  host.pawns.teleport(hopper, { ...place, y: 1 });
+  game.run(1);
+  assert.ok(host.pawns.view(hopper).position.y > 0.2, "it does not stand on the crate");
+
+  // The host's own pawn has had its step by the time that the request runs.
+  player.carry.grab(crate);
+  let off = 0;
+  game.run(1, () => {
+    for (const { pawns } of game.rooms) {
+      off = Math.max(off, distance({ ...pawns.view(hopper).position, y: place.y }, place));
+    }
+  });
+  assert.equal(host.carry.heldBy(game.pawn), crate);
+  assert.ok(off < 0.05, `it was drawn ${off} m aside`);
+});
