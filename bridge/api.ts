@@ -1,6 +1,6 @@
 // What a game sees of pawns. What other features see is in `seam.ts`.
 
-import type { Listenable, PawnId, PlayerId, Vec3 } from "../common/mod.ts";
+import type { BodyId, Listenable, PawnId, PlayerId, Vec3 } from "../common/mod.ts";
 import type { Player } from "../net/mod.ts";
 import type { ConvexShape } from "../physics/mod.ts";
 import type { CharacterSettings } from "./bridges/character/settings.ts";
@@ -15,6 +15,8 @@ export interface PawnsOptions {
   selectBridges?: boolean;
   /** Seconds over which a correction is hidden. 0 to 1; default 0.1. */
   smoothing?: number;
+  /** Whether pawns block each other, and can stand on each other. Default false. */
+  solid?: boolean;
 }
 
 /** What a player, or host code, asks of a pawn. Each key holds until it is given again. */
@@ -49,6 +51,8 @@ export interface PawnOptions {
   bridge?: string | null;
   /** Offsets from its position, facing -Z, added to `hand`, `overhead` and `waist`. At most 16 in all. */
   sockets?: Readonly<Record<string, Vec3>>;
+  /** The world's axes that only a teleport moves it along, such as `{ position: ["z"] }` for a 2D game. */
+  locked?: { position?: readonly ("x" | "y" | "z")[] };
 }
 
 /** How a pawn is to be drawn. */
@@ -97,6 +101,19 @@ export interface PawnEvents {
   turned: { readonly pawn: PawnId; readonly look: Look };
   /** A pawn has dropped below the `fallLimit` of `bodies()`. It falls on until the host teleports it. */
   "fell-out": { readonly pawn: PawnId };
+  /** A simulated body hit a pawn at more than 1 m/s. */
+  struck: {
+    readonly pawn: PawnId;
+    readonly body: BodyId;
+    /** On the body's surface. */
+    readonly point: Vec3;
+    /** In N·s. */
+    readonly impulse: number;
+    /** What the blow added to the pawn's velocity, in m/s. Zero if the pawn stood firm. */
+    readonly velocity: Vec3;
+  };
+  /** A body has begun to press on a pawn that has nowhere to go. */
+  crushed: { readonly pawn: PawnId; readonly body: BodyId };
   /** The host's answer moved this player's pawn by more than 1 cm. */
   corrected: { readonly pawn: PawnId; readonly distance: number };
 }

@@ -29,15 +29,15 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
 
   return defineFeature({
     name: "pawns",
-    version: 1,
+    version: 2,
     needs: [bodies()],
     // Smoothing changes only what one player sees.
     settings: { ...settings, smoothing: undefined },
 
     setup(net, { bodies, physics }): Pawns {
-      const state = new PawnState(net, bodies, physics.gravity, settings), { rows } = state;
+      const state = new PawnState(net, bodies, physics, settings), { rows } = state;
       const events = announceChanges(state);
-      const host = new PawnHost(state, physics.engine), calls = new PawnCommands(state, host);
+      const host = new PawnHost(state), calls = new PawnCommands(state, host);
       const prediction = new Prediction(
         state,
         (pawn, distance) => events.emit("corrected", { pawn, distance }),
@@ -87,7 +87,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
           const place = placeOf(pawn);
           return place ? [{ pawn, position: place.position, mode: place.mode }] : [];
         });
-        return pawnQueries(state, physics.engine, placed);
+        return pawnQueries(state, placed);
       }
 
       const seam: PawnSeam = {
@@ -151,7 +151,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
 }
 
 /** Derives the pawns' events from the changes to their table. */
-function announceChanges({ net, rows, fellOut }: PawnState): Emitter<PawnEvents> {
+function announceChanges({ net, rows, fellOut, struck, crushed }: PawnState): Emitter<PawnEvents> {
   const events = new Emitter<PawnEvents>(net.log, [
     "spawned",
     "removed",
@@ -159,10 +159,14 @@ function announceChanges({ net, rows, fellOut }: PawnState): Emitter<PawnEvents>
     "bridge-changed",
     "turned",
     "fell-out",
+    "struck",
+    "crushed",
     "corrected",
   ]);
 
   fellOut.on((event) => events.emit("fell-out", event));
+  struck.on((event) => events.emit("struck", event));
+  crushed.on((event) => events.emit("crushed", event));
   rows.on("added", ({ id, row }) => events.emit("spawned", { pawn: id, info: row }));
   rows.on("removed", ({ id, row }) => events.emit("removed", { pawn: id, info: row }));
   rows.on("changed", ({ id: pawn, row: { player, bridge }, previous }) => {

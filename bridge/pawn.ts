@@ -25,6 +25,8 @@ export interface PawnInfo {
   readonly bridge: string | null;
   /** Its named points. */
   readonly sockets: readonly { readonly name: string; readonly offset: Vec3 }[];
+  /** The world's axes that only a teleport moves it along. */
+  readonly locked: { readonly position: readonly ("x" | "y" | "z")[] };
 }
 
 /** What a query found, with a pawn in place of a body. */

@@ -1,19 +1,23 @@
 import { type BodyId, type PawnId, quat, vec, type Vec3 } from "../common/mod.ts";
-import type { Collider, Engine, Touch } from "../physics/mod.ts";
+import type { Collider, Queries, Touch } from "../physics/mod.ts";
 import type { PawnQueries } from "./pawn.ts";
 import { shapeOf } from "./step/geometry.ts";
 import type { PawnState } from "./state.ts";
 
-/** Queries against these pawns, which are no part of the physics world. */
-export function pawnQueries(
-  { rows, settings }: PawnState,
-  engine: Engine,
-  pawns: readonly { pawn: PawnId; position: Vec3; mode: string }[],
-): PawnQueries {
-  const world = engine.among(pawns.map(({ pawn, position, mode }, index): Collider => {
+export interface PlacedPawn {
+  readonly pawn: PawnId;
+  readonly position: Vec3;
+  readonly mode: string;
+}
+
+/** A world of these pawns alone. In it, a `body` is a pawn's place in the list. */
+export function pawnsAmong(
+  { rows, settings, physics }: PawnState,
+  pawns: readonly PlacedPawn[],
+): Queries {
+  return physics.engine.among(pawns.map(({ pawn, position, mode }, index): Collider => {
     const { shape, rise } = shapeOf(rows.get(pawn)!, settings.character, mode);
     return {
-      // Here a body's id is only a label: the pawn's place in the list.
       body: index as BodyId,
       static: null,
       shape,
@@ -23,6 +27,11 @@ export function pawnQueries(
       layer: 1,
     };
   }));
+}
+
+/** Queries against these pawns, which are no part of the physics world. */
+export function pawnQueries(state: PawnState, pawns: readonly PlacedPawn[]): PawnQueries {
+  const world = pawnsAmong(state, pawns);
 
   function named<Found extends Touch>({ body, static: _, ...found }: Found) {
     return { ...found, pawn: pawns[body!].pawn };

@@ -17,6 +17,8 @@ export interface PawnMotion extends Readonly<Look> {
   readonly mode: string;
   /** The body that it stands on, and its position in that body's frame. */
   readonly footing: { readonly body: BodyId; readonly local: Vec3 } | null;
+  /** @internal The pawn that it stands on, and its position from the top of that pawn. */
+  readonly carrier: { readonly pawn: PawnId; readonly local: Vec3 } | null;
 }
 
 /** The input that every pawn has, on one tick. */
@@ -238,6 +240,8 @@ export interface Cue<T> {
 export interface Bridge {
   /** True if it can drive this pawn; else false, or the reason why not. */
   accepts(pawn: Omit<PawnInfo, "bridge">): boolean | string;
+  /** @internal Whether its own physics meets moving bodies, so that the kit must not push it aside. */
+  readonly hasOwnPhysics?: boolean;
   /** One tick of free movement, scaled by `step.speedFactor`. It ends by calling `step.move`. */
   step(step: PawnStep): void;
   /** Where the pawn gets to when something else moves it toward `target`. */

@@ -1,22 +1,27 @@
 import { type PlayerId, type Rule, rule, type Rules, type Vec3 } from "../common/mod.ts";
 import { type ConvexShape, convexShapeRule } from "../physics/mod.ts";
 import { characterRules, type CharacterSettings } from "./bridges/character/settings.ts";
+import type { PawnInfo } from "./pawn.ts";
 
 /** The fastest that a pawn moves, on each axis, in m/s. */
 export const MAX_SPEED = 1000;
 
 export const MAX_SOCKETS = 16;
 
+export const AXES = ["x", "y", "z"] as const;
+
 export interface PawnSettings {
   character: CharacterSettings;
   selectBridges: boolean;
   smoothing: number;
+  solid: boolean;
 }
 
 export const pawnsRules: Rules<PawnSettings> = {
   character: rule.object(characterRules),
   selectBridges: rule.boolean(true),
   smoothing: rule.number({ min: 0, max: 1, unit: "s", default: 0.1 }),
+  solid: rule.boolean(false),
 };
 
 /** A player, given as the roster's entry or as its id. */
@@ -39,6 +44,7 @@ export interface PawnDefinition {
   shape: ConvexShape | null;
   bridge: string | null | undefined;
   sockets: Record<string, Vec3>;
+  locked: PawnInfo["locked"];
 }
 
 export const pawnRules: Rules<PawnDefinition> = {
@@ -50,4 +56,5 @@ export const pawnRules: Rules<PawnDefinition> = {
   shape: rule.nullable(convexShapeRule),
   bridge: bridgeRule,
   sockets: rule.record(rule.vector({ unit: "m", limit: 100 })),
+  locked: rule.object({ position: rule.list(rule.choice(AXES), { max: 3 }) }),
 };

@@ -19,12 +19,20 @@ import {
   type Stream,
   type Table,
 } from "../net/mod.ts";
-import { type Bodies, type ConvexShape, convexShapeRule } from "../physics/mod.ts";
+import {
+  type Bodies,
+  type ConvexShape,
+  convexShapeRule,
+  type PhysicsWorld,
+} from "../physics/mod.ts";
+import type { PawnEvents } from "./api.ts";
+import type { Push } from "./host/collisions.ts";
+import type { Crush } from "./step/crush.ts";
 import type { Look, PawnInfo } from "./pawn.ts";
 import { controlFields } from "./step/controls.ts";
 import { Facing } from "./step/facing.ts";
 import type { Bridge, Part, PartOptions, PawnControls, PawnMotion, PawnStep } from "./seam.ts";
-import { MAX_SOCKETS, MAX_SPEED, type PawnSettings } from "./settings.ts";
+import { AXES, MAX_SOCKETS, MAX_SPEED, type PawnSettings } from "./settings.ts";
 import { SlowdownWatch } from "./bridges/slowdown_watch.ts";
 
 /** Every part's value for one pawn, by the part's name. It is replaced, never changed. */
@@ -40,6 +48,8 @@ export interface Report {
 export interface PawnPose extends Readonly<Look> {
   readonly position: Vec3;
   readonly mode: string;
+  /** The pawn that it stands on, or hopped from. */
+  readonly carrier: PawnId | null;
 }
 
 /** What the pawn's step needs of each kind of ride. */
@@ -74,8 +84,11 @@ export class PawnState {
   readonly poses: Stream<PawnId, PawnPose>;
   readonly reports: Stream<PawnId, Report>;
   readonly fellOut: NetEvent<{ pawn: PawnId }>;
+  readonly struck: NetEvent<PawnEvents["struck"]>;
+  readonly crushed: NetEvent<PawnEvents["crushed"]>;
   readonly controls: Input<PawnControls>;
   readonly motion: Part<PawnMotion>;
+  readonly crush: Part<Crush | null>;
   readonly facing: Facing;
   readonly slowdownWatch: SlowdownWatch;
 
@@ -85,6 +98,8 @@ export class PawnState {
   readonly rides: RideKind[] = [];
   readonly activities: ActivityKind[] = [];
   readonly bridges = new Map<string, Bridge>();
+  /** On the host: what pawns have pushed since the bodies last moved. */
+  readonly pushes: Push[] = [];
 
   readonly #byPlayer = new Map<PlayerId, PawnId>();
   #partsField: Field<Parts> | undefined;
@@ -92,7 +107,7 @@ export class PawnState {
   constructor(
     readonly net: Net,
     readonly bodies: Bodies,
-    readonly gravity: Vec3,
+    readonly physics: PhysicsWorld,
     readonly settings: PawnSettings,
   ) {
     const controls = controlFields(), mode = field.text(24);
@@ -111,6 +126,7 @@ export class PawnState {
           field.object({ name: field.text(64), offset: field.vector({ step: 0.001, limit: 100 }) }),
           MAX_SOCKETS,
         ),
+        locked: field.object({ position: field.list(field.choice(AXES), 3) }),
       },
       limit: 1000,
     });
@@ -121,7 +137,7 @@ export class PawnState {
       if (row && row.player !== null) this.#byPlayer.set(row.player, pawn);
     });
 
-    const place = placeField();
+    const place = placeField(), pawn = field.id<PawnId>(), body = field.id<BodyId>();
     this.motion = this.declare(
       "motion",
       field.object({
@@ -130,15 +146,28 @@ export class PawnState {
         yaw: controls.yaw,
         pitch: controls.pitch,
         mode,
-        footing: field.nullable(field.object({ body: field.id<BodyId>(), local: place })),
+        footing: field.nullable(field.object({ body, local: place })),
+        carrier: field.nullable(field.object({ pawn, local: place })),
       }),
     );
+    this.crush = this.declare(
+      "crush",
+      field.nullable(field.object({ body, at: place, direction: place, local: place })),
+    );
 
-    this.lastingParts.push(this.motion);
+    this.lastingParts.push(this.motion, this.crush);
     this.facing = new Facing(net, this.declare.bind(this));
     this.slowdownWatch = new SlowdownWatch(net.log);
 
-    this.fellOut = net.event("fell-out", { pawn: field.id<PawnId>() });
+    this.fellOut = net.event("fell-out", { pawn });
+    this.crushed = net.event("crushed", { pawn, body });
+    this.struck = net.event("struck", {
+      pawn,
+      body,
+      point: place,
+      impulse: field.number({ step: 0.01, min: 0 }),
+      velocity: velocityField(),
+    });
     this.reports = net.stream("reports", {
       of: this.rows,
       // Each part was accepted as it was set.
@@ -156,6 +185,7 @@ export class PawnState {
         yaw: field.angle(10),
         pitch: field.angle(9),
         mode,
+        carrier: field.nullable(pawn),
       }),
       blend: blendPoses,
       audience: (pawn, player) => this.rows.get(pawn)?.player !== player,
@@ -218,5 +248,7 @@ function blendPoses(from: PawnPose, to: PawnPose, t: number): PawnPose {
     yaw: from.yaw + wrapAngle(to.yaw - from.yaw) * t,
     pitch: lerp(from.pitch, to.pitch, t),
     mode: t < 0.5 ? from.mode : to.mode,
+    // From the first sign of it to the last, so that the one below is never blocked.
+    carrier: to.carrier ?? from.carrier,
   };
 }

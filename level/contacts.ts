@@ -2,6 +2,7 @@ import {
   type BodyId,
   Emitter,
   type Listenable,
+  pose,
   readOptions,
   rule,
   type Rules,
@@ -9,7 +10,7 @@ import {
   type Vec3,
 } from "../common/mod.ts";
 import { defineFeature, type Feature, field, type Namespaces } from "../net/mod.ts";
-import { bodies, type BodiesFeature, type Impact } from "../physics/mod.ts";
+import { bodies, type BodiesFeature, type Impact, type Motion, stillness } from "../physics/mod.ts";
 
 /** The settings of `contacts()`. */
 export interface ContactsOptions {
@@ -42,6 +43,9 @@ export type ContactsFeature = Feature<"contacts", Contacts, Namespaces<[BodiesFe
 /** The strongest are kept, so that a collapsing stack cannot flood the link. */
 const MOST_PER_TICK = 16;
 
+/** Slower than this, in m/s, one thing is leaning on another and not striking it. */
+const STRIKE_SPEED = 0.25;
+
 const MAX_IMPULSE = 1e9;
 
 const contactsRules: Rules<Required<ContactsOptions>> = {
@@ -70,10 +74,34 @@ export function contacts(options?: ContactsOptions): ContactsFeature {
       });
       struck.on((contact) => events.emit("contact", contact));
 
-      const blows = new Map<string, Contact>();
+      const { engine } = physics, blows = new Map<string, Contact>();
+      /** How each body moved as the tick began, before any pawn or rope bore on it. */
+      const motions = new Map<BodyId, Motion>();
+
+      function velocityAt(body: BodyId | null, point: Vec3): Vec3 {
+        if (body === null) return vec.ZERO;
+        const motion = bodies.get(body)?.kinematic
+          ? engine.motion(body, stillness())
+          : motions.get(body);
+        if (!motion) return vec.ZERO;
+
+        const arm = vec.subtract(point, engine.pose(body, pose.identity()).position);
+        return vec.add(motion.linear, vec.cross(motion.angular, arm));
+      }
+
       bodies.seam.substep({
+        start() {
+          motions.clear();
+          for (const body of bodies.ids()) {
+            if (engine.isAwake(body)) motions.set(body, engine.motion(body, stillness()));
+          }
+        },
         after() {
-          for (const impact of physics.engine.impacts(0)) gather(blows, impact);
+          for (const impact of engine.impacts(0)) {
+            const { subject, body, point, normal } = impact;
+            const closing = vec.subtract(velocityAt(body, point), velocityAt(subject, point));
+            if (vec.dot(closing, normal) >= STRIKE_SPEED) gather(blows, impact);
+          }
         },
       });
 

@@ -1,6 +1,7 @@
 import { vec, type Vec3 } from "../../common/mod.ts";
-import type { ConvexShape, Queries } from "../../physics/mod.ts";
+import type { ConvexShape, Queries, QueryFilter } from "../../physics/mod.ts";
 import { shapeOf } from "../step/geometry.ts";
+import { blockersOf } from "../step/solid.ts";
 import type { Bridge, PawnStep } from "../seam.ts";
 import { MAX_SPEED } from "../settings.ts";
 import { type PawnState, velocityField } from "../state.ts";
@@ -19,7 +20,12 @@ export function defaultBridge(state: PawnState): Bridge {
       from = step.motion.position;
     const centre = (position: Vec3) => vec.addScaled(position, vec.UP, rise);
 
-    const { position, isBlocked } = sweepShape(step.world, shape, centre(from), centre(target));
+    const { position, isBlocked } = sweepShape(
+      blockersOf(state, step),
+      shape,
+      centre(from),
+      centre(target),
+    );
     return { position: vec.addScaled(position, vec.UP, -rise), isBlocked };
   }
 
@@ -51,8 +57,10 @@ export function sweepShape(
   shape: ConvexShape,
   from: Vec3,
   to: Vec3,
+  filter?: QueryFilter,
 ): { position: Vec3; isBlocked: boolean } {
-  const length = vec.distance(from, to), hit = length > 0 ? world.sweep(shape, from, to) : null;
+  const length = vec.distance(from, to),
+    hit = length > 0 ? world.sweep(shape, from, to, filter) : null;
   const share = hit ? Math.max(0, hit.fraction - SKIN / length) : 1;
   return { position: vec.lerp(from, to, share), isBlocked: hit !== null };
 }

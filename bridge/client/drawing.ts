@@ -40,11 +40,14 @@ export class PawnDrawing {
   }
 
   view(pawn: PawnId, out = blankView()): PawnView | undefined {
-    const state = this.#state, info = state.rows.get(pawn), motion = this.#read(pawn)?.motion;
+    const state = this.#state, info = state.rows.get(pawn);
+    if (!info) return undefined;
+
+    const motion = this.#read(pawn)?.motion;
     const pose = pawn === this.#prediction.pawn
       ? { ...motion!, position: this.#prediction.position() }
       : state.poses.drawn(pawn);
-    if (!info || !pose) return undefined;
+    if (!pose) return undefined;
 
     const { yaw, pitch } = (pawn === state.pawnOf(state.net.player) && this.look) || pose;
     out.yaw = yaw;

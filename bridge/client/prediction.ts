@@ -1,8 +1,10 @@
-import { type PawnId, pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type PawnId, vec, type Vec3 } from "../../common/mod.ts";
 import type { Turn } from "../../net/mod.ts";
 import type { PawnStats } from "../api.ts";
 import type { PawnMotion } from "../seam.ts";
 import type { Parts, PawnState } from "../state.ts";
+import { lock } from "../step/locks.ts";
+import { placeOn } from "../step/solid.ts";
 import { type Holder, Step } from "../step/step.ts";
 
 /** The host's answer counts as a correction when it moves the pawn by more than this, in metres. */
@@ -170,10 +172,10 @@ export class Prediction {
     );
   }
 
-  /** A pawn on a moving body is drawn on that body as it is drawn. */
-  #inWorld({ position, footing }: PawnMotion): Vec3 {
-    const { bodies, net } = this.#state;
-    const ground = footing && bodies.seam.poseAt(footing.body, net.drawTick);
-    return ground ? pose.toWorld(ground, footing.local) : position;
+  /** A pawn on a moving body, or on another pawn, is drawn on that as it is drawn. */
+  #inWorld({ position, footing, carrier }: PawnMotion): Vec3 {
+    const state = this.#state, mount = footing ?? carrier, info = state.rows.get(this.#own!.pawn);
+    const place = mount && placeOn(state, mount, state.net.drawTick);
+    return place && info ? lock(info, place, position) : position;
   }
 }

@@ -80,7 +80,7 @@ export class PawnCommands {
 
     this.#host.holders.set(pawn, { parts: state.partsField.initial, lead: new Lead() });
     const step = this.#host.read(pawn)!;
-    step.move({ position });
+    step.place(position);
     if (yaw !== undefined) this.#face(step, yaw);
     step.bridge?.leave?.(step);
     this.#handTo(pawn, facts.player);
@@ -141,7 +141,7 @@ export class PawnCommands {
 
     if (yaw !== undefined) this.#face(step, yaw);
     for (const ride of this.#state.rides) ride.interrupt(step, "teleported");
-    step.move({ position, velocity: vec.ZERO, footing: null });
+    step.place(position);
     step.bridge?.leave?.(step);
     this.#host.publish(pawn, "place");
     for (const hook of this.hooks.teleported) hook(pawn);
@@ -161,7 +161,7 @@ export class PawnCommands {
     this.edit(pawn, (step) => {
       for (const ride of state.rides) ride.interrupt(step, "bridge-lost");
       state.rows.update(pawn, { bridge });
-      step.move({ footing: null });
+      step.move({ footing: null, carrier: null });
       step.bridge?.leave?.(step);
     });
   }

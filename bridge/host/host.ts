@@ -1,15 +1,18 @@
-import type { PawnId, PlayerId } from "../../common/mod.ts";
+import type { BodyId, PawnId, PlayerId } from "../../common/mod.ts";
 import { ticksIn, type Turn } from "../../net/mod.ts";
-import type { Engine } from "../../physics/mod.ts";
+import { collideWithBodies } from "./collisions.ts";
 import { Lead } from "./lead.ts";
 import type { PawnControls } from "../seam.ts";
-import type { PawnState } from "../state.ts";
+import { partOf, type PawnState } from "../state.ts";
 import { type Holder, Step } from "../step/step.ts";
 import { finishRide, inherit } from "./succession.ts";
 import { bearWeights } from "./weight.ts";
 
 /** How often standbys are told of a ride that is being steered, since they could not run it again. */
 const STEERED_CHECKPOINT = ticksIn(0.1);
+
+/** Pressure that lets up for less than this is one crush. */
+const CRUSH_PAUSE = ticksIn(0.5);
 
 /** A pawn on the host. */
 interface Kept extends Holder {
@@ -22,6 +25,10 @@ interface Kept extends Holder {
   wasSteered?: boolean;
   /** On a new host, until its player is back: the input frame that its ride has got to. */
   riddenTo?: number;
+  /** The last blow that it took. */
+  struck?: { body: BodyId; tick: number };
+  /** The last tick on which it was being crushed. */
+  crushedAt?: number;
 }
 
 /** On the host: every pawn's true state, stepped and published on each tick. */
@@ -32,7 +39,7 @@ export class PawnHost {
   /** The last frame that this peer played as a client. */
   #predictedFrame = 0;
 
-  constructor(state: PawnState, engine: Engine) {
+  constructor(state: PawnState) {
     this.#state = state;
     const { net } = state;
 
@@ -44,13 +51,23 @@ export class PawnHost {
     net.step("prepare", { host: () => this.#driveAll() });
     // In the tick of a player's return, so that its snapshot does not show it a ride that is over.
     net.step("prepare", { host: () => this.#finishRides((player) => net.lastFrame(player)) });
-    bearWeights(state, engine, (pawn) => {
+    collideWithBodies(state, this);
+    bearWeights(state, (pawn) => {
       const holder = this.holders.get(pawn);
       return holder && state.motionOf(holder.parts).footing;
     });
     // After the bodies have moved, so that a pawn on a lift is published where the lift now is.
     net.step("simulate", {
-      host: () => this.holders.forEach((_, pawn) => this.publish(pawn, "set")),
+      host: () => {
+        const left = new Set(this.holders.keys());
+        // From the bottom of each stack, for the same reason.
+        const publish = (pawn: PawnId | null) => {
+          if (pawn === null || !left.delete(pawn)) return;
+          publish(this.holders.get(pawn)!.lead.carrier);
+          this.publish(pawn, "set");
+        };
+        left.forEach(publish);
+      },
     });
     net.hook("resync", () => this.#restore());
     net.viewpoint((player) => {
@@ -79,14 +96,28 @@ export class PawnHost {
       (state.poses.sample(pawn)?.value.position.y ?? Infinity) < state.bodies.seam.fallLimit;
 
     if (how === "place") holder.lead = new Lead();
-    const position = holder.lead.shown(motion, state.bodies, state.net.tick), wasOut = isOut();
-    state.poses[holder.lead.hasJumped ? "place" : how](pawn, { position, yaw, pitch, mode });
+    const position = holder.lead.shown(state, pawn, motion), wasOut = isOut();
+    const { carrier } = holder.lead, crush = partOf(parts, state.crush);
+    if (crush) this.noteCrush(pawn, crush.body);
+    state.poses[holder.lead.hasJumped ? "place" : how](pawn, {
+      position,
+      yaw,
+      pitch,
+      mode,
+      carrier,
+    });
     if (isOut() && !wasOut) state.fellOut.emit({ pawn });
     state.reports[how](pawn, { frame: player === null ? 0 : state.net.lastFrame(player), parts });
     if (holder.wasSteered && state.net.tick % STEERED_CHECKPOINT === 0) {
       state.reports.checkpoint(pawn);
       holder.wasSteered = false;
     }
+  }
+
+  noteCrush(pawn: PawnId, body: BodyId): void {
+    const { net: { tick }, crushed } = this.#state, holder = this.holders.get(pawn)!;
+    if (tick - (holder.crushedAt ?? -Infinity) > CRUSH_PAUSE) crushed.emit({ pawn, body });
+    holder.crushedAt = tick;
   }
 
   #advance(step: Step, seenTick: number): void {
@@ -116,7 +147,9 @@ export class PawnHost {
     if (!state.net.isHost) return;
 
     for (const pawn of state.rows.ids()) {
-      this.holders.set(pawn, { ...inherit(state, pawn), lead: new Lead() });
+      // The last host has told of any crush that is under way.
+      const crushedAt = state.net.tick;
+      this.holders.set(pawn, { ...inherit(state, pawn), lead: new Lead(), crushedAt });
     }
     this.#finishRides((player) => player === state.net.player ? this.#predictedFrame : 0);
   }

@@ -1,7 +1,10 @@
-import { pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, type PawnId, pose, vec, type Vec3 } from "../../common/mod.ts";
 import { ticksIn } from "../../net/mod.ts";
-import type { Bodies } from "../../physics/mod.ts";
 import type { PawnMotion } from "../seam.ts";
+import type { PawnState } from "../state.ts";
+import type { Mount } from "../step/footing.ts";
+import { lock } from "../step/locks.ts";
+import { placeOn } from "../step/solid.ts";
 
 /** A pawn that has been in the air this long is taken to have left its lift for good. */
 const LONGEST_HOP = ticksIn(1.5);
@@ -27,7 +30,7 @@ export class Lead {
   /** What hides the last change of footing. */
   #hidden: Vec3 = vec.ZERO;
   /** What it stands on, or hopped from. */
-  #footing: PawnMotion["footing"] = null;
+  #mount: Mount | null = null;
   #generation: number | undefined;
   #groundedAt = -Infinity;
   #tick = 0;
@@ -37,45 +40,64 @@ export class Lead {
     this.#lead = vec.subtract(this.#lead, carried);
   }
 
-  /** Where to show the pawn on this tick. */
-  shown(motion: PawnMotion, bodies: Bodies, tick: number): Vec3 {
-    const isHop = motion.mode === "falling" && tick - this.#groundedAt < LONGEST_HOP;
-    const last = motion.footing ?? (isHop ? this.#footing : null);
-    // A body that has been picked up or removed carries nobody.
-    const footing = last && bodies.get(last.body)?.suspended === false ? last : null;
-    const lead = this.#leadOn(footing, motion, bodies);
+  /** The body that it stands on, or hopped from. */
+  get ground(): BodyId | null {
+    return this.#mount && "body" in this.#mount ? this.#mount.body : null;
+  }
 
-    const generation = footing ? bodies.seam.generation(footing.body) : undefined;
-    this.hasJumped = footing?.body === this.#footing?.body && generation !== this.#generation;
+  /** The pawn that it stands on, or hopped from. */
+  get carrier(): PawnId | null {
+    return this.#mount && "pawn" in this.#mount ? this.#mount.pawn : null;
+  }
+
+  /** Where the pawn is among the bodies as they now are. */
+  present(state: PawnState, { position, footing }: PawnMotion): Vec3 {
+    const ground = footing && state.bodies.seam.present(footing.body);
+    return ground ? pose.toWorld(ground, footing.local) : vec.add(position, this.#lead);
+  }
+
+  /** Where to show the pawn on this tick. */
+  shown(state: PawnState, pawn: PawnId, motion: PawnMotion): Vec3 {
+    const { net: { tick }, bodies } = state, { ground, carrier } = this;
+    const standing = motion.footing ?? motion.carrier;
+    const isHop = motion.mode === "falling" && tick - this.#groundedAt < LONGEST_HOP;
+    this.#mount = standing ?? (isHop ? this.#mount : null);
+    const lead = lock(state.rows.get(pawn)!, this.#leadOn(state, motion, standing !== null));
+
+    const isSame = ground === this.ground && carrier === this.carrier;
+    const generation = this.ground === null ? undefined : bodies.seam.generation(this.ground);
+    this.hasJumped = isSame && generation !== this.#generation;
     this.#generation = generation;
 
-    const isLanding = motion.footing && tick - this.#groundedAt > 1;
-    if (footing?.body !== this.#footing?.body || isLanding) {
-      this.#hidden = vec.add(this.#hidden, vec.subtract(this.#lead, lead));
-    }
+    const isLanding = standing && tick - this.#groundedAt > 1;
+    if (!isSame || isLanding) this.#hidden = vec.add(this.#hidden, vec.subtract(this.#lead, lead));
     if (tick !== this.#tick) {
       this.#hidden = vec.length(this.#hidden) > NEGLIGIBLE
         ? vec.scale(this.#hidden, FADE)
         : vec.ZERO;
     }
 
-    if (motion.footing) this.#groundedAt = tick;
+    if (standing) this.#groundedAt = tick;
     this.#lead = lead;
-    this.#footing = footing;
     this.#tick = tick;
     return vec.add(motion.position, vec.add(lead, this.#hidden));
   }
 
-  #leadOn(footing: PawnMotion["footing"], motion: PawnMotion, bodies: Bodies): Vec3 {
-    const now = footing && bodies.seam.present(footing.body);
+  #leadOn(state: PawnState, motion: PawnMotion, isStanding: boolean): Vec3 {
+    const mount = this.#mount;
+    const ground = this.ground !== null && state.bodies.seam.present(this.ground);
+    const now = mount &&
+      (ground ? pose.toWorld(ground, mount.local) : placeOn(state, mount, state.net.tick));
     if (!now) return vec.ZERO;
 
-    const place = pose.toWorld(now, footing.local);
-    if (motion.footing) return vec.subtract(place, motion.position);
-
+    const seen = isStanding ? motion.position : placeOn(state, mount, this.viewTick)!;
+    const lead = vec.subtract(now, seen);
+    if ("pawn" in mount) {
+      // A pawn that has been teleported takes nobody along.
+      const generation = (tick: number) => state.poses.sample(mount.pawn, tick)?.generation;
+      return generation(this.viewTick) === generation(state.net.tick) ? lead : vec.ZERO;
+    }
     // A plank that kicks as the pawn leaves it must not shake the pawn in the air.
-    const seen = bodies.get(footing.body)!.kinematic &&
-      bodies.seam.poseAt(footing.body, this.viewTick);
-    return seen ? vec.subtract(place, pose.toWorld(seen, footing.local)) : this.#lead;
+    return isStanding || state.bodies.get(mount.body)!.kinematic ? lead : this.#lead;
   }
 }

@@ -1,5 +1,4 @@
 import { type PawnId, pose, quat, vec } from "../../common/mod.ts";
-import type { Engine } from "../../physics/mod.ts";
 import type { PawnMotion } from "../seam.ts";
 import type { PawnState } from "../state.ts";
 
@@ -19,8 +18,7 @@ type Footing = NonNullable<PawnMotion["footing"]>;
  * wakes that body, so one that has settled under a standing pawn sleeps, and costs nothing.
  */
 export function bearWeights(
-  { net, rows, bodies, gravity }: PawnState,
-  engine: Engine,
+  { net, rows, bodies, physics: { engine, gravity } }: PawnState,
   footingOf: (pawn: PawnId) => Footing | null | undefined,
 ): void {
   const loads = new Map<PawnId, Footing>();

@@ -49,7 +49,7 @@ export function declareRide<S extends Fields, State extends Fields, Reason exten
       }
       step.set(progress, first);
       activity.begin(step, row);
-      step.move({ mode: kind, footing: null });
+      step.move({ mode: kind, footing: null, carrier: null });
       if (step.role === "predict") onMount();
     },
 

@@ -11,7 +11,13 @@ const GROUND_SPAN = 12;
 /** A footing slower than this, in m/s, is taken to be still. */
 const STILL_GROUND = 0.25;
 
+/** A pawn stands on what is within this many metres below it, on a slope of up to 45 degrees. */
+export const FOOTING_REACH = 0.05, WALKABLE = 0.7;
+
 type Footing = PawnMotion["footing"];
+
+/** What carries a pawn: a body, or another pawn. */
+export type Mount = NonNullable<Footing | PawnMotion["carrier"]>;
 
 /** What a pawn stands on: a body, or with `null` the level. */
 export interface Support {
@@ -42,14 +48,17 @@ export function settleOn(
 }
 
 function groundVelocity(bodies: Bodies, footing: Footing, tick: number): Vec3 {
-  const now = footing && bodies.seam.poseAt(footing.body, tick);
-  const before = footing && bodies.seam.poseAt(footing.body, tick - GROUND_SPAN);
+  return velocityOver(tick, (then) => {
+    const ground = footing && bodies.seam.poseAt(footing.body, then);
+    return ground ? pose.toWorld(ground, footing.local) : undefined;
+  });
+}
+
+/** The velocity of a place to stand, from where it has been. */
+export function velocityOver(tick: number, placeAt: (tick: number) => Vec3 | undefined): Vec3 {
+  const now = placeAt(tick), before = placeAt(tick - GROUND_SPAN);
   if (!now || !before) return vec.ZERO;
 
-  const travel = vec.subtract(
-    pose.toWorld(now, footing.local),
-    pose.toWorld(before, footing.local),
-  );
-  const velocity = vec.scale(travel, TICK_RATE / GROUND_SPAN);
+  const velocity = vec.scale(vec.subtract(now, before), TICK_RATE / GROUND_SPAN);
   return vec.length(velocity) < STILL_GROUND ? vec.ZERO : velocity;
 }

@@ -1,9 +1,10 @@
 // Where the points of a pawn are, given its pose.
 
 import { vec, type Vec3 } from "../../common/mod.ts";
-import type { ConvexShape } from "../../physics/mod.ts";
+import type { ConvexShape, Queries, QueryFilter } from "../../physics/mod.ts";
 import type { Look, PawnInfo } from "../pawn.ts";
 import type { CharacterSettings } from "../bridges/character/settings.ts";
+import { slide } from "../bridges/character/slide.ts";
 
 /** How far the eyes are below the top of the head, as a share of the standing height. */
 const FOREHEAD = 0.1;
@@ -51,6 +52,35 @@ export function shapeOf(
   return info.shape
     ? { shape: info.shape, rise: 0 }
     : { shape: { kind: "capsule", radius, height }, rise: height / 2 };
+}
+
+/** A shape that is about `by` metres larger on every side. It may be a little less than zero. */
+export function grown(shape: ConvexShape, by: number): ConvexShape {
+  const wider = (half: number) => Math.max(half + by, half / 2);
+  if (shape.kind === "hull") {
+    const outward = (point: Vec3) => vec.scale(vec.normalize(point), wider(vec.length(point)));
+    return { ...shape, points: shape.points.map(outward) };
+  }
+  if (shape.kind === "box") {
+    const { x, y, z } = vec.scale(shape.size, 0.5);
+    return { ...shape, size: vec.scale(vec.of(wider(x), wider(y), wider(z)), 2) };
+  }
+  const radius = wider(shape.radius);
+  return shape.kind === "sphere"
+    ? { ...shape, radius }
+    : { ...shape, radius, height: 2 * wider(shape.height / 2) };
+}
+
+/** Where a shape's centre gets to, sliding along what it meets. */
+export function slideShape(
+  world: Queries,
+  shape: ConvexShape,
+  centre: Vec3,
+  travel: Vec3,
+  filter?: QueryFilter,
+): Vec3 {
+  const sweep = (from: Vec3, by: Vec3) => world.sweep(shape, from, vec.add(from, by), filter);
+  return slide({ sweep }, centre, travel).position;
 }
 
 /** The sockets that every pawn has. A simple pawn has no body to hang them on, so they stay close. */

@@ -5,9 +5,15 @@ import type { PawnInfo } from "../pawn.ts";
 import { moveCapsule } from "../bridges/character/step.ts";
 import { sweepShape } from "../bridges/default_bridge.ts";
 import { directionOf, eyeHeight, socketOf, turned } from "./geometry.ts";
+import { yieldToBodies } from "./crush.ts";
+import { lock } from "./locks.ts";
+import { blockersOf, followCarrier, settleOnCarrier } from "./solid.ts";
 import type { Bridge, Part, PawnControls, PawnMotion, PawnStep } from "../seam.ts";
 import { MAX_SPEED } from "../settings.ts";
 import { partOf, type Parts, type PawnState } from "../state.ts";
+
+/** In m: how far about a pawn bodies are put back to where its player saw them. */
+const SEEN_RANGE = 5;
 
 /** Where a pawn's parts are kept between steps. */
 export interface Holder {
@@ -102,14 +108,22 @@ export class Step implements PawnStep {
 
   get wish(): Vec3 {
     const { forward, right, yaw } = this.controls;
-    return vec.limit(turned(vec.of(right, 0, -forward), yaw), 1);
+    return vec.limit(lock(this.info, turned(vec.of(right, 0, -forward), yaw)), 1);
   }
 
   get world(): Queries {
-    const { bodies, parts } = this.#state;
-    const hides = (body: BodyId) =>
-      parts.some((part) => part.passesThrough?.(this.get(part), body));
-    return this.#world ??= bodies.seam.seenAt(this.viewTick, this.motion.position, hides);
+    if (this.#world) return this.#world;
+
+    // Its footing is put back however far that has gone since, so a teleport always takes it along.
+    const { seam } = this.#state.bodies, { position, footing } = this.motion;
+    const ground = footing && seam.present(footing.body);
+    const gone = ground ? vec.distance(pose.toWorld(ground, footing.local), position) : 0;
+    const hides = (body: BodyId) => this.passesThrough(body);
+    return this.#world = seam.seenAt(this.viewTick, position, hides, SEEN_RANGE + gone);
+  }
+
+  passesThrough(body: BodyId): boolean {
+    return this.#state.parts.some((part) => part.passesThrough?.(this.get(part), body));
   }
 
   get bridge(): Bridge | undefined {
@@ -140,33 +154,51 @@ export class Step implements PawnStep {
   }
 
   move(change: Partial<PawnMotion>): void {
-    const motion = { ...this.motion, ...change };
+    const { info, motion: before } = this, motion = { ...before, ...change };
     // A pawn that falls for ever stops at the edge of the world, rather than failing every step.
-    motion.position = vec.within(motion.position, rule.WORLD_LIMIT);
-    motion.velocity = vec.within(motion.velocity, MAX_SPEED);
+    motion.position = vec.within(lock(info, motion.position, before.position), rule.WORLD_LIMIT);
+    motion.velocity = vec.within(lock(info, motion.velocity), MAX_SPEED);
     this.set(this.#state.motion, motion);
   }
 
-  follow(target: Vec3, velocity: Vec3): Vec3 {
-    const { bridge } = this;
-    if (!bridge) return this.motion.position;
-
-    const position = bridge.follow(this, target), { footing } = this.motion;
-    const ground = footing && this.riding === null &&
-      this.#state.bodies.seam.poseAt(footing.body, this.viewTick);
-    this.move({
+  /** Puts it somewhere at rest, whatever is locked and whatever held it. */
+  place(position: Vec3): void {
+    const { motion, crush } = this.#state;
+    this.set(motion, {
+      ...this.motion,
       position,
-      velocity,
-      footing: ground ? { body: footing.body, local: pose.toLocal(ground, position) } : null,
+      velocity: vec.ZERO,
+      footing: null,
+      carrier: null,
     });
+    this.set(crush, null);
+  }
+
+  /** Moves it to a new place on whatever it stands on. */
+  shift(change: Partial<PawnMotion>): void {
+    this.move(change);
+    const { position, footing } = this.motion;
+    if (!footing) return;
+
+    const ground = this.riding === null &&
+      this.#state.bodies.seam.poseAt(footing.body, this.viewTick);
+    this.move({ footing: ground ? { ...footing, local: pose.toLocal(ground, position) } : null });
+  }
+
+  follow(target: Vec3, velocity: Vec3): Vec3 {
+    const { bridge, info, motion: { position } } = this;
+    if (bridge) {
+      this.shift({ position: bridge.follow(this, lock(info, target, position)), velocity });
+    }
     return this.motion.position;
   }
 
   slide(from: Vec3, to: Vec3): Vec3 {
     const { shape } = this.info, { character } = this.#state.settings;
+    const world = blockersOf(this.#state, this), target = lock(this.info, to, from);
     return shape
-      ? sweepShape(this.world, shape, from, to).position
-      : moveCapsule(from, to, this.world, character, this.motion.mode === "crouching");
+      ? sweepShape(world, shape, from, target).position
+      : moveCapsule(from, target, world, character, this.motion.mode === "crouching");
   }
 
   pushBody(body: BodyId, impulse: Vec3, point: Vec3): void {
@@ -176,15 +208,19 @@ export class Step implements PawnStep {
 
   /** Runs the tick: carried by its footing, then moved by its ride or its bridge, then each part. */
   advance(): void {
-    const { parts, net } = this.#state, { yaw, pitch } = this.controls;
+    const state = this.#state, { parts, net } = state, { yaw, pitch } = this.controls;
     const from = this.motion.position;
-    this.move({ yaw, pitch, ...this.#carried() });
+    this.move({ yaw, pitch });
+    this.#followFooting();
+    followCarrier(state, this);
     this.carriedBy = vec.subtract(this.motion.position, from);
     if (parts.some((part) => part.waits?.(this.get(part), this))) return this.bridge?.wait?.(this);
 
-    const isRiding = this.riding !== null;
-    if (isRiding) this.ride();
-    else net.log.guard(`The bridge "${this.info.bridge}"`, () => this.#moveFreely());
+    const isRiding = this.riding !== null, { bridge } = this;
+    if (!bridge || bridge.hasOwnPhysics || !yieldToBodies(state, this)) {
+      if (isRiding) this.ride();
+      else net.log.guard(`The bridge "${this.info.bridge}"`, () => this.#moveFreely());
+    }
 
     if (this.info.bridge === null && (isRiding || this.speedFactor !== 1)) {
       net.log.warn(
@@ -198,6 +234,7 @@ export class Step implements PawnStep {
         net.log.guard(`The part "${part.name}"`, () => part.step!(this, this.get(part)));
       }
     }
+    if (bridge && !bridge.hasOwnPhysics) settleOnCarrier(state, this);
   }
 
   /** Runs one tick of the ride that it is on. */
@@ -220,13 +257,18 @@ export class Step implements PawnStep {
     if (this.speedFactor !== 1 && !vec.equal(from, this.motion.position)) watch.noteHeedless(kind);
   }
 
-  /** Where its footing has taken it since the last step. */
-  #carried(): Partial<PawnMotion> {
+  /** Goes where its footing has taken it since the last step. */
+  #followFooting(): void {
     const { footing } = this.motion, { bodies } = this.#state;
-    if (!footing) return {};
+    if (!footing) return;
 
     const ground = bodies.get(footing.body)?.suspended === false &&
       bodies.seam.poseAt(footing.body, this.viewTick);
-    return ground ? { position: pose.toWorld(ground, footing.local) } : { footing: null };
+    const position = ground && pose.toWorld(ground, footing.local);
+    if (!position) this.move({ footing: null });
+    // Along a locked axis, the body slips beneath it.
+    else if (this.info.locked.position.length > 0) this.shift({ position });
+    else this.move({ position });
+    this.#world = undefined;
   }
 }

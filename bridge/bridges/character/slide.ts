@@ -19,7 +19,7 @@ export interface Slide {
 
 /** Moves the capsule by `travel`, sliding along what it meets, until `stopsAt` accepts a hit. */
 export function slide(
-  capsule: Capsule,
+  capsule: Pick<Capsule, "sweep">,
   from: Vec3,
   travel: Vec3,
   stopsAt?: (hit: Hit) => boolean,

@@ -9,7 +9,7 @@ import {
   type Values,
 } from "../../../net/mod.ts";
 import { pawns, type PawnsFeature } from "../../feature.ts";
-import { settleOn, type Support } from "../../step/footing.ts";
+import { FOOTING_REACH, settleOn, type Support, WALKABLE } from "../../step/footing.ts";
 import type { PawnReading, PawnStep } from "../../seam.ts";
 import { velocityField } from "../../state.ts";
 import type { Controller, ControllerOptions, ControllerTick, Movement } from "./api.ts";
@@ -20,9 +20,6 @@ export type ControllerFeature<Name extends string, Input extends Fields, State e
   Feature<Name, Controller<Values<Input>, Values<State>>, Namespaces<[PawnsFeature]>>;
 
 const MOVEMENT_KEYS: readonly (keyof Movement)[] = ["position", "velocity", "mode"];
-
-/** A pawn stands on what is within this many metres below it, on a slope of up to 45 degrees. */
-const FOOTING_REACH = 0.05, WALKABLE = 0.7;
 
 /** Makes a feature of a game's own movement step, which gains prediction, rides and slowdown. */
 export function controller<

@@ -124,6 +124,7 @@ export function ownerMovement<const Name extends string>(
 
       pawns.seam.bridge(name, {
         accepts,
+        hasOwnPhysics: true,
         follow(step, target) {
           const { position } = step.motion, reached = step.slide(position, target);
           // A ride ends with a placing. A rope moves the pawn while its owner does too.
