@@ -13,6 +13,7 @@ import { type BodyId, clamp, type PawnId, pose, quat, vec, type Vec3 } from "../
 import { TICK_SECONDS } from "../../net/mod.ts";
 import { type Engine, stillness } from "../../physics/mod.ts";
 import { SKIN } from "../bridges/character/capsule.ts";
+import { level, upright } from "../bridges/character/planes.ts";
 import type { PawnState } from "../state.ts";
 import { WALKABLE } from "../step/footing.ts";
 import { grown, shapeOf, slideShape } from "../step/geometry.ts";
@@ -28,6 +29,9 @@ const MARGIN = 0.01;
 
 /** In m/s: closing any slower is leaning, which does not bounce and is not told of. */
 const BLOW_SPEED = 1;
+
+/** The least `y` of a normal by which a light body counts as ground. */
+const UNDERFOOT = 0.95;
 
 /** A pawn's own. The larger of the pair's counts. */
 const RESTITUTION = 0.2;
@@ -75,8 +79,9 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
   function push({ body, arm, direction, speed, most }: Push): void {
     if (!isSimulated(body)) return;
 
-    const point = vec.add(bodies.seam.present(body)!.position, arm);
-    const wanted = speed - vec.dot(velocityAt(engine, body, point), direction);
+    const { position } = bodies.seam.present(body)!, point = vec.add(position, arm);
+    const speedAt = (place: Vec3) => vec.dot(velocityAt(engine, body, place), direction);
+    const wanted = speed - Math.max(speedAt(point), speedAt(position));
     const response = responseAt(body, point, direction);
     if (wanted <= 0 || response <= 0) return;
 
@@ -123,16 +128,21 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
         : physics.overlaps(grown(shape, REACH), centre, only)[0];
       if (!touch) continue;
 
-      const gap = "depth" in touch
+      let gap = "depth" in touch
         ? REACH - touch.depth
         : -touch.fraction * vec.dot(travel, touch.normal);
       const isLight = givesWay(state, info, body);
       // It was spawned there, as a shot is, or the pawn's player has yet to see it arrive.
       if (isLight && gap < -character.radius / 2) continue;
 
-      // What comes up from below is ground, and the pawn's own step lands on it.
+      // What comes up from below is ground, and the pawn's own step lands on it. But a light thing
+      // meets upright legs, or a ball would roll in under the round foot.
       let { normal, point } = touch;
-      if (normal.y >= WALKABLE) normal = vec.normalize({ ...normal, y: 0 });
+      if (normal.y >= (isLight ? UNDERFOOT : WALKABLE)) continue;
+      if (isLight && normal.y > 0) {
+        gap /= vec.length(level(normal));
+        normal = upright(normal);
+      }
       // A flat side meets the capsule along a line, and not only at the point that was found.
       if (Math.abs(touch.normal.y) < 0.05) {
         const half = Math.max(0, rise - character.radius);
@@ -140,7 +150,6 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
       }
 
       const approach = vec.dot(vec.subtract(velocityAt(engine, body, point), ground), normal);
-      if (touch.normal.y >= WALKABLE && (!isLight || approach < BLOW_SPEED)) continue;
       const isCaught = step.get(state.crush)?.body === body;
       if (approach <= 0 && !isCaught) continue;
       if (gap > 0 && physics.raycast(point, vec.addScaled(point, normal, gap), { bodies: false })) {

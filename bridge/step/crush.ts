@@ -47,7 +47,7 @@ export function yieldToBodies(state: PawnState, step: Step): boolean {
 
     if (seen && !hasRoom && overlapsAt(at, false).some((overlap) => overlap.body === body)) {
       const pressed = vec.dot(vec.subtract(pose.toWorld(seen, local), at), direction);
-      const rise = Math.min(whole.rise, CORE.radius + SQUEEZED);
+      const rise = Math.min(whole.rise, CORE.radius + SKIN);
       const to = vec.addScaled(at, direction, Math.max(0, pressed));
       const core = sweepShape(world, CORE, above(at, rise), above(to, rise), { bodies: false });
       step.move({ position: above(core.position, -rise), velocity: vec.ZERO });
