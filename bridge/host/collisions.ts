@@ -116,7 +116,8 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
       : vec.ZERO;
 
     for (const { body, position } of near as (typeof near[0] & { body: BodyId })[]) {
-      if (body === lead.ground || step.passesThrough(body)) continue;
+      const isCaught = step.get(state.crush)?.body === body;
+      if ((body === lead.ground && !isCaught) || step.passesThrough(body)) continue;
 
       const { velocity } = step.motion,
         only = { statics: false, bodies: (id: BodyId) => id === body };
@@ -142,15 +143,14 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
       if (isLight && normal.y > 0) {
         gap /= vec.length(level(normal));
         normal = upright(normal);
-      }
-      // A flat side meets the capsule along a line, and not only at the point that was found.
-      if (Math.abs(touch.normal.y) < 0.05) {
+        point = { ...point, y: position.y };
+      } else if (Math.abs(normal.y) < 0.05) {
+        // A flat side meets the capsule along a line, and not only at the point that was found.
         const half = Math.max(0, rise - character.radius);
         point = { ...point, y: clamp(position.y, centre.y - half, centre.y + half) };
       }
 
       const approach = vec.dot(vec.subtract(velocityAt(engine, body, point), ground), normal);
-      const isCaught = step.get(state.crush)?.body === body;
       if (approach <= 0 && !isCaught) continue;
       if (gap > 0 && physics.raycast(point, vec.addScaled(point, normal, gap), { bodies: false })) {
         continue;
@@ -179,6 +179,12 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
         (gap - MARGIN) / TICK_SECONDS,
         isCaught ? -BLOW_SPEED : -Math.min(3 * Math.max(closing, 0), BLOW_SPEED / 3),
       );
+
+      // Its velocity moves it only on its next step, which for a remote player may be late.
+      const intrusion = approach * TICK_SECONDS - gap - 2 * MARGIN;
+      if (intrusion > 0 && !isLight && !isHeld && !footing) {
+        step.follow(vec.addScaled(step.motion.position, free, intrusion), velocity);
+      }
       if (closing <= allowed) continue;
 
       const isBlow = closing > BLOW_SPEED;

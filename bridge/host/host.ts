@@ -91,13 +91,13 @@ export class PawnHost {
     if (!holder) return;
 
     const { parts } = holder, motion = state.motionOf(parts), { yaw, pitch, mode } = motion;
-    const { player } = state.rows.get(pawn)!;
+    const info = state.rows.get(pawn)!, { player } = info, crush = partOf(parts, state.crush);
     const isOut = () =>
       (state.poses.sample(pawn)?.value.position.y ?? Infinity) < state.bodies.seam.fallLimit;
 
     if (how === "place") holder.lead = new Lead();
-    const position = holder.lead.shown(state, pawn, motion), wasOut = isOut();
-    const { carrier } = holder.lead, crush = partOf(parts, state.crush);
+    const position = holder.lead.shown(state, info, motion, crush), wasOut = isOut();
+    const { carrier } = holder.lead;
     if (crush) this.noteCrush(pawn, crush.body);
     state.poses[holder.lead.hasJumped ? "place" : how](pawn, {
       position,

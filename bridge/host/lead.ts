@@ -1,7 +1,9 @@
 import { type BodyId, type PawnId, pose, vec, type Vec3 } from "../../common/mod.ts";
 import { ticksIn } from "../../net/mod.ts";
+import type { PawnInfo } from "../pawn.ts";
 import type { PawnMotion } from "../seam.ts";
 import type { PawnState } from "../state.ts";
+import { type Crush, pressedPlace } from "../step/crush.ts";
 import type { Mount } from "../step/footing.ts";
 import { lock } from "../step/locks.ts";
 import { placeOn } from "../step/solid.ts";
@@ -57,19 +59,25 @@ export class Lead {
   }
 
   /** Where to show the pawn on this tick. */
-  shown(state: PawnState, pawn: PawnId, motion: PawnMotion): Vec3 {
+  shown(state: PawnState, info: PawnInfo, motion: PawnMotion, crush: Crush | null): Vec3 {
     const { net: { tick }, bodies } = state, { ground, carrier } = this;
-    const standing = motion.footing ?? motion.carrier;
+    const standing = crush ?? motion.footing ?? motion.carrier;
     const isHop = motion.mode === "falling" && tick - this.#groundedAt < LONGEST_HOP;
     this.#mount = standing ?? (isHop ? this.#mount : null);
-    const lead = lock(state.rows.get(pawn)!, this.#leadOn(state, motion, standing !== null));
+    const presser = crush && bodies.seam.present(crush.body);
+    const lead = lock(
+      info,
+      presser
+        ? vec.subtract(pressedPlace(state, info, crush, presser), motion.position)
+        : this.#leadOn(state, motion, standing !== null),
+    );
 
     const isSame = ground === this.ground && carrier === this.carrier;
     const generation = this.ground === null ? undefined : bodies.seam.generation(this.ground);
     this.hasJumped = isSame && generation !== this.#generation;
     this.#generation = generation;
 
-    const isLanding = standing && tick - this.#groundedAt > 1;
+    const isLanding = standing && !crush && tick - this.#groundedAt > 1;
     if (!isSame || isLanding) this.#hidden = vec.add(this.#hidden, vec.subtract(this.#lead, lead));
     if (tick !== this.#tick) {
       this.#hidden = vec.length(this.#hidden) > NEGLIGIBLE
@@ -77,7 +85,7 @@ export class Lead {
         : vec.ZERO;
     }
 
-    if (standing) this.#groundedAt = tick;
+    if (standing) this.#groundedAt = crush ? -Infinity : tick;
     this.#lead = lead;
     this.#tick = tick;
     return vec.add(motion.position, vec.add(lead, this.#hidden));

@@ -1,9 +1,10 @@
 // A body that moves into a pawn pushes it along. When the pawn has nowhere to go it is crushed: it
 // is held between the body and what stopped it, until the body has left the place where it was caught.
 
-import { type BodyId, pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
 import { SKIN } from "../bridges/character/capsule.ts";
 import { sweepShape } from "../bridges/default_bridge.ts";
+import type { PawnInfo } from "../pawn.ts";
 import type { PawnState } from "../state.ts";
 import { grown, shapeOf, slideShape } from "./geometry.ts";
 import { isMoving, obstaclesOf } from "./obstacles.ts";
@@ -26,6 +27,20 @@ export interface Crush {
   readonly local: Vec3;
 }
 
+/** Where a crushed pawn is with the body in this pose: on the body's face, until the level stops it. */
+export function pressedPlace(
+  { physics }: PawnState,
+  { shape }: PawnInfo,
+  { at, direction, local }: Crush,
+  body: Pose,
+): Vec3 {
+  const pressed = vec.dot(vec.subtract(pose.toWorld(body, local), at), direction);
+  const rise = shape ? 0 : CORE.radius + SKIN, from = vec.addScaled(at, vec.UP, rise);
+  const to = vec.addScaled(from, direction, Math.max(0, pressed));
+  const { position } = sweepShape(physics, CORE, from, to, { bodies: false });
+  return vec.addScaled(position, vec.UP, -rise);
+}
+
 /** Moves a pawn out of the way of moving bodies, and says whether it is crushed instead. */
 export function yieldToBodies(state: PawnState, step: Step): boolean {
   const { info, viewTick, motion: { mode, footing } } = step;
@@ -42,15 +57,11 @@ export function yieldToBodies(state: PawnState, step: Step): boolean {
   let { position } = step.motion;
   const crush = step.get(state.crush);
   if (crush) {
-    const { body, at, direction, local } = crush, seen = state.bodies.seam.poseAt(body, viewTick);
+    const { body, at } = crush, seen = state.bodies.seam.poseAt(body, viewTick);
     const hasRoom = overlapsAt(position).every(({ depth }) => depth < SKIN);
 
     if (seen && !hasRoom && overlapsAt(at, false).some((overlap) => overlap.body === body)) {
-      const pressed = vec.dot(vec.subtract(pose.toWorld(seen, local), at), direction);
-      const rise = Math.min(whole.rise, CORE.radius + SKIN);
-      const to = vec.addScaled(at, direction, Math.max(0, pressed));
-      const core = sweepShape(world, CORE, above(at, rise), above(to, rise), { bodies: false });
-      step.move({ position: above(core.position, -rise), velocity: vec.ZERO });
+      step.move({ position: pressedPlace(state, info, crush, seen), velocity: vec.ZERO });
       return true;
     }
     step.set(state.crush, null);
