@@ -8,6 +8,7 @@
 export type * from "./api.ts";
 export type { CharacterSettings } from "./bridges/character/settings.ts";
 export { pawns, type PawnsFeature } from "./feature.ts";
+export { pawnLoadsOn } from "./host/loads.ts";
 export { directionOf, turned } from "./step/geometry.ts";
 export type * from "./bridges/custom/api.ts";
 export { controller, type ControllerFeature } from "./bridges/custom/controller.ts";

@@ -100,6 +100,8 @@ export class PawnState {
   readonly bridges = new Map<string, Bridge>();
   /** On the host: what pawns have pushed since the bodies last moved. */
   readonly pushes: Push[] = [];
+  /** On the host: where a pawn is at this moment of the tick. */
+  presentOf: (pawn: PawnId) => PawnPose | undefined = () => undefined;
 
   readonly #byPlayer = new Map<PlayerId, PawnId>();
   #partsField: Field<Parts> | undefined;

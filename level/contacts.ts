@@ -1,3 +1,4 @@
+import { pawnLoadsOn } from "../bridge/mod.ts";
 import {
   type BodyId,
   Emitter,
@@ -46,6 +47,9 @@ const MOST_PER_TICK = 16;
 /** Slower than this, in m/s, one thing is leaning on another and not striking it. */
 const STRIKE_SPEED = 0.25;
 
+/** An engine may lose a contact for this many ticks, in which a pawn's load speeds the body up. */
+const LOST_TICKS = 2;
+
 const MAX_IMPULSE = 1e9;
 
 const contactsRules: Rules<Required<ContactsOptions>> = {
@@ -75,7 +79,8 @@ export function contacts(options?: ContactsOptions): ContactsFeature {
       struck.on((contact) => events.emit("contact", contact));
 
       const { engine } = physics, blows = new Map<string, Contact>();
-      /** How each body moved as the tick began, before any pawn or rope bore on it. */
+      const loads = pawnLoadsOn(bodies);
+      /** How each body moved as the tick began, before any pawn bore on it. */
       const motions = new Map<BodyId, Motion>();
 
       function velocityAt(body: BodyId | null, point: Vec3): Vec3 {
@@ -100,7 +105,9 @@ export function contacts(options?: ContactsOptions): ContactsFeature {
           for (const impact of engine.impacts(0)) {
             const { subject, body, point, normal } = impact;
             const closing = vec.subtract(velocityAt(body, point), velocityAt(subject, point));
-            if (vec.dot(closing, normal) >= STRIKE_SPEED) gather(blows, impact);
+            const load = (loads.get(subject) ?? 0) + (loads.get(body!) ?? 0);
+            const least = STRIKE_SPEED + LOST_TICKS * load;
+            if (load === 0 || vec.dot(closing, normal) >= least) gather(blows, impact);
           }
         },
       });

@@ -20,6 +20,7 @@ import { grown, shapeOf, slideShape } from "../step/geometry.ts";
 import { lock } from "../step/locks.ts";
 import { givesWay } from "../step/obstacles.ts";
 import type { PawnHost } from "./host.ts";
+import { noteLoad, pawnLoadsOn } from "./loads.ts";
 
 /** In m: how far off a body's travel is looked at, and how far off its turning. */
 const RANGE = vec.of(4, 4, 4), REACH = 0.1;
@@ -65,6 +66,7 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
     before() {
       if (!isDue) return;
       isDue = false;
+      pawnLoadsOn(bodies).clear();
       state.pushes.splice(0).forEach(push);
       for (const pawn of host.holders.keys()) collide(pawn);
     },
@@ -89,6 +91,7 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
       ? wanted / response
       : Math.min(most, Math.min(wanted, MAX_PUSH_ACCELERATION * TICK_SECONDS) / response);
     bodies.applyImpulse(body, vec.scale(direction, impulse), point);
+    if (most !== null) noteLoad(bodies, body, impulse);
   }
 
   function responseAt(body: BodyId, point: Vec3, direction: Vec3): number {

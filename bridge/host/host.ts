@@ -51,6 +51,12 @@ export class PawnHost {
     net.step("prepare", { host: () => this.#driveAll() });
     // In the tick of a player's return, so that its snapshot does not show it a ride that is over.
     net.step("prepare", { host: () => this.#finishRides((player) => net.lastFrame(player)) });
+    state.presentOf = (pawn) => {
+      const holder = this.holders.get(pawn);
+      if (!holder) return undefined;
+      const { lead } = holder, motion = state.motionOf(holder.parts);
+      return { ...motion, position: lead.present(state, motion), carrier: lead.carrier };
+    };
     collideWithBodies(state, this);
     bearWeights(state, (pawn) => {
       const holder = this.holders.get(pawn);

@@ -1,6 +1,7 @@
 import { type PawnId, pose, quat, vec } from "../../common/mod.ts";
 import type { PawnMotion } from "../seam.ts";
 import type { PawnState } from "../state.ts";
+import { noteLoad } from "./loads.ts";
 
 /** A body bears at most this many times its own mass of a pawn. More makes a light one shudder. */
 const MAX_BORNE_RATIO = 10;
@@ -55,6 +56,7 @@ export function bearWeights(
 
         const arm = vec.scale(local, Math.min(1, MAX_TIPPING / tipping));
         engine.lean(body, vec.scale(weight, seconds), pose.toWorld(at, arm));
+        noteLoad(bodies, body, vec.length(weight) * seconds);
       }
     },
   });

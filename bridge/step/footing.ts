@@ -11,6 +11,9 @@ const GROUND_SPAN = 12;
 /** A footing slower than this, in m/s, is taken to be still. */
 const STILL_GROUND = 0.25;
 
+/** A footing whose velocity changes by more than this within the span, in m/s, was teleported. */
+const JUMP = 8;
+
 /** A pawn stands on what is within this many metres below it, on a slope of up to 45 degrees. */
 export const FOOTING_REACH = 0.05, WALKABLE = 0.7;
 
@@ -56,9 +59,12 @@ function groundVelocity(bodies: Bodies, footing: Footing, tick: number): Vec3 {
 
 /** The velocity of a place to stand, from where it has been. */
 export function velocityOver(tick: number, placeAt: (tick: number) => Vec3 | undefined): Vec3 {
-  const now = placeAt(tick), before = placeAt(tick - GROUND_SPAN);
-  if (!now || !before) return vec.ZERO;
+  const [now, between, before] = [0, 0.5, 1].map((share) => placeAt(tick - share * GROUND_SPAN));
+  if (!now || !between || !before) return vec.ZERO;
 
-  const velocity = vec.scale(vec.subtract(now, before), TICK_RATE / GROUND_SPAN);
+  const late = vec.scale(vec.subtract(now, between), 2 * TICK_RATE / GROUND_SPAN);
+  const early = vec.scale(vec.subtract(between, before), 2 * TICK_RATE / GROUND_SPAN);
+  const slower = vec.length(late) < vec.length(early) ? late : early;
+  const velocity = vec.distance(late, early) > JUMP ? slower : vec.lerp(late, early, 0.5);
   return vec.length(velocity) < STILL_GROUND ? vec.ZERO : velocity;
 }

@@ -1,12 +1,14 @@
 // Pawns that block and carry each other. A step meets the others where its player saw them, so the
-// host and the owner agree, and neither pawn's step changes the other.
+// host and the owner agree. The host also stops it at where they now are, which costs a correction
+// when two run at each other. Only that may push a pawn aside: two who each gave way to the other's
+// past would chase each other for ever.
 
 import { type PawnId, pose, vec, type Vec3 } from "../../common/mod.ts";
 import type { Hit, Queries } from "../../physics/mod.ts";
 import { SKIN } from "../bridges/character/capsule.ts";
 import { pawnsAmong, type PlacedPawn } from "../queries.ts";
 import type { PawnStep } from "../seam.ts";
-import type { PawnState } from "../state.ts";
+import type { PawnPose, PawnState } from "../state.ts";
 import { FOOTING_REACH, type Mount, velocityOver, WALKABLE } from "./footing.ts";
 import { grown, shapeOf, slideShape } from "./geometry.ts";
 import { sectionOf } from "./locks.ts";
@@ -18,8 +20,8 @@ const RANGE = 5;
 /** In m: an overlap that the rounding of poses explains. Yielding to it would let one pawn push another. */
 const TOUCHING = 0.01;
 
-/** In m: how far apart two pawns see each other when they share a place, so that they part. */
-const PARTING = 0.01;
+/** In m: a pawn that has moved less than this since it was seen counts as being where it was seen. */
+const UNMOVED = 0.05;
 
 /** In m: a carrier that has gone further than this in one step was teleported, and goes alone. */
 const FURTHEST_CARRY = 2;
@@ -45,7 +47,9 @@ export function placeOn(state: PawnState, mount: Mount, tick: number): Vec3 | un
 
 /** All that stops a pawn's own move. A hit on another pawn has neither a `body` nor a `static`. */
 export function blockersOf(state: PawnState, step: PawnStep): Queries {
-  const world = obstaclesOf(state, step), placed = othersNear(state, step);
+  const world = obstaclesOf(state, step), seen = othersSeen(state, step);
+  const now = step.role === "host" ? othersNow(state, step, seen) : [];
+  const placed = [...new Set([...seen, ...now])];
   if (placed.length === 0) return world;
 
   const others = sectionOf(pawnsAmong(state, placed), step.info);
@@ -59,8 +63,10 @@ export function blockersOf(state: PawnState, step: PawnStep): Queries {
       nearer(world.sweep(shape, from, to, filter), others.sweep(shape, from, to)),
     overlaps: (shape, at, filter) => [
       ...world.overlaps(shape, at, filter),
-      ...others.overlaps(shape, at).filter(({ depth }) => depth > TOUCHING)
-        .map((overlap) => ({ ...overlap, body: null })),
+      ...others.overlaps(shape, at).flatMap((overlap) => {
+        const isFirm = overlap.normal.y >= WALKABLE || now.includes(placed[overlap.body!]);
+        return isFirm && overlap.depth > TOUCHING ? { ...overlap, body: null } : [];
+      }),
     ],
   };
 }
@@ -85,7 +91,7 @@ export function settleOnCarrier(state: PawnState, step: PawnStep): void {
   const { position, velocity, mode, footing, carrier: before } = step.motion, { viewTick } = step;
   const placed = footing || mode === "falling" || mode === "floating"
     ? []
-    : othersNear(state, step);
+    : othersSeen(state, step);
   if (placed.length === 0 && !before) return;
 
   const { shape, rise } = shapeOf(step.info, state.settings.character, mode);
@@ -105,28 +111,49 @@ export function settleOnCarrier(state: PawnState, step: PawnStep): void {
   });
 }
 
+function othersSeen(state: PawnState, step: PawnStep): PlacedPawn[] {
+  return blockingPawns(state, step, (pawn) => state.poses.at(pawn, step.viewTick));
+}
+
+/** On the host. They are put back by the pawn's own lead, since its footing is in the past. */
+function othersNow(state: PawnState, step: PawnStep, seen: PlacedPawn[]): PlacedPawn[] {
+  const own = state.settings.solid && state.presentOf(step.pawn);
+  if (!own) return [];
+
+  const lead = vec.subtract(own.position, step.motion.position);
+  return blockingPawns(state, step, (pawn) => {
+    const now = state.presentOf(pawn);
+    return now && { ...now, position: vec.subtract(now.position, lead) };
+  }).filter(({ pawn }) => pawn !== own.carrier).map((now) =>
+    seen.find(({ pawn, position }) =>
+      pawn === now.pawn && vec.distance(position, now.position) < UNMOVED
+    ) ?? now
+  );
+}
+
 /** The pawns that block this one: none that is over it, or that it carries. A rider passes all. */
-function othersNear(state: PawnState, step: PawnStep): PlacedPawn[] {
-  const { rows, poses, settings: { solid, character } } = state, placed: PlacedPawn[] = [];
+function blockingPawns(
+  { rows, settings: { solid, character } }: PawnState,
+  step: PawnStep,
+  poseOf: (pawn: PawnId) => PawnPose | undefined,
+): PlacedPawn[] {
+  const placed: PlacedPawn[] = [];
   if (!solid || step.riding !== null) return placed;
 
-  const { pawn: self, viewTick, motion: { position, mode } } = step;
-  const waist = position.y + shapeOf(step.info, character, mode).rise;
+  const { pawn: self, info, motion: { position, mode } } = step;
+  const waist = position.y + shapeOf(info, character, mode).rise;
 
-  for (const pawn of rows.ids()) {
-    const seen = pawn === self ? undefined : poses.at(pawn, viewTick);
-    if (!seen || vec.distance(seen.position, position) > RANGE) continue;
-    if (!rows.get(pawn)!.shape && !step.info.shape && seen.position.y > waist) continue;
+  for (const [pawn, { shape }] of rows) {
+    const other = pawn === self ? undefined : poseOf(pawn);
+    if (!other || vec.distance(other.position, position) > RANGE) continue;
+    if (!shape && !info.shape && other.position.y > waist) continue;
 
     // One that it carries is seen where it was a round trip ago, which may be anywhere about it.
-    let below = seen.carrier;
+    let below = other.carrier;
     for (let n = 0; below !== null && below !== self && n < TALLEST_STACK; n++) {
-      below = poses.at(below, viewTick)?.carrier ?? null;
+      below = poseOf(below)?.carrier ?? null;
     }
-    if (below === self) continue;
-
-    const x = seen.position.x + (pawn > self ? PARTING : -PARTING) / 2;
-    placed.push({ pawn, mode: seen.mode, position: { ...seen.position, x } });
+    if (below !== self) placed.push({ pawn, mode: other.mode, position: other.position });
   }
   return placed;
 }

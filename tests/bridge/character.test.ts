@@ -206,13 +206,15 @@ Deno.test("nobody sees it glide when a teleported body takes it along", async ()
   const crate = bodies.spawn({ shape: box(2, 0.5, 2), mass: 200, position: at(0, 0.25, 0) });
   game.run(2);
 
-  for (const x of [3, 0, 3]) {
+  let from = 0;
+  for (const x of [3, 0, 40, -100]) {
     bodies.teleport(crate, { position: at(x, 0.25, 0) });
     game.run(1 + 1 / 60, () => {
       const drawn = feet(watcher, pawn).x;
-      assert.ok(Math.abs(drawn - 1.5) > 1.4, `drawn on the way, at ${drawn}`);
+      assert.ok([from, x].some((end) => Math.abs(drawn - end) < 0.1), `on the way, at ${drawn}`);
     });
-    assertNear(feet(watcher, pawn).x, x, 0.05);
+    for (const room of game.rooms) assertNear(feet(room, pawn), at(x, 0.5, 0), 0.05);
+    from = x;
   }
 });
 

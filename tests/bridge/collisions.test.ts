@@ -24,7 +24,11 @@ const STANCES = {
   },
   swinging({ host, pawn, run }) {
     host.pawns.teleport(pawn, at(0, 5, 0));
-    const rope = host.ropes.spawn({ preset: "swing", from: at(0, 14, 0), to: { free: at(0, 4, 0) } });
+    const rope = host.ropes.spawn({
+      preset: "swing",
+      from: at(0, 14, 0),
+      to: { free: at(0, 4, 0) },
+    });
     host.swings.host.takeHold(pawn, rope);
     run(1);
     assert.equal(host.pawns.view(pawn).mode, "swing");
@@ -71,58 +75,70 @@ for (const [stance, prepare] of Object.entries(STANCES)) {
   });
 }
 
-testEachSide("a glancing blow from a spinning body keeps momentum, and adds no energy", async (side) => {
-  using game = await arena(side, { features: [pawns()], floor: false });
-  const { bodies } = game.host, dice = new Dice(20 + side);
+testEachSide(
+  "a glancing blow from a spinning body keeps momentum, and adds no energy",
+  async (side) => {
+    using game = await arena(side, { features: [pawns()], floor: false });
+    const { bodies } = game.host, dice = new Dice(20 + side);
 
-  for (let trial = 0; trial < 16; trial++) {
-    game.fresh();
-    const mass = dice.scale(0.1, 2000), speed = dice.scale(3, 30), way = heading(dice.between(0, 7));
-    const { position, velocity } = game.truth(), aside = at(way.z, 0, -way.x);
-    const aim = along(along(position, at(0, 0.9, 0)), aside, dice.between(-0.4, 0.4));
-    const body = bodies.spawn({
-      shape: dice.pick(SHAPES)(0.6),
-      mass,
-      position: along(aim, way, -1.2),
-      velocity: along(velocity, way, speed),
-    });
-    const spin = dice.between(-5, 5);
-    bodies.setMotion(body, { angular: at(0, spin, 0) });
-    game.run(0.8);
+    for (let trial = 0; trial < 16; trial++) {
+      game.fresh();
+      const mass = dice.scale(0.1, 2000),
+        speed = dice.scale(3, 30),
+        way = heading(dice.between(0, 7));
+      const { position, velocity } = game.truth(), aside = at(way.z, 0, -way.x);
+      const aim = along(along(position, at(0, 0.9, 0)), aside, dice.between(-0.4, 0.4));
+      const body = bodies.spawn({
+        shape: dice.pick(SHAPES)(0.6),
+        mass,
+        position: along(aim, way, -1.2),
+        velocity: along(velocity, way, speed),
+      });
+      const spin = dice.between(-5, 5);
+      bodies.setMotion(body, { angular: at(0, spin, 0) });
+      game.run(0.8);
 
-    const level = ({ x, z }) => at(x, 0, z);
-    const [left, got] = [bodies.motion(body).linear, game.truth().velocity].map(level);
-    assert.ok(game.heard[2].length > 0);
-    assertNear(along(left, got, 80 / mass), along(at(), way, speed), 0.01 * speed + 0.08 / mass);
-    assert.ok(dot(left, left) + 80 / mass * dot(got, got) < speed ** 2 + 0.06 * spin ** 2);
-  }
-});
+      const level = ({ x, z }) => at(x, 0, z);
+      const [left, got] = [bodies.motion(body).linear, game.truth().velocity].map(level);
+      assert.ok(game.heard[2].length > 0);
+      assertNear(along(left, got, 80 / mass), along(at(), way, speed), 0.01 * speed + 0.08 / mass);
+      assert.ok(dot(left, left) + 80 / mass * dot(got, got) < speed ** 2 + 0.06 * spin ** 2);
+    }
+  },
+);
 
-testEachSide("a light ball rolls into a pawn, which neither moves nor lets it through", async (side) => {
-  using game = await arena(side, { features: [pawns()] });
-  const { bodies } = game.host, dice = new Dice(30 + side);
+testEachSide(
+  "a light ball rolls into a pawn, which neither moves nor lets it through",
+  async (side) => {
+    using game = await arena(side, { features: [pawns()] });
+    const { bodies } = game.host, dice = new Dice(30 + side);
 
-  for (let trial = 0; trial < 12; trial++) {
-    const pawn = game.fresh(), radius = dice.scale(0.05, 0.8), speed = dice.scale(1.5, 10);
-    const mass = dice.scale(0.1, 3);
-    const ball = bodies.spawn({ shape: sphere(radius), mass, position: at(1.5, radius, 0) });
-    bodies.setMotion(ball, { linear: at(-speed), angular: at(0, 0, speed / radius) });
-    game.run(3, () => {
-      const { x, z } = bodies.pose(ball).position;
-      assert.ok(x > 0.1 || Math.abs(z) > 0.1, `a ball of ${radius} m at ${speed} m/s is at ${x}`);
-    });
+    for (let trial = 0; trial < 12; trial++) {
+      const pawn = game.fresh(), radius = dice.scale(0.05, 0.8), speed = dice.scale(1.5, 10);
+      const mass = dice.scale(0.1, 3);
+      const ball = bodies.spawn({ shape: sphere(radius), mass, position: at(1.5, radius, 0) });
+      bodies.setMotion(ball, { linear: at(-speed), angular: at(0, 0, speed / radius) });
+      game.run(3, () => {
+        const { x, z } = bodies.pose(ball).position;
+        assert.ok(x > 0.1 || Math.abs(z) > 0.1, `a ball of ${radius} m at ${speed} m/s is at ${x}`);
+      });
 
-    for (const room of game.rooms) assertNear(feet(room, pawn), at(), 0.01);
-    assert.equal(game.corrections(), 0);
-  }
-});
+      for (const room of game.rooms) assertNear(feet(room, pawn), at(), 0.01);
+      assert.equal(game.corrections(), 0);
+    }
+  },
+);
 
 testEachSide("a light ball does not carry off a pawn that walks into its wake", async (side) => {
   using game = await arena(side, { features: [pawns()] });
 
   for (let lead = 0; lead < 4; lead += 0.4) {
     game.fresh({ position: at(0, 0, 2) });
-    const ball = game.host.bodies.spawn({ shape: sphere(0.5), mass: 0.5, position: at(1 + lead, 0.5) });
+    const ball = game.host.bodies.spawn({
+      shape: sphere(0.5),
+      mass: 0.5,
+      position: at(1 + lead, 0.5),
+    });
     game.host.bodies.setMotion(ball, { linear: at(-6), angular: at(0, 0, 12) });
     game.steer({ move: { forward: 1 } });
     game.run(0.45);
@@ -185,35 +201,40 @@ testEachSide("a pawn that flies into a body shares its momentum", async (side) =
   }
 });
 
-testEachSide("a pushed prop goes no faster than the pawn, and stays out of a wall", async (side) => {
-  const positions = [-40, 0, -4, 40, 0, -4, 40, 30, -4, -40, 30, -4];
-  using game = await arena(side, {
-    features: [pawns()],
-    level: (physics) =>
-      physics.addStatic({ shape: { kind: "mesh", positions, indices: [0, 1, 2, 0, 2, 3] } }),
-  });
-  const { bodies } = game.host, dice = new Dice(40 + side);
-
-  for (let trial = 0; trial < 16; trial++) {
-    game.fresh({ position: at(0, 0, 2) });
-    const size = dice.between(0.4, 1), mass = dice.scale(0.1, 40), shape = dice.pick(SHAPES)(size);
-    const position = at(dice.between(-0.1, 0.1), (shape.height ?? size) / 2, 0);
-    const prop = bodies.spawn({ shape, mass, position, restitution: dice.pick([0, 0.8]) });
-    game.run(0.3);
-
-    let fastest = 0, deepest = 0;
-    game.each(() => {
-      fastest = Math.max(fastest, distance(bodies.motion(prop).linear, at()));
-      deepest = Math.min(deepest, bodies.pose(prop).position.z);
+testEachSide(
+  "a pushed prop goes no faster than the pawn, and stays out of a wall",
+  async (side) => {
+    const positions = [-40, 0, -4, 40, 0, -4, 40, 30, -4, -40, 30, -4];
+    using game = await arena(side, {
+      features: [pawns()],
+      level: (physics) =>
+        physics.addStatic({ shape: { kind: "mesh", positions, indices: [0, 1, 2, 0, 2, 3] } }),
     });
-    game.steer({ move: { forward: 1 }, sprint: true });
-    game.run(3);
+    const { bodies } = game.host, dice = new Dice(40 + side);
 
-    const what = `${mass} kg, ${JSON.stringify(shape)}: ${fastest} m/s, to ${deepest}`;
-    assert.ok(fastest > 0.5 && fastest < 7.7, what);
-    assert.ok(deepest > -4 + size / 2 - 0.13, what);
-  }
-});
+    for (let trial = 0; trial < 16; trial++) {
+      game.fresh({ position: at(0, 0, 2) });
+      const size = dice.between(0.4, 1),
+        mass = dice.scale(0.1, 40),
+        shape = dice.pick(SHAPES)(size);
+      const position = at(dice.between(-0.1, 0.1), (shape.height ?? size) / 2, 0);
+      const prop = bodies.spawn({ shape, mass, position, restitution: dice.pick([0, 0.8]) });
+      game.run(0.3);
+
+      let fastest = 0, deepest = 0;
+      game.each(() => {
+        fastest = Math.max(fastest, distance(bodies.motion(prop).linear, at()));
+        deepest = Math.min(deepest, bodies.pose(prop).position.z);
+      });
+      game.steer({ move: { forward: 1 }, sprint: true });
+      game.run(3);
+
+      const what = `${mass} kg, ${JSON.stringify(shape)}: ${fastest} m/s, to ${deepest}`;
+      assert.ok(fastest > 0.5 && fastest < 7.7, what);
+      assert.ok(deepest > -4 + size / 2 - 0.13, what);
+    }
+  },
+);
 
 testEachSide("standing on a body or leaning on it makes no contacts", async (side) => {
   using game = await arena(side, {
@@ -226,18 +247,31 @@ testEachSide("standing on a body or leaning on it makes no contacts", async (sid
 
   for (let trial = 0; trial < 20; trial++) {
     const pawn = game.fresh({ position: at(0, 0, -3) }), leans = trial % 2 === 1;
-    const mass = [0.1, 0.1, 2000, 2000][trial] ?? dice.scale(0.1, 2000), size = dice.between(0.5, 1.2);
-    host.bodies.spawn({ shape: box(size), mass, position: at(0, size / 2, leans ? size / 2 - 5 : 0) });
+    const mass = [0.1, 0.1, 2000, 2000][trial] ?? dice.scale(0.1, 2000),
+      size = dice.between(0.5, 1.2);
+    host.bodies.spawn({
+      shape: box(size),
+      mass,
+      position: at(0, size / 2, leans ? size / 2 - 5 : 0),
+    });
     game.run(0.5);
 
-    // A body that is pushed up to the wall does strike it, once.
-    game.steer({ move: { forward: +leans } });
-    game.run(1.5);
-
     heard = 0;
-    if (!leans) host.pawns.teleport(pawn, at(dice.between(-0.2, 0.2), size + 0.01, 0.1));
+    if (leans) game.steer({ move: { forward: 1 } });
+    else host.pawns.teleport(pawn, at(dice.between(-0.2, 0.2), size + 0.01, 0.1));
     game.run(3);
     assert.equal(heard, 0, `${leans ? "leaning" : "standing"} on ${mass} kg, ${size} m`);
     assertNear(game.truth().position.y, leans ? 0 : size, 0.03);
+  }
+
+  // But a body that is run into the wall, or that falls with a pawn on it, does strike.
+  for (const [position, forward] of [[at(0, 0.5, -1.5), 1], [at(0, 3, 0), 0]]) {
+    const pawn = game.fresh();
+    host.bodies.spawn({ shape: box(1), mass: 20, position });
+    if (!forward) host.pawns.teleport(pawn, at(0, 3.5, 0));
+    heard = 0;
+    game.steer({ move: { forward } });
+    game.run(3);
+    assert.ok(heard > 0);
   }
 });

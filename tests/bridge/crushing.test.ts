@@ -4,7 +4,11 @@ import { assertNear, at, box } from "../scene.ts";
 import { Dice } from "../soak/dice.ts";
 import { along, arena, feet, SHAPES, sphere, testEachSide } from "./mass_scene.ts";
 
-const quad = (...corners) => ({ kind: "mesh", positions: corners.flat(), indices: [0, 1, 2, 0, 2, 3] });
+const quad = (...corners) => ({
+  kind: "mesh",
+  positions: corners.flat(),
+  indices: [0, 1, 2, 0, 2, 3],
+});
 
 /** A ceiling at y = 4, and a wall at x = 3. */
 const LEVELS = {
@@ -72,7 +76,9 @@ for (const [kind, level] of Object.entries(LEVELS)) {
 
       const end = name === "piston" ? { ...start, x: 2.65 } : start;
       for (const room of game.rooms) assertNear(feet(room, pawn), end, 0.03);
-      for (const events of game.heard) assert.deepEqual(events, [{ name: "crushed", pawn, body }], what);
+      for (const events of game.heard) {
+        assert.deepEqual(events, [{ name: "crushed", pawn, body }], what);
+      }
       assert.equal(game.corrections(), 0, what);
     }
   });
@@ -81,7 +87,12 @@ for (const [kind, level] of Object.entries(LEVELS)) {
 testEachSide("a pawn that has room, or crouches to make it, is not crushed", async (side) => {
   using game = await arena(side, { features: [pawns()], level: LEVELS.boxes });
 
-  for (const [name, gap, crouch] of [["lift", 1.85], ["lift", 1.15, true], ["press", 1.15, true], ["piston", 0.75]]) {
+  for (
+    const [name, gap, crouch] of [["lift", 1.85], ["lift", 1.15, true], ["press", 1.15, true], [
+      "piston",
+      0.75,
+    ]]
+  ) {
     game.fresh({ position: at(-9, 0, 0) });
     game.steer({ crouch: !!crouch });
     crush(game, CRUSHERS[name], { gap, speed: 6, thickness: 0.3 });
@@ -93,7 +104,9 @@ testEachSide("a drone and a game's own controller are crushed too", async (side)
   const own = controller({
     name: "own",
     accepts: ({ kind }) => kind === "own",
-    step: ({ position }, { slide }) => ({ position: slide(position, along(position, at(0, -0.05, 0))) }),
+    step: ({ position }, { slide }) => ({
+      position: slide(position, along(position, at(0, -0.05, 0))),
+    }),
   });
   using game = await arena(side, { features: [own], level: LEVELS.meshes });
 
@@ -110,47 +123,56 @@ testEachSide("a drone and a game's own controller are crushed too", async (side)
   }
 });
 
-testEachSide("a heavy body that falls on a pawn, or pins it to a wall, stops there", async (side) => {
-  using game = await arena(side, {
-    features: [pawns()],
-    level: (physics) => physics.addStatic({ shape: box(1, 8, 40), position: at(3.5, 0, 0) }),
-  });
-  const { bodies, physics } = game.host, dice = new Dice(60 + side);
-
-  for (let trial = 0; trial < 16; trial++) {
-    const falls = trial % 2 === 0, start = at(falls ? -5 : dice.between(2, 2.64), 0, 0);
-    const pawn = game.fresh({ position: start }), speed = dice.scale(4, 20);
-    const body = bodies.spawn({
-      shape: falls ? dice.pick(SHAPES)(dice.between(1, 2)) : box(1.6),
-      mass: dice.scale(200, 2000),
-      friction: falls ? 0.6 : 0,
-      position: along(start, falls ? at(dice.between(-0.2, 0.2), 3.5, 0) : at(-2, 0.8, 0)),
-      velocity: falls ? at(0, -speed, 0) : at(speed),
+testEachSide(
+  "a heavy body that falls on a pawn, or pins it to a wall, stops there",
+  async (side) => {
+    using game = await arena(side, {
+      features: [pawns()],
+      level: (physics) => physics.addStatic({ shape: box(1, 8, 40), position: at(3.5, 0, 0) }),
     });
+    const { bodies, physics } = game.host, dice = new Dice(60 + side);
 
-    let deepest = 0;
-    game.each(() => {
-      const { position } = game.truth(), centre = along(position, at(0, 0.9, 0));
-      const [overlap] = physics.overlaps({ kind: "capsule", radius: 0.35, height: 1.8 }, centre);
-      deepest = Math.max(deepest, overlap?.depth ?? 0);
-      assert.ok(position.y > -0.01 && position.x < 2.66);
-      if (!falls) assert.ok(bodies.pose(body).position.x + 0.8 < position.x, `trial ${trial}`);
-    });
-    game.run(3);
+    for (let trial = 0; trial < 16; trial++) {
+      const falls = trial % 2 === 0, start = at(falls ? -5 : dice.between(2, 2.64), 0, 0);
+      const pawn = game.fresh({ position: start }), speed = dice.scale(4, 20);
+      const body = bodies.spawn({
+        shape: falls ? dice.pick(SHAPES)(dice.between(1, 2)) : box(1.6),
+        mass: dice.scale(200, 2000),
+        friction: falls ? 0.6 : 0,
+        position: along(start, falls ? at(dice.between(-0.2, 0.2), 3.5, 0) : at(-2, 0.8, 0)),
+        velocity: falls ? at(0, -speed, 0) : at(speed),
+      });
 
-    assert.ok(deepest < (falls ? 0.1 : 0.35), `trial ${trial}: ${deepest} m into it at ${speed} m/s`);
-    for (const events of game.heard) {
-      assert.ok(events.some((event) => event.name === "crushed" && event.pawn === pawn), `${trial}`);
+      let deepest = 0;
+      game.each(() => {
+        const { position } = game.truth(), centre = along(position, at(0, 0.9, 0));
+        const [overlap] = physics.overlaps({ kind: "capsule", radius: 0.35, height: 1.8 }, centre);
+        deepest = Math.max(deepest, overlap?.depth ?? 0);
+        assert.ok(position.y > -0.01 && position.x < 2.66);
+        if (!falls) assert.ok(bodies.pose(body).position.x + 0.8 < position.x, `trial ${trial}`);
+      });
+      game.run(3);
+
+      assert.ok(
+        deepest < (falls ? 0.1 : 0.35),
+        `trial ${trial}: ${deepest} m into it at ${speed} m/s`,
+      );
+      for (const events of game.heard) {
+        assert.ok(
+          events.some((event) => event.name === "crushed" && event.pawn === pawn),
+          `${trial}`,
+        );
+      }
+
+      // It is not left stuck.
+      game.each(undefined);
+      const before = game.truth().position;
+      for (const forward of [1, -1]) {
+        game.steer({ move: { forward } });
+        game.run(1);
+        if (Math.abs(game.truth().position.z - before.z) > 1) break;
+        assert.equal(forward, 1, `trial ${trial}: stuck`);
+      }
     }
-
-    // It is not left stuck.
-    game.each(undefined);
-    const before = game.truth().position;
-    for (const forward of [1, -1]) {
-      game.steer({ move: { forward } });
-      game.run(1);
-      if (Math.abs(game.truth().position.z - before.z) > 1) break;
-      assert.equal(forward, 1, `trial ${trial}: stuck`);
-    }
-  }
-});
+  },
+);

@@ -65,11 +65,12 @@ export async function arena(side, { features, ...options }) {
     steer: (input) => owner ? owner.pawns.input(input) : host.pawns.drive(game.pawn, input),
     fresh(spawn) {
       hook = undefined;
+      owner?.pawns.input({ move: {}, jump: false, sprint: false, crouch: false });
+      game.run(0.3);
       for (const rope of [...host.ropes?.ids() ?? []]) host.ropes.remove(rope);
       for (const body of [...host.bodies.ids()]) host.bodies.remove(body);
       for (const pawn of [...host.pawns.ids()]) host.pawns.remove(pawn);
       game.pawn = host.pawns.spawn({ player: owner?.player, position: at(), yaw: 0, ...spawn });
-      game.steer({ move: {}, jump: false, sprint: false, crouch: false });
       game.run(0.6);
       for (const events of heard) events.length = 0;
       return game.pawn;

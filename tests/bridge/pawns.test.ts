@@ -218,3 +218,12 @@ Deno.test("a solo room needs no transport", async () => {
   room.close();
   physics.dispose();
 });
+
+Deno.test("a peer without a pawn gets no view of its `own`", async () => {
+  using game = await scene({ features: [pawns()], spawn: null });
+  assert.equal(game.rooms.length, 2);
+  for (const { pawns } of game.rooms) {
+    assert.equal(pawns.view(pawns.own), undefined);
+    assert.equal(pawns.socket(pawns.own, "hand"), undefined);
+  }
+});
