@@ -26,7 +26,7 @@ import {
   type PhysicsWorld,
 } from "../physics/mod.ts";
 import type { PawnEvents } from "./api.ts";
-import type { Push } from "./host/collisions.ts";
+import type { Push } from "./host/pushes.ts";
 import type { Crush } from "./step/crush.ts";
 import type { Look, PawnInfo } from "./pawn.ts";
 import { controlFields } from "./step/controls.ts";

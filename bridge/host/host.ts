@@ -25,8 +25,11 @@ interface Kept extends Holder {
   wasSteered?: boolean;
   /** On a new host, until its player is back: the input frame that its ride has got to. */
   riddenTo?: number;
-  /** The last blow that it took. */
+  /** The last blow that it took, and the last that its ride gave. */
   struck?: { body: BodyId; tick: number };
+  rammed?: { body: BodyId; tick: number };
+  /** What has pushed it aside in this tick's steps. */
+  pressedBy?: Step["pressedBy"];
   /** The last tick on which it was being crushed. */
   crushedAt?: number;
 }
@@ -131,6 +134,7 @@ export class PawnHost {
     holder.lead.viewTick = seenTick;
     step.advance();
     holder.lead.spend(step.carriedBy);
+    holder.pressedBy ??= step.pressedBy;
     holder.wasSteered ||= step.wasSteered;
   }
 

@@ -73,6 +73,10 @@ export function yieldToBodies(state: PawnState, step: Step): boolean {
   }
 
   let presser = presserAt(position);
+  if (presser) {
+    const body = presser.body!, { position: origin } = state.bodies.seam.poseAt(body, viewTick)!;
+    step.pressedBy = { body, normal: presser.normal, arm: vec.subtract(presser.point, origin) };
+  }
   for (let pushes = 0; presser && pushes < MAX_PUSHES; pushes++) {
     const push = vec.scale(presser.normal, presser.depth);
     position = above(slideShape(world, shape, above(position), push), -whole.rise);

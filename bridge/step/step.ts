@@ -35,6 +35,8 @@ export class Step implements PawnStep {
   wasSteered = false;
   /** How far its footing took it. */
   carriedBy: Vec3 = vec.ZERO;
+  /** The body that pushed it aside, and where, from that body's origin. */
+  pressedBy: { body: BodyId; normal: Vec3; arm: Vec3 } | undefined;
 
   readonly #state: PawnState;
   readonly #holder: Holder;

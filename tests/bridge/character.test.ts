@@ -216,6 +216,11 @@ Deno.test("nobody sees it glide when a teleported body takes it along", async ()
     for (const room of game.rooms) assertNear(feet(room, pawn), at(x, 0.5, 0), 0.05);
     from = x;
   }
+
+  // A jump just after it does not take the teleport for the crate's speed.
+  bodies.teleport(crate, { position: at(-95, 0.25, 0) });
+  game.run(2, () => game.owner.pawns.input({ jump: feet(game.owner).x > -96 }));
+  assertNear(feet(watcher, pawn).x, -95, 0.05);
 });
 
 Deno.test("nobody sees it lurch when it leaves a moving body after its player has paused", async () => {

@@ -275,3 +275,64 @@ testEachSide("standing on a body or leaning on it makes no contacts", async (sid
     assert.ok(heard > 0);
   }
 });
+
+testEachSide("a heavy body does not sweep along a pawn without feeling it", async (side) => {
+  using game = await arena(side, { features: [pawns()] });
+  const { bodies } = game.host;
+  let met = 0;
+
+  // A remote player steps into its way at a place that, for the host, it has already passed.
+  for (let lead = 1; lead < 7; lead += 0.5) {
+    game.fresh({ position: at(0, 0, 2.5) });
+    const position = at(lead, 0.9, 0), velocity = at(-8);
+    const body = bodies.spawn({
+      shape: box(0.6, 1.8, 3),
+      mass: 100,
+      friction: 0,
+      position,
+      velocity,
+    });
+    game.steer({ move: { forward: 1 } });
+    game.run(0.4);
+    game.steer({ move: {} });
+    game.run(2);
+
+    const isMoved = game.truth().position.x < -1;
+    if (isMoved) {
+      assert.ok(game.heard[2].length > 0 && bodies.motion(body).linear.x > -7, `${lead}`);
+    }
+    met += isMoved;
+  }
+  assert.ok(met > 2);
+});
+
+testEachSide("a swinger and a drone give a body its share of their momentum", async (side) => {
+  using game = await arena(side, { features: [swings()] });
+  const { host } = game;
+
+  for (const mass of [2, 80, 500]) {
+    for (const shape of [null, sphere(0.3)]) {
+      const pawn = game.fresh({ position: at(9, 1.5, 0), shape });
+      const body = host.bodies.spawn({ shape: box(3), mass, friction: 0, position: at(-1.9, 1.5) });
+      game.run(3);
+      if (shape) host.pawns.push(pawn, at(-6));
+      else {
+        host.pawns.teleport(pawn, at(5, 2, 0));
+        const to = { free: at(5, 3, 0) };
+        host.swings.host.takeHold(
+          pawn,
+          host.ropes.spawn({ preset: "swing", from: at(0, 12, 0), to }),
+        );
+      }
+
+      let speed = 0, given = 0;
+      game.each(() => {
+        if (given === 0) speed = -game.truth().velocity.x;
+        given ||= Math.max(0, -host.bodies.motion(body).linear.x - 0.01);
+      });
+      game.run(2.5);
+      assert.ok(speed > 3);
+      assertNear(given, speed * 80 / (80 + mass), 0.05 * given);
+    }
+  }
+});
