@@ -27,7 +27,7 @@ testEachSide("a pawn walks out on a drawbridge and back, with no correction", as
     game.run(2);
 
     let furthest = 0;
-    function watch() {
+    const watch = () => {
       furthest = Math.min(furthest, game.truth().position.z);
       for (const room of game.rooms) {
         const { y, z } = feet(room, pawn), angle = room.joints.angle(joint);
@@ -35,7 +35,7 @@ testEachSide("a pawn walks out on a drawbridge and back, with no correction", as
           assertNear(y, 2.9 + (-z - 0.15) * Math.tan(angle) + 0.1 / Math.cos(angle), 0.07);
         }
       }
-    }
+    };
     game.steer({ move: { forward: 1 } });
     game.run(length / 4.5, watch);
     game.steer({ move: {} });
