@@ -54,7 +54,9 @@ export class Lead {
 
   /** Where the pawn is among the bodies as they now are. */
   present(state: PawnState, { position, footing }: PawnMotion): Vec3 {
-    const ground = footing && state.bodies.seam.present(footing.body);
+    const { bodies } = state;
+    const ground = footing && !bodies.get(footing.body)?.suspended &&
+      bodies.seam.present(footing.body);
     return ground ? pose.toWorld(ground, footing.local) : vec.add(position, this.#lead);
   }
 
@@ -64,6 +66,8 @@ export class Lead {
     const standing = crush ?? motion.footing ?? motion.carrier;
     const isHop = motion.mode === "falling" && tick - this.#groundedAt < LONGEST_HOP;
     this.#mount = standing ?? (isHop ? this.#mount : null);
+    // A body that has been picked up or removed carries nobody.
+    if (this.ground !== null && bodies.get(this.ground)?.suspended !== false) this.#mount = null;
     const presser = crush && bodies.seam.present(crush.body);
     const lead = lock(
       info,
