@@ -44,8 +44,14 @@ export type {
   BodyInfo,
   BodyOptions,
   ConvexShape,
+  Hit,
+  MeshShape,
+  Motion,
+  Overlap,
   PhysicsWorld,
+  QueryFilter,
   Shape,
+  StaticId,
   StaticOptions,
 } from "./physics/mod.ts";
 

@@ -22,6 +22,7 @@ const DYNAMIC_BIT = 0x8000;
  */
 export class AmmoBackend implements Backend, Home, Owner {
   readonly manifolds: Manifolds;
+  readonly slop: number;
 
   readonly #world: BulletWorld;
   readonly #scene: Scene;
@@ -38,6 +39,7 @@ export class AmmoBackend implements Backend, Home, Owner {
   /** `scene` holds the level. */
   constructor(readonly heap: Heap, world: BulletWorld, scene: Scene, readonly gravity: Vec3) {
     this.#world = world;
+    this.slop = world.slop;
     this.#scene = scene;
     this.#callbacks = Callbacks.of(heap);
     this.manifolds = new Manifolds(heap, world.raw.getDispatcher());

@@ -33,6 +33,7 @@ const STILL: Motion = { linear: vec.ZERO, angular: vec.ZERO };
 export interface Home {
   readonly heap: Heap;
   readonly manifolds: Manifolds;
+  readonly slop: number;
   /** Puts it into Bullet's world, as its mode is now, or takes it out. */
   enter(body: AmmoBody): void;
   leave(body: AmmoBody): void;
@@ -79,7 +80,7 @@ export class AmmoBody extends Member implements BackendBody {
     this.id = definition.id;
     this.layer = definition.layer;
     this.mask = definition.mask;
-    this.levelManifolds = new LevelManifolds(heap, home.manifolds, this);
+    this.levelManifolds = new LevelManifolds(home, this);
     this.#home = home;
     this.#parts = SkinnedPart.of(shape);
     this.thickness = Math.min(...this.#parts.map(({ thickness }) => thickness));

@@ -23,6 +23,8 @@ export interface BulletWorld {
   raw: Ammo.btDiscreteDynamicsWorld;
   /** Whether it is the game's, and may hold objects that the kit knows nothing of. */
   borrowed: boolean;
+  /** In metres: the overlap that the kit has told its solver to leave. */
+  slop: number;
   destroy(): void;
 }
 
@@ -59,6 +61,7 @@ export function createBulletWorld(heap: Heap): BulletWorld {
   return {
     raw,
     borrowed: false,
+    slop: SLOP,
     destroy() {
       for (const part of [raw, solver, broadphase, dispatcher, configuration]) ammo.destroy(part);
     },
@@ -67,7 +70,7 @@ export function createBulletWorld(heap: Heap): BulletWorld {
 
 export function borrowBulletWorld(heap: Heap, raw: Ammo.btDiscreteDynamicsWorld): BulletWorld {
   allowFrictionDirections(heap, raw);
-  return { raw, borrowed: true, destroy() {} };
+  return { raw, borrowed: true, slop: 0, destroy() {} };
 }
 
 /** It changes nothing for Bullet's own contacts, which give none. */

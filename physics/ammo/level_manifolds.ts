@@ -1,7 +1,7 @@
 import { pose, vec, type Vec3 } from "../../common/mod.ts";
 import type { LevelContact } from "../collision/contacts/level_contacts.ts";
 import type { Collider } from "../world.ts";
-import type { AmmoBody } from "./body.ts";
+import type { AmmoBody, Home } from "./body.ts";
 import { bounceOf } from "./bounce.ts";
 import type { Heap } from "./heap.ts";
 import { Manifold, Point } from "./layout.ts";
@@ -35,15 +35,17 @@ interface Impulses {
 export class LevelManifolds {
   readonly #heap: Heap;
   readonly #list: Manifolds;
+  readonly #slop: number;
   readonly #body: AmmoBody;
   readonly #manifolds: number[] = [];
   #written: Written[] = [];
   /** The length of the step that they were written for. */
   #seconds = 1;
 
-  constructor(heap: Heap, list: Manifolds, body: AmmoBody) {
+  constructor({ heap, manifolds, slop }: Home, body: AmmoBody) {
     this.#heap = heap;
-    this.#list = list;
+    this.#list = manifolds;
+    this.#slop = slop;
     this.#body = body;
   }
 
@@ -113,7 +115,8 @@ export class LevelManifolds {
     heap.writeVector(address + Point.localA, pose.toLocal(body.start, onBody));
     heap.writeVector(address + Point.localB, pose.toLocal(collider, point));
     heap.writeVector(address + Point.normal, normal);
-    heap.setFloat(address + Point.distance, gap);
+    // These contacts need no overlap, so a body rests at its true height.
+    heap.setFloat(address + Point.distance, gap - this.#slop);
 
     const velocity = vec.add(body.approach.linear, vec.cross(body.approach.angular, arm));
     const speed = -vec.dot(velocity, normal);
