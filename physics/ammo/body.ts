@@ -180,9 +180,11 @@ export class AmmoBody extends Member implements BackendBody {
   findContacts(scene: Scene, seconds: number): LevelContact[] {
     const at = this.pose(this.start), { angular } = this.motion(this.approach);
     const reach = CONTACT_REACH + this.#sweepRadius * Math.min(1, vec.length(angular) * seconds);
-    return this.#parts.flatMap((part) =>
-      findLevelContacts(scene, part.place(at), this.mask, reach)
-    );
+    const contacts: LevelContact[] = [];
+    for (const part of this.#parts) {
+      contacts.push(...findLevelContacts(scene, part.place(at), this.mask, reach));
+    }
+    return contacts;
   }
 
   /** Called for each step that it is awake for, once its contacts are found. */

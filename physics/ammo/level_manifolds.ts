@@ -1,5 +1,6 @@
 import { pose, vec, type Vec3 } from "../../common/mod.ts";
 import type { LevelContact } from "../collision/contacts/level_contacts.ts";
+import { addScaled } from "../constraints/in_place.ts";
 import type { Collider } from "../world.ts";
 import type { AmmoBody, Home } from "./body.ts";
 import { bounceOf } from "./bounce.ts";
@@ -22,6 +23,8 @@ interface Written {
   /** From the body's centre of mass. */
   readonly arm: Vec3;
   readonly normal: Vec3;
+  /** The line of its friction. */
+  readonly direction: Vec3;
   readonly address: number;
 }
 
@@ -69,7 +72,6 @@ export class LevelManifolds {
       const address = pointOf(manifold, count++);
       heap.setWord(manifold + Manifold.count, count);
       this.#writePoint(address, contact, arms[i], level, impulses[i]);
-      this.#written.push({ arm: arms[i], normal: contact.normal, address });
     });
     while (this.#manifolds.length > used) this.#list.remove(this.#manifolds.pop()!);
   }
@@ -83,20 +85,13 @@ export class LevelManifolds {
   #carryOver(contacts: LevelContact[], arms: Vec3[], scale: number): Impulses[] {
     const heap = this.#heap, impulses = contacts.map(() => ({ normal: 0, friction: vec.of() }));
 
-    for (const { arm, normal, address } of this.#written) {
-      let heir: Impulses | undefined, least = Infinity;
-      for (let i = 0; i < contacts.length; i++) {
-        const distance = vec.distance(arms[i], arm);
-        if (distance > least || vec.dot(contacts[i].normal, normal) < SAME_NORMAL) continue;
-        least = distance;
-        heir = impulses[i];
-      }
+    for (const { arm, normal, direction, address } of this.#written) {
+      const impulse = heap.float(address + Point.impulse);
+      const heir = impulse > 0 && impulses[nearest(contacts, arms, arm, normal)];
       if (!heir) continue;
 
-      heir.normal += scale * heap.float(address + Point.impulse);
-      const direction = heap.readVector(address + Point.frictionDirection, vec.of());
-      const friction = scale * heap.float(address + Point.frictionImpulse);
-      heir.friction = vec.addScaled(heir.friction, direction, friction);
+      heir.normal += scale * impulse;
+      addScaled(heir.friction, direction, scale * heap.float(address + Point.frictionImpulse));
     }
     return impulses;
   }
@@ -137,7 +132,21 @@ export class LevelManifolds {
     heap.setWord(address + Point.hasFrictionDirection, 1);
     heap.writeVector(address + Point.frictionDirection, direction);
     heap.setFloat(address + Point.frictionImpulse, vec.dot(last.friction, direction));
+    this.#written.push({ arm, normal, direction, address });
   }
+}
+
+/** The index of the contact of like normal whose arm is nearest to `arm`, or -1. */
+function nearest(contacts: LevelContact[], arms: Vec3[], arm: Vec3, normal: Vec3): number {
+  let found = -1, least = Infinity;
+  for (let i = 0; i < arms.length; i++) {
+    const x = arms[i].x - arm.x, y = arms[i].y - arm.y, z = arms[i].z - arm.z;
+    const squared = x * x + y * y + z * z;
+    if (squared >= least || vec.dot(contacts[i].normal, normal) < SAME_NORMAL) continue;
+    least = squared;
+    found = i;
+  }
+  return found;
 }
 
 /** A unit vector square to `normal`, and as near to `lead` as may be. */

@@ -11,8 +11,11 @@ import { type Manifolds, pointOf } from "./manifolds.ts";
 const PASSES_PER_LOAD = 30, EASY_LOAD = 2;
 const MOST_PASSES = 200;
 
-/** Passes times contacts, in a step of 1/60 s. It keeps a heap of a thousand bodies affordable. */
-const BUDGET = 40_000;
+/**
+ * With more contacts awake than this, the most passes fall as the square of their number. So a heap of
+ * a thousand bodies, which no affordable number would settle, costs no more than usual.
+ */
+const AFFORDABLE_CONTACTS = 320;
 
 /** In m/s². Loads are reckoned in weights on earth. */
 const STANDARD_GRAVITY = 9.81;
@@ -40,7 +43,6 @@ export function passesNeeded(
   }
 
   const load = heaviest / (STANDARD_GRAVITY * seconds), share = Math.min(1, 60 * seconds);
-  return Math.floor(
-    share * Math.min(PASSES_PER_LOAD * (load - EASY_LOAD), MOST_PASSES, BUDGET / contacts),
-  );
+  const most = MOST_PASSES * Math.min(1, (AFFORDABLE_CONTACTS / contacts) ** 2);
+  return Math.floor(share * Math.min(PASSES_PER_LOAD * (load - EASY_LOAD), most));
 }

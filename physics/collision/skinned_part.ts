@@ -1,8 +1,8 @@
-import { type Pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { inset, thickness } from "../shapes/inset.ts";
 import { middleOf, type Part, partsOf } from "../shapes/parts.ts";
 import type { Shape } from "../shapes/shape.ts";
-import { Convex } from "./convex.ts";
+import { assign, Convex } from "./convex.ts";
 import { placePart } from "./solid.ts";
 
 /** In metres, and as a share of the part's thickness. */
@@ -30,7 +30,7 @@ export class SkinnedPart {
 
   constructor(part: Part) {
     this.#part = part;
-    this.#middle = middleOf(part.shape);
+    this.#middle = pose.toWorld(part, middleOf(part.shape));
     this.thickness = thickness(part.shape);
     this.skin = Math.min(MOST_SKIN, SKIN_SHARE * this.thickness);
     this.surface = new Convex().setShape(part.shape);
@@ -39,9 +39,15 @@ export class SkinnedPart {
 
   /** Puts it where it is when its body stands at `body`. */
   place(body: Pose): this {
-    const { x, y, z } = this.#middle;
     placePart(this.core, this.#part, body);
-    placePart(this.surface, this.#part, body).toWorld(x, y, z, this.middle);
+    placePart(this.surface, this.#part, body);
+    this.middleAt(body, this.middle);
     return this;
+  }
+
+  /** Where its middle would be. Fills and returns `out`. */
+  middleAt({ position, rotation }: Pose, out: Vec3): Vec3 {
+    const { x, y, z } = quat.rotate(rotation, this.#middle, out);
+    return assign(out, position.x + x, position.y + y, position.z + z);
   }
 }

@@ -1,4 +1,4 @@
-import { type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
+import { type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
 import { Convex } from "../collision/convex.ts";
 import type { Scene } from "../collision/scene.ts";
 import { SkinnedPart } from "../collision/skinned_part.ts";
@@ -53,9 +53,7 @@ export class TunnelGuard {
   /** The body has been put here. */
   restart(centre: Pose): void {
     vec.copy(centre.position, this.#departure);
-    for (const { part, heart } of this.#probes) {
-      heart.setPose(part.place(centre).middle, quat.IDENTITY);
-    }
+    for (const { part, heart } of this.#probes) part.middleAt(centre, heart.position);
   }
 
   /** Whether a step to here could have taken it through another body. */
@@ -108,16 +106,17 @@ export class TunnelGuard {
     let wasHeld = false;
     for (const { part, heart } of this.#probes) {
       // A heart that was clear can move by its radius before its middle reaches anything.
-      const start = vec.copy(heart.position), way = vec.subtract(part.place(centre).middle, start);
-      if (vec.length(way) < heart.radius / 2) continue;
+      const { middle } = part;
+      if (vec.distance(part.middleAt(centre, middle), heart.position) < heart.radius / 2) continue;
 
+      const start = vec.copy(heart.position), way = vec.subtract(middle, start);
       const back = this.#slide(way, (gone, travel) => {
         vec.copy(vec.add(start, gone), heart.position);
         const hit = scene.cast(heart, travel, filter, false);
         if (hit?.body === null) stop(hit.normal);
         return hit;
       });
-      vec.copy(vec.add(part.middle, back ?? vec.ZERO), heart.position);
+      vec.copy(vec.add(middle, back ?? vec.ZERO), heart.position);
       if (back) vec.copy(vec.add(centre.position, back), centre.position);
       wasHeld ||= back !== null;
     }
