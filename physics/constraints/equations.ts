@@ -124,11 +124,14 @@ export class Equations {
     const first = this.#first, row = this.#start, matrix = this.#matrix, factor = this.#factor;
     const state = this.#state, trial = this.#trial, rest = this.#shortfall, count = state.length;
 
+    let isAnyKnown = false;
     for (let i = 0; i < count; i++) {
-      const { least, stall, most } = this.#rows[i], step = state[i];
+      const { least, stall, most, demand } = this.#rows[i], step = state[i];
       trial[i] = step === LEAST ? least : step === STALLED ? stall : step === MOST ? most : 0;
+      rest[i] = demand;
+      isAnyKnown ||= trial[i] !== 0;
     }
-    this.#findShortfall();
+    if (isAnyKnown) this.#findShortfall();
 
     for (let i = 0; i < count; i++) {
       if (!isFree(state[i])) continue;
@@ -139,10 +142,11 @@ export class Equations {
         let entry = 0;
         if (isFree(state[j])) {
           entry = matrix[at + j];
+          const above = row[j];
           for (let k = Math.max(first[i], first[j]); k < j; k++) {
-            entry -= factor[at + k] * factor[row[j] + k];
+            entry -= factor[at + k] * factor[above + k];
           }
-          entry /= factor[row[j] + j];
+          entry /= factor[above + j];
         }
         factor[at + j] = entry;
         diagonal -= entry * entry;

@@ -36,6 +36,8 @@ const MOST_REVISIONS = 8;
 export class Island {
   /** In kg: the most that has lain or stood on its bodies since it last slept. */
   cargo = 0;
+  /** Whether a joint is among its constraints. */
+  readonly isJointed: boolean;
 
   readonly #equations: Equations;
   readonly #assemblies: readonly Assembly[];
@@ -51,6 +53,7 @@ export class Island {
 
   constructor(readonly bodies: readonly TiedBody[], readonly constraints: readonly Constraint[]) {
     this.#substep.mass = bodies.reduce((sum, body) => sum + body.mass, 0);
+    this.isJointed = constraints.some(({ isJoint }) => isJoint);
     this.#assemblies = findAssemblies(constraints);
 
     // For each row, the first one that shares a body with it.
@@ -98,7 +101,7 @@ export class Island {
     const stopped = otherMass === Infinity ? this.#substep.mass : otherMass;
     const wanted = speed * Math.sqrt(2 * stopped / mass) / MOST_GIVE;
     while (this.#rate < Math.min(wanted, HIGHEST_RATE)) this.#doubleRate();
-    this.#firmFor = 0;
+    if (wanted > this.#rate / 2) this.#firmFor = 0;
     for (const body of this.bodies) {
       body.clearFor = 0;
       body.disturbed = true;

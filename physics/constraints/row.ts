@@ -87,7 +87,10 @@ export class Row {
     for (let i = 0; i < this.#count; i++) {
       const { body, linear, angular } = this.#terms[i], shared = other.#termOf(body);
       if (!shared) continue;
-      sum += body.inverseMass * vec.dot(linear, shared.linear) + vec.dot(angular, shared.spin);
+      // Spelt out, since each entry of an island's matrix comes here.
+      const { linear: push, spin } = shared;
+      sum += body.inverseMass * (linear.x * push.x + linear.y * push.y + linear.z * push.z) +
+        (angular.x * spin.x + angular.y * spin.y + angular.z * spin.z);
     }
     return sum;
   }

@@ -54,7 +54,8 @@ export class Settling {
 
     for (const id of group) {
       const island = islandOf.get(id);
-      if (island && !isSettled(island) || !isStill(masses.motion(id, this.#motion))) return null;
+      if (island && !isSettled(island)) return null;
+      if (!island?.isJointed && !isStill(masses.motion(id, this.#motion))) return null;
 
       for (const body of island?.bodies ?? []) group.add(body.id);
       for (const other of masses.neighbours(id)) {

@@ -85,7 +85,7 @@ export class ConstraintSolver {
       for (const constraint of island.constraints) constraint.startTick(seconds);
       if (!island.rouse(this.#masses)) continue;
       for (const body of island.bodies) {
-        body.watchForRest(seconds);
+        body.watchForRest(seconds, island.isJointed);
         body.riders = this.#burdens.riders(body.id);
       }
       if (island.isLabouring) this.#cargo.weigh(island, seconds);

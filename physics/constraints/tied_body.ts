@@ -27,6 +27,8 @@ export const NO_BURDENS: Burdens = { riders: () => 0, ropes: () => 0 };
 /** Below these speeds, in m/s and rad/s, a body counts as still. */
 const STILL_SPEED = 0.015;
 const STILL_SPIN = 0.04;
+/** In metres and radians: a part that joints and contacts pass to and fro by less goes nowhere. */
+const TREMBLE_DISTANCE = 0.002, TREMBLE_ANGLE = 0.01;
 
 /**
  * A rope's inner friction, in m/s² and rad/s², for a drag of `USUAL_DRAG` or more. Unlike drag, it
@@ -36,6 +38,9 @@ const FRICTION = 0.02, SPIN_FRICTION = 0.15, USUAL_DRAG = 0.2;
 
 /** In m/s²: a body that the engine moves otherwise than gravity by this much has met something. */
 const LIGHTEST_TOUCH = 0.2;
+
+/** In rad/s. An engine turns a body by only so much in one step, which must not be a whole tick. */
+const FASTEST_FLYING_SPIN = 30;
 
 export function isStill({ linear, angular }: Motion): boolean {
   return vec.length(linear) < STILL_SPEED && vec.length(angular) < STILL_SPIN;
@@ -86,10 +91,11 @@ export class TiedBody {
   pushed = 0;
   spun = 0;
   readonly expected = stillness();
-  /** In seconds: how long the engine's steps have found it touching nothing. */
+  /** In seconds: how long the engine's steps have found it touching nothing, and fit to fly. */
   clearFor = 0;
   readonly flight: Flight;
   #wasPulled = false;
+  readonly #restingPlace = pose.identity();
 
   readonly #ownInverseInertia = vec.of();
   readonly #inverseInertia = vec.of();
@@ -140,18 +146,23 @@ export class TiedBody {
     vec.copy(vec.scale(travel, 1 / this.#tick), velocity);
   }
 
-  /** As a tick starts: later, a steady load's impulse would look like motion until ropes undid it. */
-  watchForRest(seconds: number): void {
-    const isStillNow = isStill(this.masses.motion(this.id, this.motion));
-    this.stillFor = isStillNow ? this.stillFor + seconds : 0;
+  /**
+   * As a tick starts: later, a steady load's impulse would look like motion until ropes undid it. A
+   * body that `mayTremble` is still at any speed, so long as it stays in its place.
+   */
+  watchForRest(seconds: number, mayTremble: boolean): void {
+    const isSlow = isStill(this.masses.motion(this.id, this.motion));
+    const isInPlace = mayTremble && this.#keepsItsPlace();
+    this.stillFor = isSlow || isInPlace ? this.stillFor + seconds : 0;
   }
 
   /** After one of the engine's steps. */
   endStep(seconds: number): void {
     this.flight.settle();
-    const { linear } = this.masses.motion(this.id, this.motion);
+    const { linear, angular } = this.masses.motion(this.id, this.motion);
     const isTouched = vec.distance(linear, this.expected.linear) > LIGHTEST_TOUCH * seconds;
-    this.clearFor = isTouched || this.riders > 0 ? 0 : this.clearFor + seconds;
+    const needsEngine = isTouched || this.riders > 0 || vec.length(angular) > FASTEST_FLYING_SPIN;
+    this.clearFor = needsEngine ? 0 : this.clearFor + seconds;
   }
 
   read(): void {
@@ -244,6 +255,14 @@ export class TiedBody {
 
     addScaled(this.motion.linear, gravity, -seconds);
     (this.flight.isUnderWay ? this.flight : this.masses).setMotion(this.id, this.motion);
+  }
+
+  #keepsItsPlace(): boolean {
+    const now = this.masses.pose(this.id, this.pose), { position, rotation } = this.#restingPlace;
+    const isInPlace = vec.distance(now.position, position) < TREMBLE_DISTANCE &&
+      Math.abs(quat.dot(now.rotation, rotation)) > Math.cos(TREMBLE_ANGLE / 2);
+    if (!isInPlace) pose.copy(now, this.#restingPlace);
+    return isInPlace;
   }
 
   #slow(seconds: number): void {

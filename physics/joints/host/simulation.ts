@@ -36,7 +36,7 @@ export class JointSimulation {
   ) {
     this.#solver = roomSolver(net, physics, bodies);
     this.#courses = new Courses(bodies, physics.engine);
-    this.#lookahead = new Lookahead(physics, bodies);
+    this.#lookahead = new Lookahead(state, physics, bodies);
     this.#teleports = new Teleports(state, bodies, (body) => this.#poseOf(body));
 
     state.rows.mirror((joint) => net.isHost && this.#stale.add(joint));

@@ -18,7 +18,7 @@
 // vector t, which takes n₀ to the body's own axis b. With Δω = ω₂ − ω₁, each has J = [0, −u, 0, u]:
 //
 //   twist   C = θ          u = (n₀ + b) / (1 + n₀ · b)
-//   tilt    C = φ          u = t
+//   tilt    C = φ          u = t, and K = ((Δω × b) · t)² cot φ for going round the axis
 //   leans   C = φ t · n    u = n, for n₁ and n₂. That is exact at φ = 0, and along t.
 
 import { quat, vec, type Vec3 } from "../../../common/mod.ts";
@@ -61,7 +61,7 @@ export class Coordinates {
     this.body.locate(seconds);
     this.base.locate(seconds);
     this.#measureShifts(seconds);
-    this.#measureTurns();
+    this.#measureTurns(seconds);
   }
 
   /** Gives a row the Jacobian of a coordinate. */
@@ -102,7 +102,7 @@ export class Coordinates {
     }
   }
 
-  #measureTurns(): void {
+  #measureTurns(seconds: number): void {
     const { body, base, twist, tilt, leans, shifts } = this, axis = shifts[0].direction;
     const relative = quat.multiply(quat.invert(base.rotation), body.rotation);
     quat.rotate(body.rotation, AXES[0], bodyAxis);
@@ -116,6 +116,13 @@ export class Coordinates {
     const sine = vec.length(tilt.direction);
     if (sine > 1e-9) scale(tilt.direction, 1 / sine);
     else vec.copy(shifts[1].direction, tilt.direction);
+
+    addScaled(vec.copy(body.spin, scratch), base.spin, -1);
+    cross(scratch, bodyAxis, scratch);
+    const circling = Math.abs(vec.dot(scratch, tilt.direction));
+    const curvature = circling ** 2 * vec.dot(axis, bodyAxis) /
+      (Math.max(sine, circling * seconds) || 1);
+    tilt.bending = Math.min(body.steadiness, base.steadiness) * curvature * seconds / 2;
 
     for (let index = 0; index < 2; index++) {
       const normal: Vec3 = vec.copy(shifts[index + 1].direction, leans[index].direction);
