@@ -196,8 +196,10 @@ export class Body {
     const coasting = vec.scale(this.approach.linear, Math.exp(-this.#damping * seconds));
     const free = vec.addScaled(coasting, masked(gravity, this.freedom.linear), seconds);
 
-    const { x, y, z } = this.#inertiaPerKilogram, borne = vec.distance(linear, free);
-    const loss = ROLLING_RESISTANCE * this.#rollingRadius * borne / Math.min(x, y, z);
+    const axis = quat.rotateBack(this.centre.rotation, vec.normalize(angular));
+    const inertia = vec.dot(axis, masked(axis, this.#inertiaPerKilogram));
+    if (inertia === 0) return;
+    const loss = ROLLING_RESISTANCE * this.#rollingRadius * vec.distance(linear, free) / inertia;
     this.inBackend.setMotion({ linear, angular: vec.subtract(angular, vec.limit(angular, loss)) });
   }
 
