@@ -73,6 +73,11 @@ export class Island {
     return this.constraints.some(({ isReeling, force }) => isReeling && force > strength / 4);
   }
 
+  /** Whether it has touched something lately. */
+  get isTouching(): boolean {
+    return this.bodies.some(({ clearFor }) => clearFor < CLEAR_SECONDS);
+  }
+
   /** Wakes all of its bodies if any has reason to be awake, and says whether they are. */
   rouse(masses: Masses): boolean {
     let disturbed = false, awake = 0;
@@ -159,7 +164,7 @@ export class Island {
   /** Whether it has touched nothing lately, and no other body is about to strike it. */
   #isClear(masses: Masses): boolean {
     const { bodies } = this, isOwn = (other: BodyId) => bodies.some(({ id }) => id === other);
-    return bodies.every(({ clearFor }) => clearFor >= CLEAR_SECONDS) &&
+    return !this.isTouching &&
       bodies.every(({ id }) =>
         masses.neighbours(id).every((other) => isOwn(other) || !masses.isAwake(other))
       );

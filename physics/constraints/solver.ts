@@ -84,8 +84,9 @@ export class ConstraintSolver {
     for (const island of this.#islands) {
       for (const constraint of island.constraints) constraint.startTick(seconds);
       if (!island.rouse(this.#masses)) continue;
+      const mayTremble = island.isJointed && island.isTouching;
       for (const body of island.bodies) {
-        body.watchForRest(seconds, island.isJointed);
+        body.watchForRest(seconds, mayTremble);
         body.riders = this.#burdens.riders(body.id);
       }
       if (island.isLabouring) this.#cargo.weigh(island, seconds);

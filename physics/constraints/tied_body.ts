@@ -27,8 +27,11 @@ export const NO_BURDENS: Burdens = { riders: () => 0, ropes: () => 0 };
 /** Below these speeds, in m/s and rad/s, a body counts as still. */
 const STILL_SPEED = 0.015;
 const STILL_SPIN = 0.04;
-/** In metres and radians: a part that joints and contacts pass to and fro by less goes nowhere. */
-const TREMBLE_DISTANCE = 0.002, TREMBLE_ANGLE = 0.01;
+/**
+ * Joints and contacts pass a part to and fro, so its speed at any moment says little. It is still if
+ * it takes more than these seconds to go this many metres or radians.
+ */
+const CREEP = { seconds: 0.25, distance: 0.01, angle: 0.03 };
 
 /**
  * A rope's inner friction, in m/s² and rad/s², for a drag of `USUAL_DRAG` or more. Unlike drag, it
@@ -95,7 +98,8 @@ export class TiedBody {
   clearFor = 0;
   readonly flight: Flight;
   #wasPulled = false;
-  readonly #restingPlace = pose.identity();
+  readonly #lastPlace = pose.identity();
+  #inPlaceFor = 0;
 
   readonly #ownInverseInertia = vec.of();
   readonly #inverseInertia = vec.of();
@@ -148,12 +152,12 @@ export class TiedBody {
 
   /**
    * As a tick starts: later, a steady load's impulse would look like motion until ropes undid it. A
-   * body that `mayTremble` is still at any speed, so long as it stays in its place.
+   * body that `mayTremble` is judged by how far it gets.
    */
   watchForRest(seconds: number, mayTremble: boolean): void {
     const isSlow = isStill(this.masses.motion(this.id, this.motion));
-    const isInPlace = mayTremble && this.#keepsItsPlace();
-    this.stillFor = isSlow || isInPlace ? this.stillFor + seconds : 0;
+    const onlyCreeps = mayTremble && this.#onlyCreeps(seconds);
+    this.stillFor = isSlow || onlyCreeps ? this.stillFor + seconds : 0;
   }
 
   /** After one of the engine's steps. */
@@ -257,12 +261,16 @@ export class TiedBody {
     (this.flight.isUnderWay ? this.flight : this.masses).setMotion(this.id, this.motion);
   }
 
-  #keepsItsPlace(): boolean {
-    const now = this.masses.pose(this.id, this.pose), { position, rotation } = this.#restingPlace;
-    const isInPlace = vec.distance(now.position, position) < TREMBLE_DISTANCE &&
-      Math.abs(quat.dot(now.rotation, rotation)) > Math.cos(TREMBLE_ANGLE / 2);
-    if (!isInPlace) pose.copy(now, this.#restingPlace);
-    return isInPlace;
+  #onlyCreeps(seconds: number): boolean {
+    const now = this.masses.pose(this.id, this.pose), { position, rotation } = this.#lastPlace;
+    const hasLeft = vec.distance(now.position, position) > CREEP.distance ||
+      Math.abs(quat.dot(now.rotation, rotation)) < Math.cos(CREEP.angle / 2);
+    const stayed = this.#inPlaceFor += seconds;
+    if (!hasLeft) return true;
+
+    pose.copy(now, this.#lastPlace);
+    this.#inPlaceFor = 0;
+    return stayed > CREEP.seconds;
   }
 
   #slow(seconds: number): void {
