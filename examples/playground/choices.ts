@@ -29,6 +29,7 @@ const LABELS: Readonly<Record<string, string>> = {
   "take-rope": "Take the rope",
   "cut": "Cut",
   "winch": "Hold to wind",
+  "windlass": "Hold to wind",
   "lever": "Pull",
 };
 

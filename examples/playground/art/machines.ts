@@ -1,8 +1,9 @@
-// The winch and the lever.
+// The winch, the windlass and the lever.
 
 import type { Interactable, InteractableId, Interactables } from "ropekit";
 import { Sculpture } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
+import { windingOf } from "../level/machines.ts";
 import { GOLD, IRON, PLANK, RED, STONE, TIMBER } from "./palette.ts";
 
 const ALONG_X = [0, 0, Math.PI / 2] as const;
@@ -15,7 +16,9 @@ export function showMachines(
   const handles = new Map<InteractableId, THREE.Object3D>();
 
   function add(id: InteractableId, { kind, position }: Interactable): THREE.Object3D {
-    const [base, handle] = (kind === "winch" ? winch() : lever()).map((part) => part.mesh());
+    const [base, handle] = (kind === "lever" ? lever() : winch(kind === "winch")).map((part) =>
+      part.mesh()
+    );
     base.position.copy(position);
     scene.add(base.add(handle));
     handles.set(id, handle);
@@ -25,15 +28,21 @@ export function showMachines(
   return (seconds) => {
     for (const id of interactables.ids()) {
       const machine = interactables.get(id)!, { rotation } = handles.get(id) ?? add(id, machine);
-      const on = Math.min(machine.value, 1);
-      const angle = machine.kind === "winch" ? Math.max(on, machine.gauge) * 12 : on * 1.4 - 0.7;
-      rotation.x = THREE.MathUtils.damp(rotation.x, angle, 12, seconds);
+      rotation.x = THREE.MathUtils.damp(rotation.x, angleOf(machine), 12, seconds);
     }
   };
 }
 
-function winch(): Sculpture[] {
-  const base = new Sculpture().strut(PLANK, [0, 0.2, 0], [-1, 5.5, 1.5], 0.05);
+function angleOf(machine: Interactable): number {
+  const on = Math.min(machine.value, 1);
+  if (machine.kind === "windlass") return windingOf(machine) * 18;
+  return machine.kind === "winch" ? Math.max(on, machine.gauge) * 12 : on * 1.4 - 0.7;
+}
+
+/** The gate's line is only drawn. The windlass has real ropes. */
+function winch(hasLine: boolean): Sculpture[] {
+  const base = new Sculpture();
+  if (hasLine) base.strut(PLANK, [0, 0.2, 0], [-1, 5.5, 1.5], 0.05);
   for (const x of [-0.42, 0.42]) {
     for (const z of [-0.45, 0.45]) base.strut(TIMBER, [x, -1, z], [x, 0.1, 0], 0.13);
   }

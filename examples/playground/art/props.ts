@@ -4,6 +4,7 @@ import type { Bodies, BodyId, BodyInfo } from "ropekit";
 import { discard, Sculpture, type Triple, triple } from "../../shared/scene/sculpture.ts";
 import type * as THREE from "../../shared/scene/three.ts";
 import { HOISTS } from "../level/structures.ts";
+import { sculptDeckEyes, sculptDoor, sculptDummy } from "./jointed.ts";
 import { GOLD, IRON, PLANK, RED, TIMBER } from "./palette.ts";
 import { sculptStone } from "./rigging.ts";
 
@@ -40,6 +41,7 @@ export function showProps(bodies: Bodies, scene: THREE.Scene): () => void {
 
 function model({ kind, shape }: BodyInfo): Sculpture {
   const sculpture = new Sculpture();
+  if (kind.startsWith("dummy-")) return sculptDummy(sculpture, kind.slice("dummy-".length), shape);
 
   if (shape.kind === "sphere") {
     const { radius } = shape;
@@ -61,6 +63,8 @@ function model({ kind, shape }: BodyInfo): Sculpture {
   if (shape.kind !== "box") return sculpture;
   if (kind === "stone") return sculptStone(sculpture, HOISTS.pulley.parts);
   if (kind === "stone-with-block") return sculptStone(sculpture, HOISTS.tackle.parts);
+  if (kind === "door") return sculptDoor(sculpture);
+  if (kind === "drawbridge") return sculptDeckEyes(decking(sculpture, triple(shape.size)));
   if (kind in CRATES) return crate(sculpture, shape.size.x, ...CRATES[kind]);
   return (kind === "gate" ? portcullis : decking)(sculpture, triple(shape.size));
 }

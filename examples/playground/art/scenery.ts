@@ -6,6 +6,7 @@ import { MESAS } from "../level/ground.ts";
 import { TREES } from "../level/trees.ts";
 import { sculptBuildings } from "./buildings.ts";
 import { Chance } from "./chance.ts";
+import { sculptHinges } from "./jointed.ts";
 import { sculptMesa } from "./mesa.ts";
 import { PATH } from "./palette.ts";
 import { sculptMeadow, sculptTree } from "./plants.ts";
@@ -16,6 +17,8 @@ import { createSigns } from "./signs.ts";
 const TRAILS: [Triple, Triple][] = [
   [[0, 0, 7], [4, 0, -6.5]],
   [[3.4, 0, 4.2], [12.6, 0, 0.6]],
+  [[13.4, 0, 1.4], [17, 0, 3]],
+  [[23.4, 0, 3], [29.4, 0, 3]],
   [[4, -4, -29], [3.4, -4, -36]],
   [[2.2, -4, -36], [-7, -4, -36]],
   [[-19, -4, -36], [-30, -4, -36]],
@@ -35,6 +38,7 @@ export function createScenery(): THREE.Object3D {
   for (const [from, to] of TRAILS) sculptTrail(level, from, to, chance);
   sculptBuildings(level, chance);
   sculptRigging(level);
+  sculptHinges(level);
 
   return new THREE.Group().add(level.mesh(), createSigns(), createHorizon(), createClouds());
 }

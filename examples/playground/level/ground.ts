@@ -1,4 +1,5 @@
-// The five mesas. A tour leads from the camp by zipline, bridge, lift and swing, and back by grapple.
+// The six mesas. A tour leads from the camp by zipline, bridge, lift and swing, and back by grapple.
+// The yard lies over a drawbridge, east of the camp.
 
 import type { Vec3 } from "ropekit";
 
@@ -21,6 +22,8 @@ export const MESAS = {
   fort: { west: -36, east: -18, north: -44, south: -28, top: -4, landing: at(-21, -4, -35) },
   lookout: { west: -36, east: -25, north: -28, south: -15, top: 2, landing: at(-30, 2, -22) },
   spire: { west: -35, east: -21, north: -7, south: 6, top: 1, landing: at(-27, 1, 0) },
+  // Whoever falls near it lands by the windlass, and so is never shut in.
+  yard: { west: 22.5, east: 35, north: -4, south: 10, top: 0, landing: at(15, 0, 3) },
 } satisfies Record<string, Mesa>;
 
 /** Below this a pawn or a body has fallen. */

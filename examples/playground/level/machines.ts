@@ -1,16 +1,20 @@
-// The winch that raises the gate, and the lever that runs the lift.
+// The winch that raises the gate, the lever that runs the lift, and the drawbridge's windlass.
 
 import {
   type Bodies,
   type BodyId,
   field,
   type Id,
+  type Interactable,
   type InteractableId,
   type Interactables,
   type Net,
+  type Ropes,
   TICK_RATE,
 } from "ropekit";
-import { GATE, LEVER, LIFT, WINCH } from "./structures.ts";
+import { drawbridgeRope } from "./jointed.ts";
+import { DRAWBRIDGE, GATE, LEVER, LIFT, WINCH, WINDLASS } from "./structures.ts";
+import type { Upkeep } from "./upkeep.ts";
 
 /** In metres a tick. */
 const SPEED = 1.6 / TICK_RATE;
@@ -23,12 +27,19 @@ const ROW = {
   gate: field.id<BodyId>(),
   lever: field.id<InteractableId>(),
   lift: field.id<BodyId>(),
+  windlass: field.id<InteractableId>(),
 };
 
-/** Returns what lowers the gate and the lift again. */
+/** How far the windlass is paid out, from 0 to 1. Each hold winds it the other way. */
+export function windingOf({ value, gauge }: Interactable): number {
+  return value % 2 === 0 ? gauge : 1 - gauge;
+}
+
+/** Returns what lowers the gate and the lift again, and raises the drawbridge. */
 export function keepMachines(
   net: Net,
-  { bodies, interactables }: { bodies: Bodies; interactables: Interactables },
+  { bodies, interactables, ropes }: { bodies: Bodies; interactables: Interactables; ropes: Ropes },
+  station: Upkeep["station"],
 ): () => void {
   const machines = net.table<Id, typeof ROW>("machines", { row: ROW, limit: 1 });
 
@@ -41,6 +52,7 @@ export function keepMachines(
       gate: mover("gate", GATE),
       lever: interactables.spawn({ preset: "lever", position: LEVER }),
       lift: mover("lift", LIFT),
+      windlass: interactables.spawn({ preset: "windlass", position: WINDLASS }),
     });
   }
 
@@ -51,11 +63,23 @@ export function keepMachines(
     bodies.move(body, { position: { ...centre, y: y + Math.max(-SPEED, Math.min(SPEED, left)) } });
   }
 
+  /** Winds the drawbridge's ropes one tick's worth toward a share of the way down. */
+  function wind(share: number): void {
+    station("drawbridge")?.ropes.forEach((rope, index) => {
+      const length = ropes.get(rope)?.length;
+      if (length === undefined) return;
+      // A little slack at the end leaves the deck on its limit, where it lies firm.
+      const left = drawbridgeRope(index, DRAWBRIDGE.raised * (1 - share) - 0.02 * share) - length;
+      if (Math.abs(left) < 0.002) return;
+      ropes.setLength(rope, length + Math.max(-SPEED, Math.min(SPEED, left)));
+    });
+  }
+
   net.step("prepare", {
     host() {
       if (machines.size === 0) install();
 
-      for (const [, { winch, gate, lever, lift }] of machines) {
+      for (const [, { winch, gate, lever, lift, windlass }] of machines) {
         // The gate follows the winding, and falls back unless it is wound all the way.
         const { value, gauge, phase } = interactables.get(winch)!;
         if (value > 0 && phase !== "disabled") interactables.setEnabled(winch, false);
@@ -63,15 +87,18 @@ export function keepMachines(
 
         const isRunning = interactables.get(lever)!.value !== 0;
         drive(lift, LIFT, isRunning ? Math.floor(net.tick / TRIP_TICKS) % 2 : 0);
+
+        wind(windingOf(interactables.get(windlass)!));
       }
     },
   });
 
   return () => {
-    for (const [, { winch, lever }] of machines) {
+    for (const [, { winch, lever, windlass }] of machines) {
       interactables.setValue(winch, 0);
       interactables.setEnabled(winch, true);
       interactables.setValue(lever, 0);
+      interactables.setValue(windlass, 0);
     }
   };
 }

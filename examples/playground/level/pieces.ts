@@ -1,10 +1,11 @@
 // What stations are made of, and made with.
 
-import type { Bodies, BodyId, Carry, RopeId, Ropes } from "ropekit";
+import type { Bodies, BodyId, Carry, Joints, RopeId, Ropes } from "ropekit";
 import { at } from "./ground.ts";
 
 export interface Kit {
   readonly bodies: Bodies;
+  readonly joints: Joints;
   readonly ropes: Ropes;
   readonly carry: Carry;
 }

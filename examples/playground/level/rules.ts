@@ -8,6 +8,7 @@ import {
   gear,
   hauling,
   interactables,
+  joints,
   type PlayerId,
   ropes,
 } from "ropekit";
@@ -18,13 +19,13 @@ import { keepStations } from "./upkeep.ts";
 export function playground() {
   return defineFeature({
     name: "playground",
-    version: 3,
-    needs: [ropes(), carry(), hauling(), gear(), interactables()],
+    version: 4,
+    needs: [ropes(), joints(), carry(), hauling(), gear(), interactables()],
 
     setup(net, kit) {
       keepPlayers(net, kit);
       const { station, mend } = keepStations(net, kit);
-      const resetMachines = keepMachines(net, kit);
+      const resetMachines = keepMachines(net, kit, station);
 
       const wasReset = net.event("was-reset", { player: field.id<PlayerId>() });
       const reset = net.request("reset", {

@@ -31,6 +31,8 @@ function features() {
         // Short segments follow the curve of the pillar, where long ones would be drawn inside it.
         grapple: { segmentLength: 0.25 },
         tackle: { segmentLength: 0.2, damping: 2 },
+        drawbridge: { radius: 0.03, damping: 2 },
+        dummy: { damping: 4, reach: 3.5 },
         net: { bearsBodies: true, damping: 2 },
         // A plank that spans a cut in the cables would hold the bridge up, if its hangers did not tear.
         hanger: { damping: 6, breakingTension: 3000 },
@@ -45,6 +47,7 @@ function features() {
     interactables({
       presets: {
         winch: { behaviour: "hold", holdTime: 2, radius: 0.6 },
+        windlass: { behaviour: "hold", holdTime: 4, radius: 0.6 },
         lever: { behaviour: "toggle", cooldown: 0.3, radius: 0.5 },
       },
     }),

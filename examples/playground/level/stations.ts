@@ -2,6 +2,7 @@
 
 import type { BodyId, Shape, Vec3 } from "ropekit";
 import { at } from "./ground.ts";
+import { door, drawbridge, ragdoll } from "./jointed.ts";
 import { box, type Kit, type Pieces } from "./pieces.ts";
 import { bridge, cargoNet, hoist } from "./rigs.ts";
 import { BALL_CLEAT, DRAPE_CLEAT, GANTRIES, HOISTS, SWING_HOOK } from "./structures.ts";
@@ -100,6 +101,9 @@ export const STATIONS = {
   cargoNet,
   pulley: (kit) => hoist(kit, HOISTS.pulley),
   tackle: (kit) => hoist(kit, HOISTS.tackle),
+  drawbridge,
+  door,
+  ragdoll,
   zipline,
   wreckingBall,
   tray,

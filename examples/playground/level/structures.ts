@@ -34,6 +34,8 @@ export const GANTRIES = {
   bridgeWest: { hook: at(-18.5, -0.5, -36), ground: -4, width: 3.2, along: "z" },
   swingNorth: { hook: at(-30, 10.5, -16), ground: 2, width: 4, along: "x" },
   swingSouth: { hook: at(-30, 10.5, -6), ground: 1, width: 4, along: "x" },
+  drawbridge: { hook: at(17.3, 4.9, 3), ground: 0, width: 3.2, along: "z" },
+  ragdoll: { hook: at(31, 4, 3), ground: 0, width: 3.4, along: "z" },
 } satisfies Record<string, Gantry>;
 
 export const SWING_HOOK = at(-30, 10.8, -11.9);
@@ -82,6 +84,19 @@ export const GATE = { centre: at(-24, -2.3, -36), size: at(0.3, 3.4, 3.2), rise:
 export const LIFT = { centre: at(-30.5, -3.88, -29.6), size: at(3, 0.2, 3), rise: 5.8 };
 
 export const WINCH = at(-22.2, -3, -39.2), LEVER = at(-27.8, -3, -31.6);
+
+/** The deck turns about its upper, near edge. `eye` is where a rope takes it, in its own frame. */
+export const DRAWBRIDGE = {
+  hinge: at(18.03, 0, 3),
+  size: at(4.42, 0.2, 2.2),
+  eye: at(2, 0.15, 1),
+  /** In radians above level. */
+  raised: 1.15,
+};
+export const WINDLASS = at(16, 1, 5.5);
+
+/** As it is when shut. It stands a little clear of the ground and of its frame. */
+export const DOOR = { centre: at(26.5, 1.1, 3), size: at(0.1, 2.1, 1.4) };
 
 /** Something for the grapple to bite, above the last gap. */
 export const BALLOON = { centre: at(-15.5, 13.5, -1), radius: 3.4 };
@@ -132,6 +147,13 @@ export const BLOCKS: readonly Block[] = [
   stone(at(-24, -0.6, -38.4), at(1.6, 6.8, 1.6)),
   stone(at(-24, -0.6, -33.6), at(1.6, 6.8, 1.6)),
   timber(at(-24, 2.6, -36), at(0.6, 0.4, 3.4)),
+
+  // The yard's wall, and the door's frame.
+  stone(at(26.5, 0.9, -0.95), at(0.6, 1.8, 5.7)),
+  stone(at(26.5, 0.9, 6.95), at(0.6, 1.8, 5.7)),
+  post(26.5, 2.05, 0, 2.25),
+  post(26.5, 3.95, 0, 2.25),
+  timber(at(26.5, 2.4, 3), at(0.4, TIMBER, 2.7)),
 
   // The lift's guides.
   post(-32.25, -28.3, -4, 3.6),
