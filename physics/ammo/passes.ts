@@ -9,13 +9,13 @@ import { type Manifolds, pointOf } from "./manifolds.ts";
 
 /** Passes for each time its own weight that a body bears beyond `EASY_LOAD`, in a step of 1/60 s. */
 const PASSES_PER_LOAD = 30, EASY_LOAD = 2;
-const MOST_PASSES = 200;
+const MOST_PASSES = 1000;
 
 /**
- * With more contacts awake than this, the most passes fall as the square of their number. So a heap of
- * a thousand bodies, which no affordable number would settle, costs no more than usual.
+ * Passes times contacts are kept within a budget. Beyond `HEAP` contacts the budget shrinks, since no
+ * affordable number of passes would settle a thousand bodies.
  */
-const AFFORDABLE_CONTACTS = 320;
+const BUDGET = 64_000, HEAP = 320;
 
 /** In m/s². Loads are reckoned in weights on earth. */
 const STANDARD_GRAVITY = 9.81;
@@ -43,6 +43,6 @@ export function passesNeeded(
   }
 
   const load = heaviest / (STANDARD_GRAVITY * seconds), share = Math.min(1, 60 * seconds);
-  const most = MOST_PASSES * Math.min(1, (AFFORDABLE_CONTACTS / contacts) ** 2);
+  const most = Math.min(MOST_PASSES, BUDGET / contacts * Math.min(1, HEAP / contacts));
   return Math.floor(share * Math.min(PASSES_PER_LOAD * (load - EASY_LOAD), most));
 }
