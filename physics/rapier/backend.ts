@@ -1,8 +1,9 @@
-import { type BodyId, clamp, pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, clamp, vec, type Vec3 } from "../../common/mod.ts";
 import type { Backend, BackendBodyDefinition, BackendContact, BackendStatic } from "../backend.ts";
 import type { Scene } from "../collision/scene.ts";
 import type { StaticId } from "../world.ts";
 import { type Home, RapierBody } from "./body.ts";
+import { readContacts, touches, type Wanted } from "./contacts.ts";
 import type { Rapier } from "./load.ts";
 import { type Pair, PairFilter } from "./pairs.ts";
 import { SharedLevel } from "./shared_level.ts";
@@ -22,6 +23,8 @@ export class RapierBackend implements Backend, Home {
   readonly #bodies = new Map<BodyId, RapierBody>();
   readonly #byHandle = new Map<number, RapierBody>();
   #isShared = false;
+  /** Those of the last step's first half, if it was taken in two. */
+  #earlierContacts: BackendContact[] = [];
 
   /** `scene` holds the level. `hooks` are the game's own. */
   constructor(readonly stepper: Stepper, scene: Scene, hooks: Rapier.PhysicsHooks | undefined) {
@@ -76,10 +79,33 @@ export class RapierBackend implements Backend, Home {
   }
 
   step(seconds: number): void {
-    const { stepper } = this, moving: RapierBody[] = [], guests: Rapier.RigidBody[] = [];
+    const moving = this.#moving();
+    this.#earlierContacts = [];
+    if (moving.some((body) => body.turnsTooFar(seconds))) this.#stepInHalves(moving, seconds);
+    else this.#stepOnce(moving, seconds);
+    this.#filter.rethrow();
+  }
+
+  contacts(wanted: Wanted): BackendContact[] {
+    return this.#earlierContacts.filter(({ body, other }) => wanted(body, other))
+      .concat(readContacts(this.stepper.world, this.#filter.pairs, wanted));
+  }
+
+  dispose(): void {
+    this.stepper.dispose();
+  }
+
+  /** The dynamic bodies that Rapier has awake. */
+  #moving(): RapierBody[] {
+    const moving: RapierBody[] = [];
     for (const body of this.#bodies.values()) {
       if (body.mode === "dynamic" && (body.sleep.isParked || body.isAwake())) moving.push(body);
     }
+    return moving;
+  }
+
+  #stepOnce(moving: readonly RapierBody[], seconds: number): void {
+    const { stepper } = this, guests: Rapier.RigidBody[] = [];
     if (this.#isShared) {
       stepper.world.forEachActiveRigidBody((raw) => {
         if (!this.#byHandle.has(raw.handle)) guests.push(raw);
@@ -93,43 +119,26 @@ export class RapierBackend implements Backend, Home {
 
     for (const body of moving) body.endStep();
     for (const pair of this.#filter.pairs) this.#noteTouch(pair);
-    this.#filter.rethrow();
   }
 
-  contacts(wanted: (body: BodyId, other: BodyId | null) => boolean): BackendContact[] {
-    const contacts: BackendContact[] = [];
-    for (const { part, other } of this.#filter.pairs) {
-      const pusher = "body" in other ? other.body : null;
-      if (part.body.mode === "absent" || pusher?.mode === "absent") continue;
-      const names = {
-        body: part.body.id,
-        other: pusher?.id ?? null,
-        static: "static" in other ? other.static : null,
-      };
-      if (!wanted(names.body, names.other)) continue;
+  /**
+   * Lets a small ball roll twice as fast as one step would, which is as fast as on ammo.js. Two half
+   * steps fall g·h²/4 less far than a whole one, so a free body is lent g·h/4 while they last.
+   */
+  #stepInHalves(moving: readonly RapierBody[], seconds: number): void {
+    const free = moving.filter((body) => body.isFalling);
+    const loan = vec.scale(this.gravity, seconds / 4);
 
-      const { collider } = other;
-      this.stepper.world.contactPair(collider, part.collider, (manifold, isFlipped) => {
-        if (manifold.numSolverContacts() === 0) return;
-        const frame = { position: collider.translation(), rotation: collider.rotation() };
-        const normal = vec.scale(manifold.normal(), isFlipped ? -1 : 1);
-        for (let i = manifold.numContacts() - 1; i >= 0; i--) {
-          const impulse = manifold.contactImpulse(i);
-          if (!(impulse > 0)) continue;
-          const local = isFlipped ? manifold.localContactPoint2(i) : manifold.localContactPoint1(i);
-          contacts.push({ ...names, point: pose.toWorld(frame, local!), normal, impulse });
-        }
-      });
-    }
-    return contacts;
-  }
-
-  dispose(): void {
-    this.stepper.dispose();
+    for (const body of free) body.addVelocity(loan);
+    this.#stepOnce(moving, seconds / 2);
+    this.#earlierContacts = this.contacts(() => true);
+    this.#stepOnce(this.#moving(), seconds / 2);
+    for (const body of free) if (body.isFalling) body.addVelocity(vec.scale(loan, -1));
   }
 
   /** Bodies that touch take substeps in the next step, and one that is awake wakes the other. */
-  #noteTouch({ part, other }: Pair): void {
+  #noteTouch(pair: Pair): void {
+    const { part, other } = pair;
     if (!("body" in other)) return;
     const first = part.body, second = other.body;
     if (first.mode !== "dynamic" || second.mode !== "dynamic") return;
@@ -138,12 +147,7 @@ export class RapierBackend implements Backend, Home {
     const rate = clamp(LEAST_RATE * Math.sqrt(ratio) / 2, LEAST_RATE, MOST_RATE);
     const isOneParked = first.sleep.isParked !== second.sleep.isParked;
     if (!isOneParked && first.rate >= rate && second.rate >= rate) return;
-
-    let touches = false;
-    this.stepper.world.contactPair(part.collider, other.collider, (manifold) => {
-      touches ||= manifold.numSolverContacts() > 0;
-    });
-    if (!touches) return;
+    if (!touches(this.stepper.world, pair)) return;
 
     for (const body of [first, second]) body.rate = Math.max(body.rate, rate);
     if (isOneParked && (first.isAwake() || second.isAwake())) {

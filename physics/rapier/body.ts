@@ -147,6 +147,21 @@ export class RapierBody implements BackendBody {
     if (!stepper.isFreed) stepper.world.removeRigidBody(this.raw);
   }
 
+  /** Whether it is awake, and was touching nothing. */
+  get isFalling(): boolean {
+    return this.rate === 0 && this.parts.every(({ tiles }) => tiles.length === 0) && this.isAwake();
+  }
+
+  /** Whether Rapier would slow its spin in a step. */
+  turnsTooFar(seconds: number): boolean {
+    return vec.length(this.raw.angvel()) * seconds > MOST_TURN;
+  }
+
+  addVelocity(change: Vec3): void {
+    const { raw } = this;
+    raw.setLinvel(vec.add(raw.linvel(), masked(change, this.#definition.freedom.linear)), false);
+  }
+
   /** Readies a dynamic body that Rapier is about to move, and gives its speed in m/s. */
   startStep(seconds: number): number {
     const { raw } = this, at = this.pose(this.#pose);

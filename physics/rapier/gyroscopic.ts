@@ -10,10 +10,10 @@ import { type Quat, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { masked } from "../motion.ts";
 
 /** Each round shrinks the error by h·|ω| or better, which Rapier keeps under π/4. */
-const ROUNDS = 4;
+const MOST_ROUNDS = 16;
 
 /** In rad/s: a change that is not worth making. */
-const NEGLIGIBLE = 1e-6;
+const NEGLIGIBLE = 1e-5;
 
 /** The spin that becomes `spin` after a step, or `null` if that is `spin` itself. */
 export function spinBefore(
@@ -26,7 +26,7 @@ export function spinBefore(
   const wanted = quat.rotateBack(rotation, spin);
 
   let guess = wanted;
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
     const momentum = masked(guess, inertia);
     const turned = vec.addScaled(momentum, vec.cross(guess, momentum), -seconds);
     const after = masked(vec.scale(vec.normalize(turned), vec.length(momentum)), inverse);

@@ -1,0 +1,48 @@
+import { type BodyId, pose, vec } from "../../common/mod.ts";
+import type { BackendContact } from "../backend.ts";
+import type { Rapier } from "./load.ts";
+import type { Pair } from "./pairs.ts";
+
+export type Wanted = (body: BodyId, other: BodyId | null) => boolean;
+
+/** The points at which these pairs pushed each other in Rapier's last step. */
+export function readContacts(
+  world: Rapier.World,
+  pairs: readonly Pair[],
+  wanted: Wanted,
+): BackendContact[] {
+  const contacts: BackendContact[] = [];
+  for (const { part, other } of pairs) {
+    const pusher = "body" in other ? other.body : null;
+    if (part.body.mode === "absent" || pusher?.mode === "absent") continue;
+    const names = {
+      body: part.body.id,
+      other: pusher?.id ?? null,
+      static: "static" in other ? other.static : null,
+    };
+    if (!wanted(names.body, names.other)) continue;
+
+    const { collider } = other;
+    world.contactPair(collider, part.collider, (manifold, isFlipped) => {
+      if (manifold.numSolverContacts() === 0) return;
+      const frame = { position: collider.translation(), rotation: collider.rotation() };
+      const normal = vec.scale(manifold.normal(), isFlipped ? -1 : 1);
+      for (let i = manifold.numContacts() - 1; i >= 0; i--) {
+        const impulse = manifold.contactImpulse(i);
+        if (!(impulse > 0)) continue;
+        const local = isFlipped ? manifold.localContactPoint2(i) : manifold.localContactPoint1(i);
+        contacts.push({ ...names, point: pose.toWorld(frame, local!), normal, impulse });
+      }
+    });
+  }
+  return contacts;
+}
+
+/** Whether a pair was close enough for Rapier's solver to take it up. */
+export function touches(world: Rapier.World, { part, other }: Pair): boolean {
+  let count = 0;
+  world.contactPair(part.collider, other.collider, (manifold) => {
+    count += manifold.numSolverContacts();
+  });
+  return count > 0;
+}
