@@ -79,7 +79,7 @@ export class RapierBackend implements Backend, Home {
   }
 
   step(seconds: number): void {
-    const moving = this.#moving();
+    const moving = this.#locateMoving();
     this.#earlierContacts = [];
     if (moving.some((body) => body.turnsTooFar(seconds))) this.#stepInHalves(moving, seconds);
     else this.#stepOnce(moving, seconds);
@@ -95,12 +95,13 @@ export class RapierBackend implements Backend, Home {
     this.stepper.dispose();
   }
 
-  /** The dynamic bodies that Rapier has awake. */
-  #moving(): RapierBody[] {
+  /** Locates the dynamic bodies that Rapier has awake, and gives them. */
+  #locateMoving(): RapierBody[] {
     const moving: RapierBody[] = [];
     for (const body of this.#bodies.values()) {
       if (body.mode === "dynamic" && (body.sleep.isParked || body.isAwake())) moving.push(body);
     }
+    for (const body of moving) body.locate();
     return moving;
   }
 
@@ -117,7 +118,7 @@ export class RapierBackend implements Backend, Home {
     this.#filter.pairs.length = 0;
     stepper.step(seconds, this.#filter, guests, fastest);
 
-    for (const body of moving) body.endStep();
+    for (const body of moving) body.endStep(seconds);
     for (const pair of this.#filter.pairs) this.#noteTouch(pair);
   }
 
@@ -132,7 +133,7 @@ export class RapierBackend implements Backend, Home {
     for (const body of free) body.addVelocity(loan);
     this.#stepOnce(moving, seconds / 2);
     this.#earlierContacts = this.contacts(() => true);
-    this.#stepOnce(this.#moving(), seconds / 2);
+    this.#stepOnce(this.#locateMoving(), seconds / 2);
     for (const body of free) if (body.isFalling) body.addVelocity(vec.scale(loan, -1));
   }
 

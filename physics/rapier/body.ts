@@ -6,17 +6,14 @@ import { halfExtent } from "../shapes/extent.ts";
 import { partsOf } from "../shapes/parts.ts";
 import type { BodyMode, Motion } from "../world.ts";
 import { describeConvex, finish } from "./colliders.ts";
-import { spinBefore } from "./gyroscopic.ts";
 import type { Rapier } from "./load.ts";
 import { Sleep } from "./sleep.ts";
+import { MOST_TURN, type Rest, shareSpin, spinBefore } from "./spin.ts";
 import type { Stepper } from "./stepper.ts";
 import type { Tile, Tiles } from "./tiles.ts";
 
 /** In metres: a body keeps its tiles until some point of it has moved this far. */
 const STILL_IN_PLACE = 0.0005;
-
-/** In radians: Rapier slows a body that would turn further in one step. */
-const MOST_TURN = Math.PI / 4;
 
 /** One convex part of a body. */
 export interface BodyPart {
@@ -58,6 +55,7 @@ export class RapierBody implements BackendBody {
   readonly #tiledAt = pose.identity();
   #inertia = vec.of(1, 1, 1);
   #substeps = 1;
+  #restOfSpin: Rest | null = null;
   /** The length of step that its damping is set for. */
   #dampedFor = 0;
 
@@ -154,7 +152,7 @@ export class RapierBody implements BackendBody {
 
   /** Whether Rapier would slow its spin in a step. */
   turnsTooFar(seconds: number): boolean {
-    return vec.length(this.raw.angvel()) * seconds > MOST_TURN;
+    return !this.isFalling && vec.length(this.raw.angvel()) * seconds > MOST_TURN;
   }
 
   addVelocity(change: Vec3): void {
@@ -162,26 +160,39 @@ export class RapierBody implements BackendBody {
     raw.setLinvel(vec.add(raw.linvel(), masked(change, this.#definition.freedom.linear)), false);
   }
 
-  /** Readies a dynamic body that Rapier is about to move, and gives its speed in m/s. */
-  startStep(seconds: number): number {
-    const { raw } = this, at = this.pose(this.#pose);
-    this.sleep.watch(at);
+  /** Notes where a dynamic body that Rapier is about to move stands, and what it touches there. */
+  locate(): void {
+    this.sleep.watch(this.pose(this.#pose));
     if (this.hasStaleTiles || this.#hasLeft(this.#tiledAt)) this.#claimTiles();
+  }
 
+  /** Readies it for the step, and gives its speed in m/s. */
+  startStep(seconds: number): number {
+    const { raw } = this;
     const substeps = Math.max(1, Math.ceil(this.rate * seconds - 1e-6));
     if (substeps !== this.#substeps) raw.setAdditionalSolverIterations(substeps - 1);
     this.#substeps = substeps;
-    this.rate = 0;
     if (seconds !== this.#dampedFor) this.#setDamping(seconds);
 
-    const spin = vec.limit(raw.angvel(), MOST_TURN / seconds);
-    const before = spinBefore(spin, at.rotation, this.#inertia, seconds);
-    if (before) raw.setAngvel(before, false);
+    const spin = raw.angvel();
+    const { given, rest } = this.isFalling
+      ? shareSpin(spin, seconds)
+      : { given: vec.limit(spin, MOST_TURN / seconds), rest: null };
+    const before = spinBefore(given, this.#pose.rotation, this.#inertia, seconds) ?? given;
+    if (!vec.equal(before, spin)) raw.setAngvel(before, false);
+    this.#restOfSpin = rest;
+    this.rate = 0;
     return vec.length(raw.linvel());
   }
 
-  endStep(): void {
-    const { raw } = this, { angular } = this.#definition.freedom;
+  endStep(seconds: number): void {
+    const { raw } = this, { damping, freedom: { angular } } = this.#definition;
+    const rest = this.#restOfSpin;
+    if (rest) {
+      const kept = Math.exp(-damping.angular * seconds);
+      raw.setRotation(quat.multiply(rest.turn, raw.rotation()), false);
+      raw.setAngvel(vec.addScaled(raw.angvel(), rest.spin, kept), false);
+    }
     // The gyroscopic term takes no notice of locks.
     if (angular.x + angular.y + angular.z < 3) raw.setAngvel(masked(raw.angvel(), angular), false);
     this.sleep.endStep();

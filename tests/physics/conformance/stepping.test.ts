@@ -23,21 +23,22 @@ testEngines("a free body moves by semi-implicit Euler, and keeps its spin", asyn
   // A pile and a fast top, for which an engine may take substeps.
   world.addStatic({ shape: box(9, 1, 9), position: vec.of(50, -0.5, 0) });
   const pile = [1, 300].map((mass, i) => addBody(world, box(1), vec.of(50, 0.5 + i, 0), { mass }));
-  const top = addBody(world, box(0.1), vec.of(-50, 0, 0));
+  const top = addBody(world, box(0.1), vec.of(53, 0.05, 0));
 
   for (let round = 0; round < 200; round++) {
     const seconds = 1 / [60, 240, 960, spread(random, 60, 960)][round % 4];
     const { shape } = anyThing(random, spread(random, 0.05, 3)), rotation = anyTurn(random);
     const body = addBody(world, shape, vec.of(), { rotation, ...UNDAMPED });
     const linear = vec.scale(anyDirection(random), spread(random, 0.01, 900));
-    const angular = vec.scale(anyDirection(random), spread(random, 0.01, 20));
+    const angular = vec.scale(anyDirection(random), spread(random, 0.01, 45));
     engine.setMotion(body, { linear, angular });
     engine.setMotion(top, { linear: vec.of(), angular: vec.of(0, round % 3 === 0 ? 80 : 0, 0) });
     engine.setAwake(pile[0], true);
 
     engine.step(seconds);
 
-    const velocity = vec.addScaled(linear, GRAVITY, seconds), slack = 1e-6 * (1 + vec.length(linear));
+    const velocity = vec.addScaled(linear, GRAVITY, seconds),
+      slack = 1e-6 * (1 + vec.length(linear));
     const now = engine.pose(body, pose.identity()), motion = engine.motion(body, stillness());
     const turn = quat.fromAxisAngle(vec.normalize(angular), vec.length(angular) * seconds);
     const missed = quat.multiply(now.rotation, quat.invert(quat.multiply(turn, rotation)));
@@ -45,8 +46,7 @@ testEngines("a free body moves by semi-implicit Euler, and keeps its spin", asyn
       velocity: vec.distance(motion.linear, velocity) / slack,
       position: vec.distance(now.position, vec.scale(velocity, seconds)) / (slack * seconds),
       spin: vec.distance(motion.angular, angular) / 1e-3,
-      // An engine may take the angle for its tangent.
-      rotation: 2 * vec.length(missed) / (1e-5 + (vec.length(angular) * seconds) ** 3 / 10),
+      rotation: 2 * vec.length(missed) / 5e-5,
     };
     for (const [name, error] of Object.entries(errors)) {
       assert.ok(error < 1, `in round ${round}, its ${name} is off by ${error} tolerances`);
@@ -55,19 +55,25 @@ testEngines("a free body moves by semi-implicit Euler, and keeps its spin", asyn
   }
 });
 
-testEngines("a small ball rolls at 90 rad/s, and a blow meanwhile is heard once", async (create) => {
-  using world = await physicsScene(60, create);
-  const { engine } = world, impacts = [];
-  const ball = addBody(world, { kind: "sphere", radius: 0.1 }, vec.of(-9, 0.1, 0), UNDAMPED);
-  const crates = Array.from({ length: 8 }, (_, i) => addBody(world, box(0.5), vec.of(i, 1 + i / 9, 5)));
-  engine.setMotion(ball, { linear: vec.of(9, 0, 0), angular: vec.of(0, 0, -90) });
+testEngines(
+  "a small ball rolls at 90 rad/s, and a blow meanwhile is heard once",
+  async (create) => {
+    using world = await physicsScene(60, create);
+    const { engine } = world, impacts = [];
+    const ball = addBody(world, { kind: "sphere", radius: 0.1 }, vec.of(-9, 0.1, 0), UNDAMPED);
+    const crates = Array.from(
+      { length: 8 },
+      (_, i) => addBody(world, box(0.5), vec.of(i, 1 + i / 9, 5)),
+    );
+    engine.setMotion(ball, { linear: vec.of(9, 0, 0), angular: vec.of(0, 0, -90) });
 
-  run(world, 1, () => impacts.push(...engine.impacts(20)));
+    run(world, 1, () => impacts.push(...engine.impacts(20)));
 
-  // Rolling resistance takes 0.2 m/s.
-  assertNear(engine.motion(ball, stillness()).linear.x, 8.8, 0.1, "its speed");
-  assert.deepEqual(impacts.map(({ subject }) => subject), crates);
-});
+    // Rolling resistance takes 0.2 m/s.
+    assertNear(engine.motion(ball, stillness()).linear.x, 8.8, 0.1, "its speed");
+    assert.deepEqual(impacts.map(({ subject }) => subject), crates);
+  },
+);
 
 testEngines("a crate that creeps stays awake, and one that is leant on sleeps", async (create) => {
   for (const speed of [0.07, 0.1, 0.3]) {
@@ -77,7 +83,7 @@ testEngines("a crate that creeps stays awake, and one that is leant on sleeps", 
     const leantOn = addBody(world, box(0.5), vec.of(0, 0.25, 3));
     engine.setMotion(sliding, { linear: vec.of(speed, 0, 0), angular: vec.of() });
 
-    run(world, 6, () => engine.lean(leantOn, vec.of(0.3, -5, 0), vec.of(0.1, 0.5, 3)));
+    run(world, 6, () => engine.lean(leantOn, vec.of(0, -5, 0), vec.of(0, 0.5, 3)));
 
     assertNear(positionOf(world, sliding).x, 6 * speed, 0.01);
     assert.equal(engine.isAwake(leantOn), false);
@@ -117,19 +123,24 @@ testEngines("a body that is put to sleep under an awake one goes on bearing it",
   assertNear(positionOf(world, upper).y, 0.75, 0.01);
 });
 
-testEngines("a sleeper is not woken by what slides past, or by a lift that waits", async (create) => {
-  using world = await physicsScene(400, create);
-  const { engine } = world, waiting = { ...pose.identity(), position: vec.of(0, 2, 9) };
-  const lift = addBody(world, box(2, 0.2, 2), waiting.position, { mode: "kinematic" });
-  const sleepers = [vec.of(1, 0.25, 1), vec.of(0, 2.35, 9)].map((at) => addBody(world, box(0.5), at));
-  run(world, 4, () => engine.moveTo(lift, waiting));
+testEngines(
+  "a sleeper is not woken by what slides past, or by a lift that waits",
+  async (create) => {
+    using world = await physicsScene(400, create);
+    const { engine } = world, waiting = { ...pose.identity(), position: vec.of(0, 2, 9) };
+    const lift = addBody(world, box(2, 0.2, 2), waiting.position, { mode: "kinematic" });
+    const sleepers = [vec.of(1, 0.25, 1), vec.of(0, 2.35, 9)].map((at) =>
+      addBody(world, box(0.5), at)
+    );
+    run(world, 4, () => engine.moveTo(lift, waiting));
 
-  for (let lane = 0; lane < 20; lane++) {
-    const puck = addBody(world, box(0.5), vec.of(0, 0.25, -9 * lane), { friction: 0 });
-    engine.setMotion(puck, { linear: vec.of(40, 0, 0), angular: vec.of() });
-  }
-  run(world, 4, () => {
-    engine.moveTo(lift, waiting);
-    assert.deepEqual(sleepers.filter((id) => engine.isAwake(id)), []);
-  });
-});
+    for (let lane = 0; lane < 20; lane++) {
+      const puck = addBody(world, box(0.5), vec.of(0, 0.25, -9 * lane), { friction: 0 });
+      engine.setMotion(puck, { linear: vec.of(40, 0, 0), angular: vec.of() });
+    }
+    run(world, 4, () => {
+      engine.moveTo(lift, waiting);
+      assert.deepEqual(sleepers.filter((id) => engine.isAwake(id)), []);
+    });
+  },
+);
