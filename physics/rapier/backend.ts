@@ -109,7 +109,7 @@ export class RapierBackend implements Backend, Home {
     const { stepper } = this, guests: Rapier.RigidBody[] = [];
     if (this.#isShared) {
       stepper.world.forEachActiveRigidBody((raw) => {
-        if (!this.#byHandle.has(raw.handle)) guests.push(raw);
+        if (!this.#byHandle.has(raw.handle) && raw.isDynamic()) guests.push(raw);
       });
     }
 
@@ -145,7 +145,7 @@ export class RapierBackend implements Backend, Home {
     if (first.mode !== "dynamic" || second.mode !== "dynamic") return;
 
     const ratio = Math.max(first.mass / second.mass, second.mass / first.mass);
-    const rate = clamp(LEAST_RATE * Math.sqrt(ratio) / 2, LEAST_RATE, MOST_RATE);
+    const rate = clamp(LEAST_RATE * Math.sqrt(ratio), LEAST_RATE, MOST_RATE);
     const isOneParked = first.sleep.isParked !== second.sleep.isParked;
     if (!isOneParked && first.rate >= rate && second.rate >= rate) return;
     if (!touches(this.stepper.world, pair)) return;

@@ -8,8 +8,14 @@ import type { Rapier, RapierModule } from "./load.ts";
  */
 const SUBSTEPS = 1, PASSES = 4;
 
-/** In Hz. At Rapier's own 30, a stack of eight sinks into itself by 15 mm. */
+/**
+ * In Hz. A contact is a spring that is tuned to the lighter of its two bodies. At Rapier's own 30,
+ * a small box under a heavy one gives like rubber, and the heavy one topples off.
+ */
 const CONTACT_FREQUENCY = 120;
+
+/** The damping ratio of that spring, which Rapier's bindings fix. */
+const CONTACT_DAMPING = 10;
 
 /** In length units a second: just under the speed to which Rapier slows a body. */
 const TOP_SPEED = 390;
@@ -21,6 +27,7 @@ export class Stepper {
 
   readonly #events: Rapier.EventQueue;
   readonly #ownsEvents: boolean;
+  readonly #oldFrequency: number;
 
   constructor(
     readonly rapier: RapierModule,
@@ -33,10 +40,11 @@ export class Stepper {
     // Rapier calls hooks only in a step that has a queue.
     this.#ownsEvents = given.eventQueue === undefined;
     this.#events = given.eventQueue ?? new rapier.EventQueue(true);
-    // It cannot be read, so in a game's world it could not be put back.
-    if (!this.isBorrowed) {
-      this.world.integrationParameters.contact_natural_frequency = CONTACT_FREQUENCY;
-    }
+
+    // The frequency cannot be read, but the error reduction can: h·ω / (h·ω + 2ζ).
+    const settings = this.world.integrationParameters, { contact_erp: erp, dt } = settings;
+    this.#oldFrequency = CONTACT_DAMPING * erp / (1 - erp) / (Math.PI * dt);
+    settings.contact_natural_frequency = CONTACT_FREQUENCY;
   }
 
   /** A game may free its own world before the kit has let go of it. */
@@ -76,7 +84,11 @@ export class Stepper {
 
   dispose(): void {
     if (this.#ownsEvents) this.#events.free();
-    if (!this.isBorrowed && !this.isFreed) this.world.free();
+    if (this.isFreed) return;
+    if (!this.isBorrowed) this.world.free();
+    else if (this.#oldFrequency > 0) {
+      this.world.integrationParameters.contact_natural_frequency = this.#oldFrequency;
+    }
   }
 
   #advance(hooks: Rapier.PhysicsHooks): void {

@@ -1,6 +1,8 @@
 // The small convex shape that stands for the level around one contact.
 
 import { clamp, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
+import type { ContactPoint } from "../collision/contacts/reduction.ts";
+import { facesOf } from "../shapes/hull_faces.ts";
 import type { Part } from "../shapes/parts.ts";
 import type { ConvexShape } from "../shapes/shape.ts";
 
@@ -20,6 +22,9 @@ const MITRE_LIMIT = 4;
 /** A normal that agrees this well with a face's, about one degree, is that face's. */
 const SAME_NORMAL = 0.9998;
 
+/** In metres: a point this near to a face's plane is on it. */
+const ON_FACE = 1e-4;
+
 const AXES = ["x", "y", "z"] as const;
 
 export interface TileShape extends Pose {
@@ -34,7 +39,10 @@ export function isOnFace([a, b, c]: readonly Vec3[], normal: Vec3): boolean {
   return Math.abs(vec.dot(face, normal)) > SAME_NORMAL;
 }
 
-export function tileOfTriangle(triangle: readonly Vec3[], point: Vec3, normal: Vec3): TileShape {
+export function tileOfTriangle(
+  triangle: readonly Vec3[],
+  { point, normal }: ContactPoint,
+): TileShape {
   const isFace = isOnFace(triangle, normal), near = bisectToward(triangle, point);
   const position = vec.scale(near.reduce(vec.add), 1 / 3);
   const corners = (isFace ? widen(near) : near).map((corner) => vec.subtract(corner, position));
@@ -47,12 +55,24 @@ export function tileOfTriangle(triangle: readonly Vec3[], point: Vec3, normal: V
 }
 
 /** `part` is in the world's frame, and `index` tells it from the other parts of its piece. */
-export function tileOfPart(part: Part, index: number, point: Vec3, normal: Vec3): TileShape {
-  const { shape } = part, facing = quat.rotateBack(part.rotation, normal);
+export function tileOfPart(part: Part, index: number, contact: ContactPoint): TileShape {
+  const { shape } = part, facing = quat.rotateBack(part.rotation, contact.normal);
+  const local = pose.toLocal(part, contact.point);
+
+  // A body that is deep in a hull needs all of it, to be pushed out.
+  const face = shape.kind === "hull" && contact.gap > -MARGIN &&
+    facesOf(shape.points).find(({ normal, corners }) =>
+      vec.dot(normal, facing) > SAME_NORMAL &&
+      Math.abs(vec.dot(normal, vec.subtract(local, corners[0]))) < ON_FACE
+    );
+  if (face) {
+    const triangle = triangleAt(face.corners, local).map((corner) => pose.toWorld(part, corner));
+    return tileOfTriangle(triangle, contact);
+  }
   if (shape.kind !== "box") return { ...part, key: `${index}` };
 
   const faceAxis = AXES.find((axis) => Math.abs(facing[axis]) > SAME_NORMAL);
-  const local = pose.toLocal(part, point), size = vec.of(), centre = vec.of();
+  const size = vec.of(), centre = vec.of();
   let key = `${index} ${faceAxis}`;
   for (const axis of AXES) {
     const whole = shape.size[axis], count = Math.ceil(whole / TILE_SIZE), width = whole / count;
@@ -70,6 +90,20 @@ export function tileOfPart(part: Part, index: number, point: Vec3, normal: Vec3)
   return { key, shape: { kind: "box", size }, position, rotation: part.rotation };
 }
 
+/** The triangle, of a convex polygon's fan, that a point lies in. */
+function triangleAt(corners: readonly Vec3[], point: Vec3): Vec3[] {
+  const [hub] = corners;
+  let next = 2;
+  while (next < corners.length - 1 && !isBeside(corners[1], point, hub, corners[next])) next++;
+  return [hub, corners[next - 1], corners[next]];
+}
+
+/** Whether two points in a plane are on the same side of the line from `start` to `end`. */
+function isBeside(first: Vec3, second: Vec3, start: Vec3, end: Vec3): boolean {
+  const side = (point: Vec3) => vec.cross(vec.subtract(end, start), vec.subtract(point, start));
+  return vec.dot(side(first), side(second)) >= 0;
+}
+
 /** Halves a triangle across its longest side, keeping the half with the point, until it is small. */
 function bisectToward([a, b, c]: readonly Vec3[], point: Vec3): Vec3[] {
   for (;;) {
@@ -78,9 +112,8 @@ function bisectToward([a, b, c]: readonly Vec3[], point: Vec3): Vec3[] {
     if (bc > ab && bc >= ca) [a, b, c] = [b, c, a];
     else if (ca > ab) [a, b, c] = [c, a, b];
 
-    const middle = vec.lerp(a, b, 0.5), cut = vec.subtract(middle, c);
-    const side = (of: Vec3) => vec.cross(cut, vec.subtract(of, c));
-    if (vec.dot(side(a), side(point)) >= 0) b = middle;
+    const middle = vec.lerp(a, b, 0.5);
+    if (isBeside(a, point, c, middle)) b = middle;
     else a = middle;
   }
 }

@@ -84,12 +84,13 @@ export class Tiles {
     }
   }
 
-  #tileAt({ collider, piece: convex, point, normal }: LevelContact): Tile {
+  #tileAt(contact: LevelContact): Tile {
+    const { collider, piece: convex } = contact;
     const { piece, parts } = this.#level.get(collider.static!)!;
     const index = parts.findIndex(({ shape }) => shape === convex.shape);
     const shape = index < 0
-      ? tileOfTriangle(convex.points, point, normal)
-      : tileOfPart(parts[index], index, point, normal);
+      ? tileOfTriangle(convex.points, contact)
+      : tileOfPart(parts[index], index, contact);
 
     const key = `${piece.static} ${shape.key}`;
     return this.#byKey.get(key) ?? this.#create(key, shape, piece);
@@ -103,10 +104,13 @@ export class Tiles {
     finish(rapier, description, at, piece)
       .setActiveHooks(ActiveHooks.FILTER_CONTACT_PAIRS | ActiveHooks.FILTER_INTERSECTION_PAIRS);
 
+    // Contacts with what is fixed have a softness that cannot be set, so a tile is kinematic. Each has
+    // a body of its own, since a change to one wakes all that touches it.
+    const holder = world.createRigidBody(rapier.RigidBodyDesc.kinematicVelocityBased());
     const tile = {
       key,
       static: piece.static,
-      collider: world.createCollider(description),
+      collider: world.createCollider(description, holder),
       users: 0,
     };
     this.#byKey.set(key, tile);
@@ -118,7 +122,7 @@ export class Tiles {
     this.#byKey.delete(tile.key);
     this.byHandle.delete(tile.collider.handle);
     this.#idle.delete(tile);
-    if (!this.stepper.isFreed) this.stepper.world.removeCollider(tile.collider, false);
+    if (!this.stepper.isFreed) this.stepper.world.removeRigidBody(tile.collider.parent()!);
   }
 }
 

@@ -115,10 +115,9 @@ testEngines("a body that is put to sleep under an awake one goes on bearing it",
   using world = await physicsScene(60, create);
   const [lower, upper] = [0.25, 0.75].map((y) => addBody(world, box(0.5), vec.of(0, y, 0)));
 
-  run(world, 2, () => {
-    world.engine.setAwake(lower, false);
-    world.engine.setAwake(upper, true);
-  });
+  run(world, 0.2);
+  world.engine.setAwake(lower, false);
+  run(world, 2, () => world.engine.setAwake(upper, true));
 
   assertNear(positionOf(world, upper).y, 0.75, 0.01);
 });
