@@ -151,6 +151,8 @@ export class RapierBackend implements Backend, Home {
     if (!touches(this.stepper.world, pair)) return;
 
     for (const body of [first, second]) body.rate = Math.max(body.rate, rate);
+    first.meet(second);
+    second.meet(first);
     if (isOneParked && (first.isAwake() || second.isAwake())) {
       (first.sleep.isParked ? first : second).sleep.wake();
     }

@@ -15,6 +15,9 @@ import type { Tile, Tiles } from "./tiles.ts";
 /** In metres: a body keeps its tiles until some point of it has moved this far. */
 const STILL_IN_PLACE = 0.0005;
 
+/** A body with this many times another's mass is a heavy load for it. */
+const HEAVY = 10;
+
 /** One convex part of a body. */
 export interface BodyPart {
   readonly body: RapierBody;
@@ -55,6 +58,8 @@ export class RapierBody implements BackendBody {
   readonly #tiledAt = pose.identity();
   #inertia = vec.of(1, 1, 1);
   #substeps = 1;
+  /** Whether a much heavier body has touched it since it was last in the air. */
+  #isLoaded = false;
   #restOfSpin: Rest | null = null;
   /** The length of step that its damping is set for. */
   #dampedFor = 0;
@@ -155,6 +160,12 @@ export class RapierBody implements BackendBody {
     return !this.isFalling && vec.length(this.raw.angvel()) * seconds > MOST_TURN;
   }
 
+  /** It has touched this body, which may be resting on it. */
+  meet(other: RapierBody): void {
+    if (this.#isLoaded || other.mass < HEAVY * this.mass) return;
+    this.#isLoaded = this.hasStaleTiles = true;
+  }
+
   addVelocity(change: Vec3): void {
     const { raw } = this;
     raw.setLinvel(vec.add(raw.linvel(), masked(change, this.#definition.freedom.linear)), false);
@@ -217,11 +228,16 @@ export class RapierBody implements BackendBody {
     const { tiles } = this.#home;
     for (const part of this.parts) {
       const old = part.tiles;
-      part.tiles = tiles.claim(part.probe.place(this.#pose), this.#definition.mask);
+      part.tiles = tiles.claim(
+        part.probe.place(this.#pose),
+        this.#definition.mask,
+        this.#isLoaded ? this.id : null,
+      );
       tiles.release(old);
     }
     pose.copy(this.#pose, this.#tiledAt);
     this.hasStaleTiles = false;
+    this.#isLoaded &&= !this.isFalling;
   }
 
   #dropTiles(): void {

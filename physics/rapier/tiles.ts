@@ -3,7 +3,7 @@
 // touches the level, as it does for ammo.js, and Rapier is shown a small *tile* of the level at each
 // such place. A body touches its own tiles and no others.
 
-import { pose, quat } from "../../common/mod.ts";
+import { type BodyId, pose, quat } from "../../common/mod.ts";
 import type { BackendStatic } from "../backend.ts";
 import { findAllLevelContacts, type LevelContact } from "../collision/contacts/level_contacts.ts";
 import { hasFace } from "../collision/contacts/manifold.ts";
@@ -61,12 +61,18 @@ export class Tiles {
     this.#level.delete(id);
   }
 
-  /** The tiles that a part touches where it stands, on the layers in `mask`. Release them after. */
-  claim(part: SkinnedPart, mask: number): Tile[] {
+  /**
+   * The tiles that a part touches where it stands, on the layers in `mask`. Release them after.
+   *
+   * Rapier's contacts with what is fixed have a softness that cannot be set, and that gives way under
+   * a heavy load. So a loaded body, named by `firmFor`, gets kinematic tiles. They are its alone,
+   * since all that touches one kinematic body sleeps and wakes together.
+   */
+  claim(part: SkinnedPart, mask: number, firmFor: BodyId | null): Tile[] {
     const tiles: Tile[] = [];
     const contacts = findAllLevelContacts(this.scene, part, mask, REACH).filter(rapierWouldFind);
     for (const contact of reduce(contacts)) {
-      const tile = this.#tileAt(contact);
+      const tile = this.#tileAt(contact, firmFor);
       if (tiles.includes(tile)) continue;
       tiles.push(tile);
       if (tile.users++ === 0) this.#idle.delete(tile);
@@ -84,7 +90,7 @@ export class Tiles {
     }
   }
 
-  #tileAt(contact: LevelContact): Tile {
+  #tileAt(contact: LevelContact, firmFor: BodyId | null): Tile {
     const { collider, piece: convex } = contact;
     const { piece, parts } = this.#level.get(collider.static!)!;
     const index = parts.findIndex(({ shape }) => shape === convex.shape);
@@ -92,11 +98,11 @@ export class Tiles {
       ? tileOfTriangle(convex.points, contact)
       : tileOfPart(parts[index], index, contact);
 
-    const key = `${piece.static} ${shape.key}`;
-    return this.#byKey.get(key) ?? this.#create(key, shape, piece);
+    const key = `${piece.static} ${firmFor} ${shape.key}`;
+    return this.#byKey.get(key) ?? this.#create(key, shape, piece, firmFor !== null);
   }
 
-  #create(key: string, at: TileShape, piece: BackendStatic): Tile {
+  #create(key: string, at: TileShape, piece: BackendStatic, isFirm: boolean): Tile {
     const { rapier, world } = this.stepper, { ActiveHooks } = rapier, { shape } = at;
     const description = shape.kind === "triangle"
       ? rapier.ColliderDesc.triangle(shape.corners[0], shape.corners[1], shape.corners[2])
@@ -104,9 +110,9 @@ export class Tiles {
     finish(rapier, description, at, piece)
       .setActiveHooks(ActiveHooks.FILTER_CONTACT_PAIRS | ActiveHooks.FILTER_INTERSECTION_PAIRS);
 
-    // Contacts with what is fixed have a softness that cannot be set, so a tile is kinematic. Each has
-    // a body of its own, since a change to one wakes all that touches it.
-    const holder = world.createRigidBody(rapier.RigidBodyDesc.kinematicVelocityBased());
+    const holder = isFirm
+      ? world.createRigidBody(rapier.RigidBodyDesc.kinematicVelocityBased())
+      : undefined;
     const tile = {
       key,
       static: piece.static,
@@ -122,7 +128,11 @@ export class Tiles {
     this.#byKey.delete(tile.key);
     this.byHandle.delete(tile.collider.handle);
     this.#idle.delete(tile);
-    if (!this.stepper.isFreed) this.stepper.world.removeRigidBody(tile.collider.parent()!);
+    if (this.stepper.isFreed) return;
+
+    const { world } = this.stepper, holder = tile.collider.parent();
+    if (holder) world.removeRigidBody(holder);
+    else world.removeCollider(tile.collider, false);
   }
 }
 
