@@ -18,6 +18,12 @@ const STILL_IN_PLACE = 0.0005;
 /** A body with this many times another's mass is a heavy load for it. */
 const HEAVY = 10;
 
+/**
+ * Rapier turns a contact's point with the body, so under one that rolls a gap of r·ω²·h²/2 seems to
+ * open, and the body gains the speed to close it. Substeps keep that speed under this share of r·ω.
+ */
+const MOST_DIVE = 0.05;
+
 /** One convex part of a body. */
 export interface BodyPart {
   readonly body: RapierBody;
@@ -54,6 +60,7 @@ export class RapierBody implements BackendBody {
   readonly #definition: BackendBodyDefinition;
   /** How far it reaches from its centre, in metres. */
   readonly #radius: number;
+  readonly #isRound: boolean;
   readonly #pose = pose.identity();
   readonly #tiledAt = pose.identity();
   #inertia = vec.of(1, 1, 1);
@@ -70,6 +77,7 @@ export class RapierBody implements BackendBody {
     this.#home = home;
     this.#definition = definition;
     this.#radius = vec.length(halfExtent(shape));
+    this.#isRound = partsOf(shape).some((part) => "radius" in part.shape);
 
     this.raw = world.createRigidBody(
       rapier.RigidBodyDesc.kinematicVelocityBased()
@@ -180,12 +188,16 @@ export class RapierBody implements BackendBody {
   /** Readies it for the step, and gives its speed in m/s. */
   startStep(seconds: number): number {
     const { raw } = this;
-    const substeps = Math.max(1, Math.ceil(this.rate * seconds - 1e-6));
+    const spin = raw.angvel();
+    const rolling = this.#isRound && !this.isFalling
+      ? Math.min(vec.length(spin), MOST_TURN / seconds) / (2 * MOST_DIVE)
+      : 0;
+    const rate = Math.max(this.rate, rolling);
+    const substeps = Math.max(1, Math.ceil(rate * seconds - 1e-6));
     if (substeps !== this.#substeps) raw.setAdditionalSolverIterations(substeps - 1);
     this.#substeps = substeps;
     if (seconds !== this.#dampedFor) this.#setDamping(seconds);
 
-    const spin = raw.angvel();
     const { given, rest } = this.isFalling
       ? shareSpin(spin, seconds)
       : { given: vec.limit(spin, MOST_TURN / seconds), rest: null };

@@ -42,6 +42,17 @@ export function describeConvex(
   }
 }
 
+/** A face is a mesh of one triangle, which Rapier gives no other normal than the face's. */
+export function describeTriangle(
+  { ColliderDesc, TriMeshFlags }: RapierModule,
+  corners: readonly Vec3[],
+  isFace: boolean,
+): Rapier.ColliderDesc {
+  if (!isFace) return ColliderDesc.triangle(corners[0], corners[1], corners[2]);
+  const flags = TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED;
+  return ColliderDesc.trimesh(coordinatesOf(corners), Uint32Array.of(0, 1, 2), flags);
+}
+
 /** Gives a description its place and its surface. It has no mass: a body's is set as a whole. */
 export function finish(
   { CoefficientCombineRule }: RapierModule,
@@ -61,7 +72,7 @@ export function finish(
     .setCollisionGroups(groups >>> 0);
 }
 
-export function coordinatesOf(points: readonly Vec3[]): Float32Array {
+function coordinatesOf(points: readonly Vec3[]): Float32Array {
   return Float32Array.from(points.flatMap(({ x, y, z }) => [x, y, z]));
 }
 

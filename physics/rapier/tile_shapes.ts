@@ -30,7 +30,7 @@ const AXES = ["x", "y", "z"] as const;
 export interface TileShape extends Pose {
   /** The same for the same tile of one piece of the level. */
   readonly key: string;
-  readonly shape: ConvexShape | { kind: "triangle"; corners: readonly Vec3[] };
+  readonly shape: ConvexShape | { kind: "triangle"; corners: readonly Vec3[]; isFace: boolean };
 }
 
 /** Whether a contact's normal is that of a triangle's face, on either side. */
@@ -48,7 +48,7 @@ export function tileOfTriangle(
   const corners = (isFace ? widen(near) : near).map((corner) => vec.subtract(corner, position));
   return {
     key: `${position.x} ${position.y} ${position.z} ${corners[0].x} ${isFace}`,
-    shape: { kind: "triangle", corners },
+    shape: { kind: "triangle", corners, isFace },
     position,
     rotation: quat.IDENTITY,
   };

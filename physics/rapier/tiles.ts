@@ -12,7 +12,7 @@ import type { Scene } from "../collision/scene.ts";
 import type { SkinnedPart } from "../collision/skinned_part.ts";
 import { type Part, partsOf } from "../shapes/parts.ts";
 import type { StaticId } from "../world.ts";
-import { describeConvex, finish } from "./colliders.ts";
+import { describeConvex, describeTriangle, finish } from "./colliders.ts";
 import type { Rapier } from "./load.ts";
 import type { Stepper } from "./stepper.ts";
 import { isOnFace, tileOfPart, tileOfTriangle, type TileShape } from "./tile_shapes.ts";
@@ -105,7 +105,7 @@ export class Tiles {
   #create(key: string, at: TileShape, piece: BackendStatic, isFirm: boolean): Tile {
     const { rapier, world } = this.stepper, { ActiveHooks } = rapier, { shape } = at;
     const description = shape.kind === "triangle"
-      ? rapier.ColliderDesc.triangle(shape.corners[0], shape.corners[1], shape.corners[2])
+      ? describeTriangle(rapier, shape.corners, shape.isFace)
       : describeConvex(rapier, shape);
     finish(rapier, description, at, piece)
       .setActiveHooks(ActiveHooks.FILTER_CONTACT_PAIRS | ActiveHooks.FILTER_INTERSECTION_PAIRS);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { pose, quat, seededRandom, vec } from "../../../common/mod.ts";
 import { stillness } from "../../../physics/motion.ts";
 import { testEngines } from "../engines.ts";
-import { addBody, assertNear, box, physicsScene, positionOf } from "../scene.ts";
+import { addBody, assertNear, box, physicsScene, positionOf, terrain, tilt } from "../scene.ts";
 import { anyDirection, anyThing, anyTurn, spread } from "./things.ts";
 
 const GRAVITY = vec.of(0, -9.81, 0), UNDAMPED = { damping: { linear: 0, angular: 0 } };
@@ -143,3 +143,28 @@ testEngines(
     });
   },
 );
+
+testEngines("a ball and a barrel roll down a slope as their inertia says", async (create) => {
+  for (const [radius, degrees] of [[0.1, 10], [0.1, 25], [0.4, 25], [1, 15]]) {
+    using world = await physicsScene(0, create);
+    const rotation = tilt(degrees), angle = degrees * Math.PI / 180;
+    world.addStatic({ shape: terrain(10, 5), rotation });
+    const rollers = [
+      [{ kind: "sphere", radius }, 2 / 5],
+      [{ kind: "cylinder", radius, height: 2 * radius }, 1 / 2],
+    ].map(([shape, inertia], lane) => {
+      const start = quat.rotate(rotation, vec.of(10, radius, 3 * lane + 1));
+      const options = { rotation: tilt(90, vec.of(1, 0, 0)), ...UNDAMPED };
+      return { id: addBody(world, shape, start, options), start, inertia };
+    });
+
+    run(world, 2);
+
+    for (const { id, start, inertia } of rollers) {
+      // 0.03 is the rolling resistance.
+      const expected = 2 * 9.81 * (Math.sin(angle) - 0.03 * Math.cos(angle)) / (1 + inertia);
+      const gone = vec.distance(positionOf(world, id), start);
+      assertNear(gone, expected, 0.04 * expected, `the roll at ${radius} m and ${degrees}°`);
+    }
+  }
+});
