@@ -1,4 +1,4 @@
-import { type BodyId, clamp, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, vec, type Vec3 } from "../../common/mod.ts";
 import type { Backend, BackendBodyDefinition, BackendContact, BackendStatic } from "../backend.ts";
 import type { Scene } from "../collision/scene.ts";
 import type { StaticId } from "../world.ts";
@@ -12,6 +12,9 @@ import { Tiles } from "./tiles.ts";
 
 /** Substeps a second for bodies that touch: at equal masses, and at the most unequal. */
 const LEAST_RATE = 240, MOST_RATE = 960;
+
+/** A body with this many times another's mass is a heavy load for it. */
+const HEAVY = 10;
 
 /** Rapier as a back end. */
 export class RapierBackend implements Backend, Home {
@@ -44,14 +47,14 @@ export class RapierBackend implements Backend, Home {
   addStatic(piece: BackendStatic): void {
     if (this.#isShared) this.#sharedLevel.add(piece);
     this.tiles.addPiece(piece);
-    for (const body of this.#bodies.values()) body.hasStaleTiles = true;
+    for (const body of this.#bodies.values()) body.footing.isStale = true;
   }
 
   removeStatic(id: StaticId): void {
     if (this.#isShared) this.#sharedLevel.remove(id);
     this.tiles.removePiece(id);
     this.#filter.pairs.length = 0;
-    for (const body of this.#bodies.values()) body.hasStaleTiles = true;
+    for (const body of this.#bodies.values()) body.footing.isStale = true;
   }
 
   addBody(definition: BackendBodyDefinition): RapierBody {
@@ -137,24 +140,26 @@ export class RapierBackend implements Backend, Home {
     for (const body of free) if (body.isFalling) body.addVelocity(vec.scale(loan, -1));
   }
 
-  /** Bodies that touch take substeps in the next step, and one that is awake wakes the other. */
+  /** What touches another body takes substeps in the next step, and one that is awake wakes it. */
   #noteTouch(pair: Pair): void {
-    const { part, other } = pair;
-    if (!("body" in other)) return;
-    const first = part.body, second = other.body;
-    if (first.mode !== "dynamic" || second.mode !== "dynamic") return;
+    const { part, other } = pair, { world } = this.stepper;
+    if ("static" in other) return;
 
-    const ratio = Math.max(first.mass / second.mass, second.mass / first.mass);
-    const rate = clamp(LEAST_RATE * Math.sqrt(ratio), LEAST_RATE, MOST_RATE);
-    const isOneParked = first.sleep.isParked !== second.sleep.isParked;
-    if (!isOneParked && first.rate >= rate && second.rate >= rate) return;
-    if (!touches(this.stepper.world, pair)) return;
+    const bodies = ("body" in other ? [part.body, other.body] : [part.body])
+      .filter(({ mode }) => mode === "dynamic").sort((a, b) => a.mass - b.mass);
+    if (bodies.length === 0) return;
 
-    for (const body of [first, second]) body.rate = Math.max(body.rate, rate);
-    first.meet(second);
-    second.meet(first);
-    if (isOneParked && (first.isAwake() || second.isAwake())) {
-      (first.sleep.isParked ? first : second).sleep.wake();
+    const light = bodies[0], heavy = bodies.at(-1)!, ratio = heavy.mass / light.mass;
+    const rate = Math.min(LEAST_RATE * Math.sqrt(ratio), MOST_RATE);
+    const isOneParked = light.sleep.isParked !== heavy.sleep.isParked;
+    const changesNothing = !isOneParked && ratio < HEAVY &&
+      Math.min(light.rate, heavy.rate) >= rate;
+    if (changesNothing || !touches(world, pair)) return;
+
+    for (const body of bodies) body.rate = Math.max(body.rate, rate);
+    if (ratio >= HEAVY) light.footing.brace();
+    if (isOneParked && bodies.some((body) => body.isAwake())) {
+      (light.sleep.isParked ? light : heavy).sleep.wake();
     }
   }
 }

@@ -1,22 +1,15 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { BackendBody, BackendBodyDefinition } from "../backend.ts";
-import { SkinnedPart } from "../collision/skinned_part.ts";
 import { masked } from "../motion.ts";
-import { halfExtent } from "../shapes/extent.ts";
 import { partsOf } from "../shapes/parts.ts";
 import type { BodyMode, Motion } from "../world.ts";
 import { describeConvex, finish } from "./colliders.ts";
+import { Footing } from "./footing.ts";
 import type { Rapier } from "./load.ts";
 import { Sleep } from "./sleep.ts";
 import { MOST_TURN, type Rest, shareSpin, spinBefore } from "./spin.ts";
 import type { Stepper } from "./stepper.ts";
-import type { Tile, Tiles } from "./tiles.ts";
-
-/** In metres: a body keeps its tiles until some point of it has moved this far. */
-const STILL_IN_PLACE = 0.0005;
-
-/** A body with this many times another's mass is a heavy load for it. */
-const HEAVY = 10;
+import type { Tiles } from "./tiles.ts";
 
 /**
  * Rapier turns a contact's point with the body, so under one that rolls a gap of r·ω²·h²/2 seems to
@@ -24,13 +17,15 @@ const HEAVY = 10;
  */
 const MOST_DIVE = 0.05;
 
+/** In metres: it still sinks a little in each step, and is lifted back to this depth. */
+const ROLLING_DEPTH = 0.003;
+
 /** One convex part of a body. */
 export interface BodyPart {
   readonly body: RapierBody;
   readonly collider: Rapier.Collider;
-  readonly probe: SkinnedPart;
-  /** What it may touch of the level. */
-  tiles: readonly Tile[];
+  /** Its place among the body's parts. */
+  readonly index: number;
 }
 
 /** What a body needs of its world. */
@@ -47,26 +42,22 @@ export class RapierBody implements BackendBody {
   readonly raw: Rapier.RigidBody;
   readonly parts: readonly BodyPart[];
   readonly sleep: Sleep;
+  readonly footing: Footing;
   /** The bodies that it passes through. */
   readonly ignored = new Set<BodyId>();
   mode: BodyMode = "absent";
   mass = 1;
-  /** In substeps a second: what it needs for the bodies that it touched in the last step. */
+  /** In substeps a second: what it needs for what it touched in the last step, but for the level. */
   rate = 0;
-  /** Whether the level has changed since it claimed its tiles. */
-  hasStaleTiles = true;
 
   readonly #home: Home;
   readonly #definition: BackendBodyDefinition;
-  /** How far it reaches from its centre, in metres. */
-  readonly #radius: number;
   readonly #isRound: boolean;
   readonly #pose = pose.identity();
-  readonly #tiledAt = pose.identity();
   #inertia = vec.of(1, 1, 1);
   #substeps = 1;
-  /** Whether a much heavier body has touched it since it was last in the air. */
-  #isLoaded = false;
+  /** Whether it took substeps to roll in the last step. */
+  #wasRolling = false;
   #restOfSpin: Rest | null = null;
   /** The length of step that its damping is set for. */
   #dampedFor = 0;
@@ -76,7 +67,7 @@ export class RapierBody implements BackendBody {
     this.id = definition.id;
     this.#home = home;
     this.#definition = definition;
-    this.#radius = vec.length(halfExtent(shape));
+    this.footing = new Footing(home.tiles, definition);
     this.#isRound = partsOf(shape).some((part) => "radius" in part.shape);
 
     this.raw = world.createRigidBody(
@@ -86,11 +77,11 @@ export class RapierBody implements BackendBody {
         .enabledRotations(angular.x > 0, angular.y > 0, angular.z > 0),
     );
     this.sleep = new Sleep(this.raw);
-    this.parts = partsOf(shape).map((part) => {
+    this.parts = partsOf(shape).map((part, index) => {
       const description = finish(rapier, describeConvex(rapier, part.shape), part, definition)
         .setActiveHooks(rapier.ActiveHooks.FILTER_CONTACT_PAIRS);
       const collider = world.createCollider(description, this.raw);
-      return { body: this, collider, probe: new SkinnedPart(part), tiles: [] };
+      return { body: this, collider, index };
     });
   }
 
@@ -98,7 +89,7 @@ export class RapierBody implements BackendBody {
     const { raw } = this, { rapier: { RigidBodyType: types }, isFreed } = this.#home.stepper;
     this.mode = mode;
     this.rate = 0;
-    this.#dropTiles();
+    this.footing.clear();
     if (isFreed) return;
 
     raw.setLinvel(vec.ZERO, false);
@@ -160,18 +151,12 @@ export class RapierBody implements BackendBody {
 
   /** Whether it is awake, and was touching nothing. */
   get isFalling(): boolean {
-    return this.rate === 0 && this.parts.every(({ tiles }) => tiles.length === 0) && this.isAwake();
+    return this.rate === 0 && this.footing.isEmpty && this.isAwake();
   }
 
   /** Whether Rapier would slow its spin in a step. */
   turnsTooFar(seconds: number): boolean {
     return !this.isFalling && vec.length(this.raw.angvel()) * seconds > MOST_TURN;
-  }
-
-  /** It has touched this body, which may be resting on it. */
-  meet(other: RapierBody): void {
-    if (this.#isLoaded || other.mass < HEAVY * this.mass) return;
-    this.#isLoaded = this.hasStaleTiles = true;
   }
 
   addVelocity(change: Vec3): void {
@@ -182,13 +167,17 @@ export class RapierBody implements BackendBody {
   /** Notes where a dynamic body that Rapier is about to move stands, and what it touches there. */
   locate(): void {
     this.sleep.watch(this.pose(this.#pose));
-    if (this.hasStaleTiles || this.#hasLeft(this.#tiledAt)) this.#claimTiles();
+    const deepest = this.footing.update(this.#pose);
+    if (!this.#wasRolling || !deepest || deepest.gap > -ROLLING_DEPTH) return;
+
+    const lift = vec.scale(deepest.normal, -deepest.gap - ROLLING_DEPTH);
+    const position = vec.add(this.#pose.position, masked(lift, this.#definition.freedom.linear));
+    this.raw.setTranslation(position, false);
   }
 
   /** Readies it for the step, and gives its speed in m/s. */
   startStep(seconds: number): number {
-    const { raw } = this;
-    const spin = raw.angvel();
+    const { raw } = this, spin = raw.angvel();
     const rolling = this.#isRound && !this.isFalling
       ? Math.min(vec.length(spin), MOST_TURN / seconds) / (2 * MOST_DIVE)
       : 0;
@@ -196,6 +185,7 @@ export class RapierBody implements BackendBody {
     const substeps = Math.max(1, Math.ceil(rate * seconds - 1e-6));
     if (substeps !== this.#substeps) raw.setAdditionalSolverIterations(substeps - 1);
     this.#substeps = substeps;
+    this.#wasRolling = rolling * seconds > 1;
     if (seconds !== this.#dampedFor) this.#setDamping(seconds);
 
     const { given, rest } = this.isFalling
@@ -228,35 +218,5 @@ export class RapierBody implements BackendBody {
     this.raw.setLinearDamping(coefficient(linear));
     this.raw.setAngularDamping(coefficient(angular));
     this.#dampedFor = seconds;
-  }
-
-  #hasLeft(place: Pose): boolean {
-    const { position, rotation } = this.#pose;
-    const turn = 2 * vec.length(quat.multiply(rotation, quat.invert(place.rotation)));
-    return vec.distance(position, place.position) + turn * this.#radius > STILL_IN_PLACE;
-  }
-
-  #claimTiles(): void {
-    const { tiles } = this.#home;
-    for (const part of this.parts) {
-      const old = part.tiles;
-      part.tiles = tiles.claim(
-        part.probe.place(this.#pose),
-        this.#definition.mask,
-        this.#isLoaded ? this.id : null,
-      );
-      tiles.release(old);
-    }
-    pose.copy(this.#pose, this.#tiledAt);
-    this.hasStaleTiles = false;
-    this.#isLoaded &&= !this.isFalling;
-  }
-
-  #dropTiles(): void {
-    for (const part of this.parts) {
-      this.#home.tiles.release(part.tiles);
-      part.tiles = [];
-    }
-    this.hasStaleTiles = true;
   }
 }

@@ -20,7 +20,8 @@ export function readContacts(
       other: pusher?.id ?? null,
       static: "static" in other ? other.static : null,
     };
-    if (!wanted(names.body, names.other)) continue;
+    // The game's own colliders have no name in the kit.
+    if (names.other === null && names.static === null || !wanted(names.body, names.other)) continue;
 
     const { collider } = other;
     world.contactPair(collider, part.collider, (manifold, isFlipped) => {

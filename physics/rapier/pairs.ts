@@ -3,15 +3,20 @@ import type { Rapier } from "./load.ts";
 import type { Stepper } from "./stepper.ts";
 import type { Tile, Tiles } from "./tiles.ts";
 
-/** A part of a body, and something of the kit's that it was near enough to touch. */
+/** One of the game's own colliders. */
+interface Guest {
+  readonly collider: Rapier.Collider;
+}
+
+/** A part of a body, and something that it was near enough to touch. */
 export interface Pair {
   readonly part: BodyPart;
-  readonly other: BodyPart | Tile;
+  readonly other: BodyPart | Tile | Guest;
 }
 
 /**
  * Answers Rapier's question of which colliders may touch, and notes the pairs. It is called from
- * inside a step, so it must not call Rapier, and must not throw.
+ * inside a step, so it must not call into the wasm, and must not throw.
  */
 export class PairFilter implements Rapier.PhysicsHooks {
   /** By their colliders' handles. */
@@ -23,7 +28,7 @@ export class PairFilter implements Rapier.PhysicsHooks {
   #failure: { error: unknown } | null = null;
 
   constructor(
-    stepper: Stepper,
+    private readonly stepper: Stepper,
     private readonly tiles: Tiles,
     /** The handles of the level's colliders that are for the game's own bodies alone. */
     private readonly shared: ReadonlySet<number>,
@@ -41,17 +46,23 @@ export class PairFilter implements Rapier.PhysicsHooks {
     const part = this.parts.get(first) ?? this.parts.get(second);
     const handle = part?.collider.handle === first ? second : first;
     const tile = this.tiles.byHandle.get(handle) ?? this.tiles.byHandle.get(second);
-    if (tile) return part?.tiles.includes(tile) ? this.#allow(part, tile) : null;
+    if (tile) {
+      return part?.body.footing.tiles[part.index].includes(tile) ? this.#allow(part, tile) : null;
+    }
 
     if (part) {
       if (this.shared.has(handle)) return null;
       const other = this.parts.get(handle);
       if (other) return part.body.ignored.has(other.body.id) ? null : this.#allow(part, other);
     }
-    return this.#askGame(
+
+    const answer = this.#askGame(
       this.#touch,
       (hooks) => hooks.filterContactPair(first, second, firstBody, secondBody),
     );
+    const collider = this.stepper.world.colliders.get(handle);
+    if (part && collider && answer === this.#touch) this.#allow(part, { collider });
+    return answer;
   }
 
   filterIntersectionPair(
@@ -74,7 +85,7 @@ export class PairFilter implements Rapier.PhysicsHooks {
     if (failure) throw failure.error;
   }
 
-  #allow(part: BodyPart, other: BodyPart | Tile): Rapier.SolverFlags {
+  #allow(part: BodyPart, other: Pair["other"]): Rapier.SolverFlags {
     this.pairs.push({ part, other });
     return this.#touch;
   }

@@ -61,17 +61,21 @@ export class Tiles {
     this.#level.delete(id);
   }
 
+  /** Where a part touches the layers in `mask`. Claim their tiles before asking again. */
+  contactsOf(part: SkinnedPart, mask: number): LevelContact[] {
+    return reduce(findAllLevelContacts(this.scene, part, mask, REACH).filter(rapierWouldFind));
+  }
+
   /**
-   * The tiles that a part touches where it stands, on the layers in `mask`. Release them after.
+   * The tiles at these contacts. Release them after.
    *
    * Rapier's contacts with what is fixed have a softness that cannot be set, and that gives way under
    * a heavy load. So a loaded body, named by `firmFor`, gets kinematic tiles. They are its alone,
    * since all that touches one kinematic body sleeps and wakes together.
    */
-  claim(part: SkinnedPart, mask: number, firmFor: BodyId | null): Tile[] {
+  claim(contacts: readonly LevelContact[], firmFor: BodyId | null): Tile[] {
     const tiles: Tile[] = [];
-    const contacts = findAllLevelContacts(this.scene, part, mask, REACH).filter(rapierWouldFind);
-    for (const contact of reduce(contacts)) {
+    for (const contact of contacts) {
       const tile = this.#tileAt(contact, firmFor);
       if (tiles.includes(tile)) continue;
       tiles.push(tile);
