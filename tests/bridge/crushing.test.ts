@@ -176,3 +176,24 @@ testEachSide(
     }
   },
 );
+
+Deno.test("a crush outlasts a change of host, and is not told of again", async () => {
+  using game = await arena(1, { features: [pawns()], level: LEVELS.meshes });
+  const pawn = game.fresh({ position: at(-9, 0, 0) }), { watcher } = game;
+  const lift = game.host.bodies.spawn({ shape: box(3, 0.2, 3), kinematic: true, position: at() });
+  game.host.pawns.teleport(pawn, at(0, 0.1, 0));
+  game.run(1);
+
+  let y = 0;
+  game.run(1.8, () => game.host.bodies.move(lift, { position: at(0, y += 1 / 30, 0) }));
+  game.run(1.5);
+  game.host.close();
+  game.run(3);
+  const { bodies } = game.clients.find((room) => room.isHost);
+  assertNear(feet(watcher, pawn).y, 3.7, 0.02);
+
+  game.run(1.8, () => bodies.move(lift, { position: at(0, y -= 1 / 30, 0) }));
+  game.run(1);
+  assertNear(feet(watcher, pawn), at(0, 0.1, 0), 0.02);
+  assert.equal(game.heard[2].length, 1);
+});
