@@ -1,6 +1,7 @@
 import type { BodyId, PawnId, PlayerId } from "../../common/mod.ts";
 import { ticksIn, type Turn } from "../../net/mod.ts";
 import { collideWithBodies } from "./collisions.ts";
+import { JumpDetector } from "./jumps.ts";
 import { Lead } from "./lead.ts";
 import type { PawnControls } from "../seam.ts";
 import { partOf, type PawnState } from "../state.ts";
@@ -17,6 +18,7 @@ const CRUSH_PAUSE = ticksIn(0.5);
 /** A pawn on the host. */
 interface Kept extends Holder {
   lead: Lead;
+  jumps?: JumpDetector;
   /** What host code last asked of it. */
   driven?: PawnControls;
   /** Whether host code has the jump button down, whatever `driven` has yet to deliver. */
@@ -108,7 +110,8 @@ export class PawnHost {
     const position = holder.lead.shown(state, info, motion, crush), wasOut = isOut();
     const { carrier } = holder.lead;
     if (crush) this.noteCrush(pawn, crush.body);
-    state.poses[holder.lead.hasJumped ? "place" : how](pawn, {
+    const hasJumped = (holder.jumps ??= new JumpDetector()).moveTo(position);
+    state.poses[hasJumped || holder.lead.hasJumped ? "place" : how](pawn, {
       position,
       yaw,
       pitch,
@@ -134,6 +137,7 @@ export class PawnHost {
     holder.lead.viewTick = seenTick;
     step.advance();
     holder.lead.spend(step.carriedBy);
+    holder.jumps?.noteStep(step.motion.velocity);
     holder.pressedBy ??= step.pressedBy;
     holder.wasSteered ||= step.wasSteered;
   }

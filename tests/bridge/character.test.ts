@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { pawns } from "../../mod.ts";
-import { assertNear, at, box, FAR, scene, testBothSides } from "../scene.ts";
+import { assertNear, at, box, distance, FAR, scene, testBothSides } from "../scene.ts";
 
 const feet = (room, pawn = room.pawns.own) => room.pawns.view(pawn).position;
 const pitched = (degrees) => {
@@ -252,5 +252,24 @@ Deno.test("nobody sees it lurch when it leaves a moving body after its player ha
       // The host runs up to four waiting frames in a tick.
       assert.ok(fastest < 5 * speed, `it is drawn at ${fastest} m/s, off a sled at ${speed}`);
     }
+  }
+});
+
+Deno.test("nobody sees it glide when a body appears around it and puts it out", async () => {
+  for (const [width, height] of [[2, 4], [3, 1.5]]) {
+    using game = await course(({ clients }) => clients[0], { start: at(0.1, 0, 0) });
+    const { host, watcher, pawn } = game, path = [];
+    game.run(0.5, () => path.push({ ...feet(host, pawn) }));
+
+    const shape = box(width, height, width);
+    host.bodies.spawn({ shape, position: at(0, height / 2, 0), kinematic: true });
+    let off = 0;
+    game.run(1, () => {
+      path.push({ ...feet(host, pawn) });
+      off = Math.max(off, Math.min(...path.map((place) => distance(place, feet(watcher, pawn)))));
+    });
+
+    assert.ok(distance(path[0], path.at(-1)) > 0.9, "it was not put out");
+    assert.ok(off < 0.1, `it was drawn ${off} m from anywhere that it had been`);
   }
 });
