@@ -16,6 +16,9 @@ const LEAST_RATE = 240, MOST_RATE = 960;
 /** A body with this many times another's mass is a heavy load for it. */
 const HEAVY = 10;
 
+/** How many removed bodies may wait for a step. */
+const MOST_BACKLOG = 256;
+
 /** Rapier as a back end. */
 export class RapierBackend implements Backend, Home {
   readonly gravity: Vec3;
@@ -45,6 +48,8 @@ export class RapierBackend implements Backend, Home {
   }
 
   addStatic(piece: BackendStatic): void {
+    // The last level's meshes may still be waiting to go.
+    if (this.stepper.backlog > 0) this.#clearBacklog();
     if (this.#isShared) this.#sharedLevel.add(piece);
     this.tiles.addPiece(piece);
     for (const body of this.#bodies.values()) body.footing.isStale = true;
@@ -73,6 +78,7 @@ export class RapierBackend implements Backend, Home {
     this.#bodies.delete(body.id);
     this.#byHandle.delete(body.raw.handle);
     for (const { collider } of body.parts) this.#filter.parts.delete(collider.handle);
+    if (this.stepper.backlog > MOST_BACKLOG) this.#clearBacklog();
   }
 
   setColliding(first: BodyId, second: BodyId, collide: boolean): void {
@@ -96,6 +102,13 @@ export class RapierBackend implements Backend, Home {
 
   dispose(): void {
     this.stepper.dispose();
+  }
+
+  /** A client's world has no dynamic body and is never stepped, so it takes a step of no time. */
+  #clearBacklog(): void {
+    if (this.stepper.isFreed) return;
+    for (const { mode } of this.#bodies.values()) if (mode === "dynamic") return;
+    this.stepper.step(0, this.#filter, [], 0);
   }
 
   /** Locates the dynamic bodies that Rapier has awake, and gives them. */

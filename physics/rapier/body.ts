@@ -32,7 +32,7 @@ export interface BodyPart {
 export interface Home {
   readonly stepper: Stepper;
   readonly tiles: Tiles;
-  /** It is about to be destroyed. */
+  /** It has been destroyed. */
   forget(body: RapierBody): void;
 }
 
@@ -121,6 +121,7 @@ export class RapierBody implements BackendBody {
   }
 
   motion(out: Motion): Motion {
+    if (this.#home.stepper.isFreed) return out;
     this.raw.linvel(out.linear);
     this.raw.angvel(out.angular);
     return out;
@@ -144,9 +145,8 @@ export class RapierBody implements BackendBody {
   }
 
   destroy(): void {
-    const { stepper } = this.#home;
+    this.#home.stepper.discard(this.raw);
     this.#home.forget(this);
-    if (!stepper.isFreed) stepper.world.removeRigidBody(this.raw);
   }
 
   /** Whether it is awake, and was touching nothing. */

@@ -28,7 +28,7 @@ export class SharedLevel {
   remove(id: StaticId): void {
     for (const collider of this.#colliders.get(id)!) {
       this.handles.delete(collider.handle);
-      if (!this.stepper.isFreed) this.stepper.world.removeCollider(collider, false);
+      this.stepper.discard(collider);
     }
     this.#colliders.delete(id);
   }

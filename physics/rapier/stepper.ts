@@ -28,6 +28,7 @@ export class Stepper {
   readonly #events: Rapier.EventQueue;
   readonly #ownsEvents: boolean;
   readonly #oldFrequency: number;
+  #discarded: (Rapier.RigidBody | Rapier.Collider)[] = [];
 
   constructor(
     readonly rapier: RapierModule,
@@ -80,14 +81,39 @@ export class Stepper {
 
     Object.assign(settings, { dt, numSolverIterations, numInternalPgsIterations, lengthUnit });
     grant(SUBSTEPS - numSolverIterations);
+    this.#removeDiscarded();
+  }
+
+  /** How many bodies and colliders wait for a step, to be removed. */
+  get backlog(): number {
+    return this.#discarded.length;
+  }
+
+  /**
+   * Switches a body or a collider off, and removes it after the next step. If it went at once, and
+   * something new touched in the same step, Rapier would keep a record of its contacts for ever.
+   */
+  discard(thing: Rapier.RigidBody | Rapier.Collider): void {
+    if (this.isFreed) return;
+    thing.setEnabled(false);
+    this.#discarded.push(thing);
   }
 
   dispose(): void {
     if (this.#ownsEvents) this.#events.free();
     if (this.isFreed) return;
-    if (!this.isBorrowed) this.world.free();
-    else if (this.#oldFrequency > 0) {
+    if (!this.isBorrowed) return this.world.free();
+
+    this.#removeDiscarded();
+    if (this.#oldFrequency > 0) {
       this.world.integrationParameters.contact_natural_frequency = this.#oldFrequency;
+    }
+  }
+
+  #removeDiscarded(): void {
+    for (const thing of this.#discarded.splice(0)) {
+      if ("bodyType" in thing) this.world.removeRigidBody(thing);
+      else this.world.removeCollider(thing, false);
     }
   }
 

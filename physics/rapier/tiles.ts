@@ -132,11 +132,7 @@ export class Tiles {
     this.#byKey.delete(tile.key);
     this.byHandle.delete(tile.collider.handle);
     this.#idle.delete(tile);
-    if (this.stepper.isFreed) return;
-
-    const { world } = this.stepper, holder = tile.collider.parent();
-    if (holder) world.removeRigidBody(holder);
-    else world.removeCollider(tile.collider, false);
+    this.stepper.discard(tile.collider.parent() ?? tile.collider);
   }
 }
 

@@ -30,6 +30,7 @@ export class RapierWorld extends World implements RapierPhysics {
   }
 
   get rawWorld(): Rapier.World {
+    this.engine.assertLive();
     return this.#backend.share();
   }
 

@@ -168,3 +168,28 @@ testEngines("a ball and a barrel roll down a slope as their inertia says", async
     }
   }
 });
+
+testEngines(
+  "what slides or rolls fast covers the ground, and leaves a ledge level",
+  async (create) => {
+    for (const speed of [4, 12]) {
+      using world = await physicsScene(0, create);
+      world.addStatic({ shape: terrain(40, 0.5) });
+      const shapes = [box(0.3), { kind: "cylinder", radius: 0.2, height: 0.3 }, {
+        kind: "sphere",
+        radius: 0.15,
+      }];
+      const bodies = shapes.map((shape, lane) => {
+        const id = addBody(world, shape, vec.of(10 - speed, 0.15, lane), { friction: 0 });
+        const spin = shape.kind === "sphere" ? -speed / 0.15 : 0;
+        world.engine.setMotion(id, { linear: vec.of(speed, 0, 0), angular: vec.of(0, 0, spin) });
+        return id;
+      });
+
+      run(world, 1.5);
+
+      for (const id of bodies) assertNear(positionOf(world, id).x, 10 + speed / 2, 0.03 * speed);
+      assertNear(positionOf(world, bodies[2]).y, 0.15 - 9.81 / 8, 0.2, "the ball's height");
+    }
+  },
+);
