@@ -103,13 +103,14 @@ const probe = defineFeature({
 });
 
 /** The yard's floor and its walking players, and nothing else. `game.play` runs it. */
-export async function emptyYard({ seed, players = 8, hostPeer, link = LINK }) {
+export async function emptyYard({ seed, players = 8, hostPeer, link = LINK, engine }) {
   const game = await scene({
     features: [ropes(), ziplines(), carry(), probe],
     clients: players - 1,
     link,
     seed,
     hostPeer,
+    engine,
     spawn: (index) => at(2 * (index % 6) - 5, 0, 2 * Math.floor(index / 6) - 5),
   });
 
@@ -136,8 +137,10 @@ export function furnish({ carry, ropes }, layout) {
 }
 
 /** The whole yard, after a warm-up. `game.kicked` has the ids of what is kept awake. */
-export async function yard({ seed, players, hostPeer, yards, withRopes = true, warmUp = 4 }) {
-  const game = await emptyYard({ seed, players, hostPeer }), { host } = game;
+export async function yard(
+  { seed, players, hostPeer, yards, withRopes = true, warmUp = 4, engine },
+) {
+  const game = await emptyYard({ seed, players, hostPeer, engine }), { host } = game;
   const layout = { ...layOut(yards), ...withRopes ? {} : { ropes: [], lines: [] } };
   const { crates, ropes } = furnish(host, layout);
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { serveExamples } from "../../examples/serve.ts";
 import { browserTest, launchChromium, TEST_ADDRESS, until } from "../e2e/harness/mod.ts";
@@ -8,29 +8,29 @@ import { startVite, VITE } from "./servers.ts";
 
 const PLAYED = { route: "direct", accepted: true, ropeIsGone: [true, true], players: [2, 2] };
 
-function program(kit, ammo, link, ending) {
+function program(kit, engine, link, ending) {
   return `import * as kit from "${kit}";
-    import * as ammo from "${ammo}";
+    import * as engine from "${engine}";
     import { play } from "./play.js";
-    const played = play(kit, ammo, ${link});
+    const played = play(kit, engine, ${link});
     ${ending}`;
 }
 
 /** Plays in a process of its own, which must then exit by itself. */
-async function playInProcess(folder, command, kit, ammo) {
+async function playInProcess(folder, command, kit, engine) {
   await using server = await serveExamples({ port: 0 });
   const link = JSON.stringify({ server: server.url, bindAddress: TEST_ADDRESS });
   writeFileSync(
     join(folder, "game.js"),
-    program(kit, ammo, link, "console.log(JSON.stringify(await played));"),
+    program(kit, engine, link, "console.log(JSON.stringify(await played));"),
   );
   return JSON.parse(await run(folder, ...command, "game.js"));
 }
 
-function writePage(folder, kit, ammo, server, more = "") {
+function writePage(folder, kit, engine, server, more = "") {
   const ending = `${more}
     played.then((outcome) => globalThis.outcome = outcome, (error) => globalThis.outcome = error.message);`;
-  writeFileSync(join(folder, "game.js"), program(kit, ammo, `{ server: ${server} }`, ending));
+  writeFileSync(join(folder, "game.js"), program(kit, engine, `{ server: ${server} }`, ending));
   writeFileSync(
     join(folder, "index.html"),
     '<!doctype html><link rel="icon" href="/favicon.ico"><script type="module" src="./game.js"></script>',
@@ -45,11 +45,11 @@ async function playInBrowser(url) {
   return { outcome: await until("the game to end", read), problems: tab.problems };
 }
 
-async function playInVite(...mode) {
+async function playInVite(engine, ...mode) {
   await using server = await serveExamples({ port: 0 });
   const view =
     'import { createRopeView } from "ropekit/three"; globalThis.createRopeView = createRopeView;';
-  writePage(FROM_TARBALL, "ropekit", "ropekit/ammo", JSON.stringify(server.url), view);
+  writePage(FROM_TARBALL, "ropekit", `ropekit/${engine}`, JSON.stringify(server.url), view);
   if (mode[0] === "preview") await run(FROM_TARBALL, "node", VITE, "build");
 
   await using vite = await startVite(...mode);
@@ -70,6 +70,22 @@ async function playInPlainPage(policy, change = (_folder) => {}) {
   return await playInBrowser(site.url);
 }
 
+/** Text that each engine's own code has, and that of the kit's back end for it. */
+const MARKS = {
+  ammo: ["btDiscreteDynamicsWorld", "ammoPhysics.world needs"],
+  rapier: ["rawrigidbodyset_new", "rapierPhysics.world has been freed"],
+};
+
+/** These files hold one engine, and nothing of the other. */
+function assertOneEngine(paths, engine) {
+  const code = paths.map((path) => readFileSync(path, "latin1")).join("\n");
+  const found = Object.values(MARKS).flat().filter((mark) => code.includes(mark));
+  assert.deepEqual(found, MARKS[engine]);
+  assert.equal(paths.some((path) => /ammo\.wasm/.test(path)) && engine !== "ammo", false);
+}
+
+const filesIn = (folder) => readdirSync(folder).map((name) => join(folder, name));
+
 /** The scripts in a folder hold simple-peer, and not Node's streams. */
 function assertLeanPeer(folder) {
   const code = readdirSync(folder).filter((name) => name.endsWith(".js"))
@@ -87,14 +103,27 @@ Deno.test("Deno plays with mod.ts imported by URL, with no import map", async ()
   cpSync(join(SOURCE, "tests/install/play.js"), join(folder, "play.js"));
 
   const deno = [Deno.execPath(), "run", "-A", "--no-config", `--reload=${origin}`];
-  assert.deepEqual(
-    await playInProcess(folder, deno, `${origin}/mod.ts`, `${origin}/physics/ammo/mod.ts`),
-    PLAYED,
-  );
+  for (const engine of ["ammo", "rapier"]) {
+    const modules = [`${origin}/mod.ts`, `${origin}/physics/${engine}/mod.ts`];
+    assert.deepEqual(await playInProcess(folder, deno, ...modules), PLAYED);
+  }
 });
 
 Deno.test("Node plays with the tarball installed", async () => {
   assert.deepEqual(await playInProcess(FROM_TARBALL, ["node"], "ropekit", "ropekit/ammo"), PLAYED);
+});
+
+Deno.test("Node plays on Rapier, where the project has installed it", async () => {
+  assert.deepEqual(
+    await playInProcess(FROM_TARBALL, ["node"], "ropekit", "ropekit/rapier"),
+    PLAYED,
+  );
+
+  assert.ok(!existsSync(join(FROM_GIT, "node_modules/@dimforge")));
+  await assert.rejects(
+    playInProcess(FROM_GIT, ["node"], "ropekit", "ropekit/rapier"),
+    /Install @dimforge\/rapier3d-compat/,
+  );
 });
 
 Deno.test("Node plays with the package installed from a git URL", async () => {
@@ -102,9 +131,9 @@ Deno.test("Node plays with the package installed from a git URL", async () => {
 });
 
 Deno.test("the tarball's types check a right program and refuse a wrong one", async () => {
-  const exports = ["extend", "ammo", "solver", "three", "overlay", "testing"].map((name) =>
-    `import "ropekit/${name}";`
-  );
+  const exports = ["extend", "ammo", "rapier", "solver", "three", "overlay", "testing"].map((
+    name,
+  ) => `import "ropekit/${name}";`);
   writeFileSync(
     join(FROM_TARBALL, "typed.ts"),
     `${exports.join("\n")}
@@ -127,12 +156,42 @@ Deno.test("the tarball's types check a right program and refuse a wrong one", as
 });
 
 browserTest("a Vite project plays in development", async () => {
-  assert.deepEqual(await playInVite(), PLAYED);
+  assert.deepEqual(await playInVite("ammo"), PLAYED);
 });
 
 browserTest("a Vite project plays when built", async () => {
-  assert.deepEqual(await playInVite("preview"), PLAYED);
+  assert.deepEqual(await playInVite("ammo", "preview"), PLAYED);
   assertLeanPeer(join(FROM_TARBALL, "dist/assets"));
+  assertOneEngine(filesIn(join(FROM_TARBALL, "dist/assets")), "ammo");
+});
+
+browserTest("a Vite project plays on Rapier, and ships nothing of ammo.js", async () => {
+  assert.deepEqual(await playInVite("rapier"), PLAYED);
+  assert.deepEqual(await playInVite("rapier", "preview"), PLAYED);
+  assertOneEngine(filesIn(join(FROM_TARBALL, "dist/assets")), "rapier");
+});
+
+browserTest("a plain page plays on Rapier, under a strict policy", async () => {
+  const { outcome, problems } = await playInPlainPage(
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
+    (folder) => writePage(folder, "./ropekit/ropekit.js", "./ropekit/rapier.js", "location.origin"),
+  );
+  assert.deepEqual(outcome, PLAYED);
+  assert.deepEqual(problems.filter((problem) => !/worker/i.test(problem)), []);
+});
+
+Deno.test("the browser bundle of one engine loads nothing of the other", () => {
+  const folder = join(FROM_TARBALL, "node_modules/ropekit/dist/browser");
+  for (const engine of Object.keys(MARKS)) {
+    const loaded = new Set(
+      ["ropekit.js", "extend.js", `${engine}.js`].map((name) => join(folder, name)),
+    );
+    for (const path of loaded) {
+      const imports = readFileSync(path, "utf8").matchAll(/(?:from|import)\(?"(\.\/[^"]+\.js)"/g);
+      for (const [, name] of imports) loaded.add(join(folder, name));
+    }
+    assertOneEngine([...loaded], engine);
+  }
 });
 
 browserTest("a plain page plays with no bundler", async () => {

@@ -1,12 +1,12 @@
 // The game that each way of installing must be able to play. It is handed the kit's modules.
 
 /** A host and a client over WebRTC. The client cuts a rope, and a crate falls on both. */
-export async function play(kit, { ammoPhysics }, link) {
+export async function play(kit, { ammoPhysics, rapierPhysics }, link) {
   const { hostRoom, joinRoom, ropes, webrtc } = kit;
   const at = (x, y, z) => ({ x, y, z });
 
   async function setup() {
-    const physics = await ammoPhysics();
+    const physics = await (ammoPhysics ?? rapierPhysics)();
     physics.addStatic({ shape: { kind: "box", size: at(20, 1, 20) }, position: at(0, -0.5, 0) });
     return { game: "install@1", physics, features: [ropes()], transport: webrtc(link) };
   }

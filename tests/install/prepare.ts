@@ -52,6 +52,7 @@ await run(
   "--no-lock",
   "mod.ts",
   "physics/ammo/mod.ts",
+  "physics/rapier/mod.ts",
 );
 
 const tarball = join(SOURCE, "dist", `${manifest.name}-${manifest.version}.tgz`);
@@ -60,6 +61,7 @@ await install(
   tarball,
   "vite@8.4.5",
   "typescript@5.9.3",
+  "@dimforge/rapier3d-compat@0.21.0",
   "three@0.187.0",
   "@types/three@0.187.0",
 );

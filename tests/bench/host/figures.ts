@@ -1,4 +1,5 @@
 import { seededRandom } from "../../../common/mod.ts";
+import { ENGINES } from "../../physics/engines.ts";
 import { at } from "../../scene.ts";
 import { median, ratio } from "../statistics.ts";
 import { CRATE, emptyYard, yard } from "../yard.ts";
@@ -45,6 +46,21 @@ export async function tickCost(seed) {
     tickOverAmmoForcedAsleep: ratio(host, ammoAsleep),
     tickMs: median(host),
     ammoTickMs: median(ammo),
+  };
+}
+
+/** The same yard on each engine, taking turns. */
+export async function engineCost(seed) {
+  using onAmmo = await yard({ seed, engine: ENGINES.ammo });
+  using onRapier = await yard({ seed, engine: ENGINES.rapier });
+  const hosts = [timeHost(onAmmo), timeHost(onRapier)];
+  race(hosts, 40);
+  const [ammo, rapier] = race(hosts, 50);
+
+  return {
+    tickOnAmmoMs: median(ammo),
+    tickOnRapierMs: median(rapier),
+    rapierOverAmmo: ratio(rapier, ammo),
   };
 }
 

@@ -1,10 +1,11 @@
 // What hosting costs in time and memory, and how long a change of host takes.
 
-import { growth, migrationMs, scaling, tickCost } from "./figures.ts";
+import { engineCost, growth, migrationMs, scaling, tickCost } from "./figures.ts";
 
 export async function run({ seed }: { seed: number }): Promise<Record<string, number>> {
   return {
     ...await tickCost(seed),
+    ...await engineCost(seed),
     ...await scaling(seed),
     ...await growth(seed),
     migrationCleanMs: await migrationMs(seed, "clean"),

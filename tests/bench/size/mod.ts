@@ -1,11 +1,15 @@
-// What a game downloads, minified and gzipped, without ammo.js and three.js. A kilobyte is 1,024 bytes.
+// What a game downloads, minified and gzipped, without engines and three.js. A kilobyte is 1,024 bytes.
 
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { bundle } from "../../../tools/bundle.ts";
 import { buildLeanPeer } from "../../../tools/simple_peer/build.ts";
 
-const EXTERNAL = ["--external=npm:ammojs-typed@*", "--external=npm:three@*"];
+const EXTERNAL = [
+  "--external=npm:ammojs-typed@*",
+  "--external=npm:@dimforge/rapier3d-compat@*",
+  "--external=npm:three@*",
+];
 
 /** One bundle, with everything that could be loaded later inlined. */
 async function kilobytes(entry, ...flags) {
@@ -35,6 +39,7 @@ export async function run() {
     corePackagedKb: await packaged("core.entry.ts"),
     coreWithoutLibrariesKb: await kilobytes("core.entry.ts", "--external=npm:*"),
     ammoAdapterKb: await kilobytes("../../../physics/ammo/mod.ts"),
+    rapierAdapterKb: await kilobytes("../../../physics/rapier/mod.ts"),
     threeViewKb: await kilobytes("../../../rope/view/mod.ts"),
     everyFeatureKb: await kilobytes("../../../mod.ts"),
   };
