@@ -55,6 +55,9 @@ export type {
   StaticOptions,
 } from "./physics/mod.ts";
 
+export { prediction } from "./bridge/mod.ts";
+export type { IslandPrediction, PredictionOptions } from "./bridge/mod.ts";
+
 export { joints } from "./physics/mod.ts";
 export type { JointId, JointInfo, JointOptions, Joints, JointSettings } from "./physics/mod.ts";
 

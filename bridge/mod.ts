@@ -15,3 +15,6 @@ export { controller, type ControllerFeature } from "./bridges/custom/controller.
 export { ownerMovement, type OwnerMovementFeature } from "./bridges/custom/owner_movement.ts";
 export type * from "./pawn.ts";
 export type * from "./seam.ts";
+export type * from "./island/api.ts";
+export { prediction, type PredictionFeature } from "./island/feature.ts";
+export type { Spring } from "./island/springs.ts";

@@ -5,6 +5,9 @@
 import type { BodyId, Listenable, PawnId, PlayerId, Unsubscribe, Vec3 } from "../common/mod.ts";
 import type { Button, Field, Fields, Input, Turn, Values } from "../net/mod.ts";
 import type { ConvexShape, Queries } from "../physics/mod.ts";
+import type { PawnHost } from "./host/host.ts";
+import type { Spring } from "./island/springs.ts";
+import type { PawnState } from "./state.ts";
 import type { Look, PawnInfo, PawnQueries } from "./pawn.ts";
 
 /** The part that every pawn has. */
@@ -97,7 +100,7 @@ export interface PawnStep extends PawnReading {
   follow(target: Vec3, velocity: Vec3): Vec3;
   /** Where its shape gets to from `from` toward `to`: a capsule slides, another shape stops. */
   slide(from: Vec3, to: Vec3): Vec3;
-  /** Applies N·s to a body, once, on the host. */
+  /** Applies N·s to a body, once, on the host. With `prediction()` its player sees that at once. */
   pushBody(body: BodyId, impulse: Vec3, point: Vec3): void;
 }
 
@@ -288,6 +291,11 @@ export interface PawnSeam {
   bridge(kind: string, bridge: Bridge): void;
   /** Subscribes to what the host does to pawns. */
   hook<Name extends keyof PawnHooks>(name: Name, hook: PawnHooks[Name]): void;
+
+  /** @internal For `prediction()`. */
+  readonly inner: { readonly state: PawnState; readonly host: PawnHost };
+  /** @internal Draws a body by a spring during this step. It does nothing without `prediction()`. */
+  pull(step: PawnStep, spring: Spring): void;
 
   /** The step for the pawn that a frame's player controls, for a request's check and effect. */
   stepFor(turn: Turn): PawnStep | undefined;

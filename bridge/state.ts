@@ -4,6 +4,7 @@ import {
   lerp,
   type PawnId,
   type PlayerId,
+  type Pose,
   RopekitError,
   vec,
   type Vec3,
@@ -27,6 +28,8 @@ import {
 } from "../physics/mod.ts";
 import type { PawnEvents } from "./api.ts";
 import type { Push } from "./host/pushes.ts";
+import type { Spring } from "./island/springs.ts";
+import type { Step } from "./step/step.ts";
 import type { Crush } from "./step/crush.ts";
 import type { Look, PawnInfo } from "./pawn.ts";
 import { controlFields } from "./step/controls.ts";
@@ -68,6 +71,20 @@ export interface ActivityKind {
   forget(pawn: PawnId): void;
 }
 
+/** The part that `prediction()` takes in pawns' work. */
+export interface Islands {
+  /** Runs a pawn's step among the bodies of its island, and on a client then steps those. */
+  around(step: Step, advance: () => void): void;
+  /** On the host, once the bodies have moved: writes each island into its pawn's parts. */
+  report(): void;
+  /** Where a body of this client's island is drawn. */
+  drawn(body: BodyId): Pose | undefined;
+  /** A step draws a body by a spring. */
+  pull(step: PawnStep, spring: Spring): void;
+  /** A step has given a body an impulse. */
+  nudge(step: PawnStep, body: BodyId): void;
+}
+
 /** Every step asks each part for these, which is much faster when all parts have the same keys. */
 const NO_OPTIONS = {
   step: undefined,
@@ -98,7 +115,8 @@ export class PawnState {
   readonly rides: RideKind[] = [];
   readonly activities: ActivityKind[] = [];
   readonly bridges = new Map<string, Bridge>();
-  /** On the host: what pawns have pushed since the bodies last moved. */
+  islands: Islands | undefined;
+  /** What pawns have pushed since the bodies last moved. */
   readonly pushes: Push[] = [];
   /** On the host: where a pawn is at this moment of the tick. */
   presentOf: (pawn: PawnId) => PawnPose | undefined = () => undefined;

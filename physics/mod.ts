@@ -21,6 +21,7 @@ export { ConstraintSolver } from "./constraints/solver.ts";
 export type { BodyFacts } from "./constraints/tied_body.ts";
 export type * from "./joints/api.ts";
 export { joints, type JointsFeature } from "./joints/feature.ts";
+export { engineOf } from "./engine/engine_of.ts";
 export { physicsWorld } from "./engine/world.ts";
 export { halfExtent, turnedExtent } from "./shapes/extent.ts";
 export { type PhysicsFeature, physicsFeature } from "./feature.ts";

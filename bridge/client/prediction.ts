@@ -1,4 +1,4 @@
-import { type PawnId, vec, type Vec3 } from "../../common/mod.ts";
+import { type PawnId, pose, vec, type Vec3 } from "../../common/mod.ts";
 import type { Turn } from "../../net/mod.ts";
 import type { PawnStats } from "../api.ts";
 import type { PawnMotion } from "../seam.ts";
@@ -175,7 +175,10 @@ export class Prediction {
   /** A pawn on a moving body, or on another pawn, is drawn on that as it is drawn. */
   #inWorld({ position, footing, carrier }: PawnMotion): Vec3 {
     const state = this.#state, mount = footing ?? carrier, info = state.rows.get(this.#own!.pawn);
-    const place = mount && placeOn(state, mount, state.net.drawTick);
+    const ground = footing && state.islands?.drawn(footing.body);
+    const place = ground
+      ? pose.toWorld(ground, footing.local)
+      : mount && placeOn(state, mount, state.net.drawTick);
     return place && info ? lock(info, place, position) : position;
   }
 }

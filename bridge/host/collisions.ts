@@ -1,4 +1,4 @@
-// On the host: dynamic bodies against pawns, which are no part of the engine's world.
+// Dynamic bodies against pawns, which are no part of the engine's world.
 //
 // A contact has a normal n, from the body to the pawn, and no friction. An impulse j along it slows
 // the body's point by j·w, where w is the engine's response there, and speeds the pawn by j·f/m. f
@@ -7,10 +7,11 @@
 //
 //   j = (1 + e)·c / (w + f·n/m)
 //
-// All this is in the host's present. A pawn's own step stops it at the bodies that its player saw.
+// All this is in the present of whoever simulates them. A pawn's own step stops it at the bodies that its player saw.
 
-import { type BodyId, clamp, type PawnId, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, clamp, vec, type Vec3 } from "../../common/mod.ts";
 import { TICK_SECONDS, ticksIn } from "../../net/mod.ts";
+import type { PawnEvents } from "../api.ts";
 import { SKIN } from "../bridges/character/capsule.ts";
 import { MAX_SPEED } from "../settings.ts";
 import type { PawnState } from "../state.ts";
@@ -18,10 +19,8 @@ import { grown, shapeOf, slideShape } from "../step/geometry.ts";
 import { lock } from "../step/locks.ts";
 import { givesWay } from "../step/obstacles.ts";
 import type { Step } from "../step/step.ts";
-import type { PawnHost } from "./host.ts";
-import { pawnLoadsOn } from "./loads.ts";
 import { findMeeting, type Meeting, type PresentPawn } from "./meetings.ts";
-import { applyPush, isSimulated, strike, velocityAt } from "./pushes.ts";
+import { velocityAt } from "./pushes.ts";
 
 /** In m: bodies further off than this are not looked at. */
 const RANGE = { x: 4, y: 4, z: 4 };
@@ -41,39 +40,46 @@ const THROW = { speed: 2, lift: 0.3 };
 /** A ride that meets the same body again within this long is still pressing on it. */
 const RAM_PAUSE = ticksIn(0.5);
 
-export function collideWithBodies(state: PawnState, host: PawnHost): void {
-  const { bodies, net, physics, settings: { character } } = state, { engine } = physics;
-  let isDue = false;
+/** The last blow that a pawn took, and the last that its ride gave. */
+export interface Blows {
+  struck?: { body: BodyId; tick: number };
+  rammed?: { body: BodyId; tick: number };
+}
 
-  // Not in `start`, where contacts note how bodies were moving of their own accord.
-  bodies.seam.substep({
-    start: () => void (isDue = true),
-    before() {
-      if (!isDue) return;
-      isDue = false;
-      pawnLoadsOn(bodies).clear();
-      for (const push of state.pushes) applyPush(state, push);
-      for (const pawn of host.holders.keys()) collide(pawn);
-    },
-  });
-  net.step("finish", { host: () => void (state.pushes.length = 0) });
+/** A pawn as the bodies are about to step. */
+export interface Standing {
+  /** Any count that rises by one with each step of the bodies. */
+  readonly tick: number;
+  /** Among the bodies as they now are. */
+  readonly position: Vec3;
+  /** The body that it stands on, or hopped from. */
+  readonly ground: BodyId | null;
+  readonly pressedBy: Step["pressedBy"];
+  readonly blows: Blows;
+  /** Who is told. A prediction tells nobody. */
+  readonly news?: { struck(event: PawnEvents["struck"]): void; crushed(body: BodyId): void };
+}
 
-  function collide(pawn: PawnId): void {
-    const holder = host.holders.get(pawn)!, { lead, pressedBy } = holder, step = host.read(pawn)!;
-    const { info, motion } = step, { footing, mode } = motion;
-    holder.pressedBy = undefined;
+/** Solves one pawn's contacts with the bodies that this peer simulates. */
+export function collideWithBodies(state: PawnState, step: Step, standing: Standing): void {
+  const { bodies, physics, settings: { character } } = state, { engine } = physics;
+  const { tick, pressedBy, blows, news } = standing;
+  collide();
+
+  function collide(): void {
+    const { info, motion: { footing, mode } } = step;
     if (info.bridge === null) return;
 
     const { shape, rise } = shapeOf(info, character, mode);
-    const centre = vec.addScaled(lead.present(state, motion), vec.UP, rise);
+    const centre = vec.addScaled(standing.position, vec.UP, rise);
     const caughtBy = step.get(state.crush)?.body, rams = step.riding !== null || !!info.shape;
     const near = engine.collidersIn(vec.subtract(centre, RANGE), vec.add(centre, RANGE), {
       statics: false,
-      bodies: (body) => isSimulated(state, body) && (rams || engine.isAwake(body)),
+      bodies: (body) => bodies.seam.isSimulated(body) && (rams || engine.isAwake(body)),
     });
 
     for (const collider of near) {
-      const body = collider.body!, isGround = body === footing?.body || body === lead.ground;
+      const body = collider.body!, isGround = body === footing?.body || body === standing.ground;
       if ((isGround && body !== caughtBy) || step.passesThrough(body)) continue;
 
       const ground = footing && bodies.get(footing.body)
@@ -88,25 +94,25 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
 
       const { point, normal } = meeting;
       const approach = vec.dot(vec.subtract(velocityAt(engine, body, point), ground), normal);
-      if (rams && approach < BLOW_SPEED) ram(step, body, meeting);
-      if (approach > 0 || body === caughtBy) resolve(step, present, body, meeting, approach);
+      if (rams && approach < BLOW_SPEED) ram(body, meeting);
+      if (approach > 0 || body === caughtBy) resolve(present, body, meeting, approach);
     }
   }
 
   /** A rider or a drone gives a body its share of their momentum. Its own step then stops it. */
-  function ram({ pawn, info, motion }: Step, body: BodyId, { point, normal, gap }: Meeting): void {
-    const holder = host.holders.get(pawn)!, { rammed } = holder;
+  function ram(body: BodyId, { point, normal, gap }: Meeting): void {
+    const { info, motion } = step, { rammed } = blows;
     const closing = vec.dot(vec.subtract(velocityAt(engine, body, point), motion.velocity), normal);
     if (closing < BLOW_SPEED || closing * TICK_SECONDS < gap) return;
 
-    holder.rammed = { body, tick: net.tick };
-    if (rammed?.body === body && net.tick - rammed.tick < RAM_PAUSE) return;
+    blows.rammed = { body, tick: tick };
+    if (rammed?.body === body && tick - rammed.tick < RAM_PAUSE) return;
     const response = engine.responseAt(body, point, normal) + 1 / info.mass;
-    strike(state, body, vec.scale(normal, -closing / response), point);
+    bodies.seam.impel(body, vec.scale(normal, -closing / response), point);
   }
 
   /** The part of a move along `normal` that is open to a pawn, for each metre of it. */
-  function wayOf(step: Step, present: PresentPawn, body: BodyId, normal: Vec3, far: number): Vec3 {
+  function wayOf(present: PresentPawn, body: BodyId, normal: Vec3, far: number): Vec3 {
     const { shape, centre } = present, { info, motion: { footing } } = step;
     const slid = slideShape(physics, grown(shape, -SKIN), centre, vec.scale(normal, far), {
       bodies: (id) =>
@@ -118,22 +124,21 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
 
   /** `approach` is the body's own speed toward the pawn, in m/s. */
   function resolve(
-    step: Step,
     present: PresentPawn,
     body: BodyId,
     { point, normal, gap }: Meeting,
     approach: number,
   ): void {
     const { pawn, info, motion: { position, velocity, mode, footing } } = step;
-    const holder = host.holders.get(pawn)!, isLight = givesWay(state, info, body);
+    const isLight = givesWay(state, info, body);
     const isCaught = step.get(state.crush)?.body === body;
     const isStanding = mode === "walking" || mode === "crouching";
 
     // Friction pins a pawn that is pressed on a surface at under 45°. A ride that took no notice of
     // the last tick's blow holds it as firmly.
-    const way = wayOf(step, present, body, normal, Math.max(3 * MARGIN, approach * TICK_SECONDS));
+    const way = wayOf(present, body, normal, Math.max(3 * MARGIN, approach * TICK_SECONDS));
     const isPinned = isCaught || vec.dot(way, normal) < 0.5;
-    const isAgain = holder.struck?.body === body && holder.struck.tick >= net.tick - 1;
+    const isAgain = blows.struck?.body === body && blows.struck.tick >= tick - 1;
     const isHeld = isPinned || (isAgain && step.riding !== null);
     const free = isHeld ? vec.ZERO : lock(info, way);
 
@@ -158,7 +163,7 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
     const isBlow = closing > BLOW_SPEED;
     const restitution = Math.max(RESTITUTION, bodies.get(body)!.restitution);
     const impulse = (isBlow ? closing * (1 + restitution) : closing - allowed) / response;
-    strike(state, body, vec.scale(normal, -impulse), point);
+    bodies.seam.impel(body, vec.scale(normal, -impulse), point);
 
     // What its feet would take back within a tick does not move it, and needs no correction.
     let added = vec.limit(vec.scale(free, impulse / info.mass), MAX_SPEED / 2);
@@ -167,8 +172,8 @@ export function collideWithBodies(state: PawnState, host: PawnHost): void {
     else if (isStanding && speed > THROW.speed) added.y += THROW.lift * speed;
     step.move({ velocity: vec.add(velocity, added) });
 
-    if (isBlow) holder.struck = { body, tick: net.tick };
-    if (isBlow && !isAgain) state.struck.emit({ pawn, body, point, impulse, velocity: added });
-    if (isPinned && !isLight && impulse > grip * info.mass) host.noteCrush(pawn, body);
+    if (isBlow) blows.struck = { body, tick: tick };
+    if (isBlow && !isAgain) news?.struck({ pawn, body, point, impulse, velocity: added });
+    if (isPinned && !isLight && impulse > grip * info.mass) news?.crushed(body);
   }
 }

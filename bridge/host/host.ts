@@ -1,7 +1,9 @@
 import type { BodyId, PawnId, PlayerId } from "../../common/mod.ts";
 import { ticksIn, type Turn } from "../../net/mod.ts";
-import { collideWithBodies } from "./collisions.ts";
 import { JumpDetector } from "./jumps.ts";
+import { type Blows, collideWithBodies } from "./collisions.ts";
+import { pawnLoadsOn } from "./loads.ts";
+import { applyPush } from "./pushes.ts";
 import { Lead } from "./lead.ts";
 import type { PawnControls } from "../seam.ts";
 import { partOf, type PawnState } from "../state.ts";
@@ -16,7 +18,7 @@ const STEERED_CHECKPOINT = ticksIn(0.1);
 const CRUSH_PAUSE = ticksIn(0.5);
 
 /** A pawn on the host. */
-interface Kept extends Holder {
+interface Kept extends Holder, Blows {
   lead: Lead;
   jumps?: JumpDetector;
   /** What host code last asked of it. */
@@ -27,9 +29,6 @@ interface Kept extends Holder {
   wasSteered?: boolean;
   /** On a new host, until its player is back: the input frame that its ride has got to. */
   riddenTo?: number;
-  /** The last blow that it took, and the last that its ride gave. */
-  struck?: { body: BodyId; tick: number };
-  rammed?: { body: BodyId; tick: number };
   /** What has pushed it aside in this tick's steps. */
   pressedBy?: Step["pressedBy"];
   /** The last tick on which it was being crushed. */
@@ -62,7 +61,16 @@ export class PawnHost {
       const { lead } = holder, motion = state.motionOf(holder.parts);
       return { ...motion, position: lead.present(state, motion), carrier: lead.carrier };
     };
-    collideWithBodies(state, this);
+    // Not in `start`, where contacts note how bodies were moving of their own accord.
+    let isDue = false;
+    state.bodies.seam.substep({
+      start: () => void (isDue = true),
+      before: () => {
+        if (isDue) this.#meetBodies();
+        isDue = false;
+      },
+    });
+    net.step("finish", { host: () => void (state.pushes.length = 0) });
     bearWeights(state, (pawn) => {
       const holder = this.holders.get(pawn);
       return holder && state.motionOf(holder.parts).footing;
@@ -70,6 +78,7 @@ export class PawnHost {
     // After the bodies have moved, so that a pawn on a lift is published where the lift now is.
     net.step("simulate", {
       host: () => {
+        state.islands?.report();
         const left = new Set(this.holders.keys());
         // From the bottom of each stack, for the same reason.
         const publish = (pawn: PawnId | null) => {
@@ -130,6 +139,28 @@ export class PawnHost {
     const { net: { tick }, crushed } = this.#state, holder = this.holders.get(pawn)!;
     if (tick - (holder.crushedAt ?? -Infinity) > CRUSH_PAUSE) crushed.emit({ pawn, body });
     holder.crushedAt = tick;
+  }
+
+  #meetBodies(): void {
+    const state = this.#state;
+    pawnLoadsOn(state.bodies).clear();
+    for (const push of state.pushes) applyPush(state, push);
+
+    for (const [pawn, holder] of this.holders) {
+      const step = this.read(pawn)!, { lead, pressedBy } = holder;
+      holder.pressedBy = undefined;
+      collideWithBodies(state, step, {
+        tick: state.net.tick,
+        position: lead.present(state, step.motion),
+        ground: lead.ground,
+        pressedBy,
+        blows: holder,
+        news: {
+          struck: (event) => state.struck.emit(event),
+          crushed: (body) => this.noteCrush(pawn, body),
+        },
+      });
+    }
   }
 
   #advance(step: Step, seenTick: number): void {

@@ -1,6 +1,6 @@
-// On the host: what pawns do to bodies by moving into them.
+// What pawns do to bodies by moving into them.
 
-import { type BodyId, pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, type PawnId, pose, vec, type Vec3 } from "../../common/mod.ts";
 import { TICK_SECONDS } from "../../net/mod.ts";
 import { type Engine, stillness } from "../../physics/mod.ts";
 import type { PawnState } from "../state.ts";
@@ -11,6 +11,7 @@ const MAX_ACCELERATION = 60;
 
 /** A pawn's push on a body, which waits for the bodies' step. */
 export interface Push {
+  readonly pawn: PawnId;
   readonly body: BodyId;
   /** From the body's origin, along the world's axes. The body has moved since the player saw it. */
   readonly arm: Vec3;
@@ -23,7 +24,7 @@ export interface Push {
 }
 
 export function applyPush(state: PawnState, { body, arm, direction, speed, most }: Push): void {
-  if (!isSimulated(state, body)) return;
+  if (!state.bodies.seam.isSimulated(body)) return;
 
   const { bodies, physics: { engine } } = state;
   const { position } = engine.pose(body, pose.identity()), point = vec.add(position, arm);
@@ -35,18 +36,8 @@ export function applyPush(state: PawnState, { body, arm, direction, speed, most 
   const impulse = most === null
     ? wanted / response
     : Math.min(most, Math.min(wanted, MAX_ACCELERATION * TICK_SECONDS) / response);
-  strike(state, body, vec.scale(direction, impulse), point);
+  bodies.seam.impel(body, vec.scale(direction, impulse), point);
   if (most !== null) noteLoad(bodies, body, impulse);
-}
-
-/** Applies N·s, or as much of it as `applyImpulse` accepts. */
-export function strike({ bodies }: PawnState, body: BodyId, impulse: Vec3, point: Vec3): void {
-  bodies.applyImpulse(body, vec.limit(impulse, 999 * bodies.get(body)!.mass), point);
-}
-
-export function isSimulated({ bodies }: PawnState, body: BodyId): boolean {
-  const info = bodies.get(body);
-  return !!info && !info.kinematic && !info.suspended;
 }
 
 export function velocityAt(engine: Engine, body: BodyId, point: Vec3): Vec3 {

@@ -19,10 +19,10 @@ type Footing = NonNullable<PawnMotion["footing"]>;
  * wakes that body, so one that has settled under a standing pawn sleeps, and costs nothing.
  */
 export function bearWeights(
-  { net, rows, bodies, physics: { engine, gravity } }: PawnState,
+  state: PawnState,
   footingOf: (pawn: PawnId) => Footing | null | undefined,
 ): void {
-  const loads = new Map<PawnId, Footing>();
+  const { net, rows, bodies, physics: { engine } } = state, loads = new Map<PawnId, Footing>();
 
   function wake(footing: Footing | null | undefined): void {
     if (footing && bodies.get(footing.body)) engine.setAwake(footing.body, true);
@@ -44,20 +44,28 @@ export function bearWeights(
 
   bodies.seam.substep({
     before(seconds) {
-      for (const [pawn, { body, local }] of loads) {
-        const ground = bodies.get(body), mass = rows.get(pawn)?.mass;
-        if (!ground || !mass || ground.kinematic || ground.suspended) continue;
-
-        const borne = Math.min(mass, ground.mass * MAX_BORNE_RATIO);
-        const at = engine.pose(body, pose.identity()), weight = vec.scale(gravity, borne);
-        const torque = vec.cross(local, quat.rotateBack(at.rotation, weight));
-        const { x, y, z } = engine.inverseInertia(body, vec.of());
-        const tipping = Math.hypot(torque.x * x, torque.y * y, torque.z * z);
-
-        const arm = vec.scale(local, Math.min(1, MAX_TIPPING / tipping));
-        engine.lean(body, vec.scale(weight, seconds), pose.toWorld(at, arm));
-        noteLoad(bodies, body, vec.length(weight) * seconds);
-      }
+      for (const [pawn, footing] of loads) leanOn(state, pawn, footing, seconds);
     },
   });
+}
+
+/** Rests a pawn's weight on its footing for one step of the engine. */
+export function leanOn(
+  state: PawnState,
+  pawn: PawnId,
+  { body, local }: Footing,
+  seconds: number,
+): void {
+  const { rows, bodies, physics: { engine, gravity } } = state, mass = rows.get(pawn)?.mass;
+  if (!mass || !bodies.seam.isSimulated(body)) return;
+
+  const borne = Math.min(mass, bodies.get(body)!.mass * MAX_BORNE_RATIO);
+  const at = engine.pose(body, pose.identity()), weight = vec.scale(gravity, borne);
+  const torque = vec.cross(local, quat.rotateBack(at.rotation, weight));
+  const { x, y, z } = engine.inverseInertia(body, vec.of());
+  const tipping = Math.hypot(torque.x * x, torque.y * y, torque.z * z);
+
+  const arm = vec.scale(local, Math.min(1, MAX_TIPPING / tipping));
+  engine.lean(body, vec.scale(weight, seconds), pose.toWorld(at, arm));
+  noteLoad(bodies, body, vec.length(weight) * seconds);
 }

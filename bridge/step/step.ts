@@ -204,12 +204,22 @@ export class Step implements PawnStep {
   }
 
   pushBody(body: BodyId, impulse: Vec3, point: Vec3): void {
-    const { bodies } = this.#state;
-    if (this.role === "host" && bodies.get(body)) bodies.applyImpulse(body, impulse, point);
+    const { bodies, islands } = this.#state;
+    if (!bodies.get(body)) return;
+    if (this.role === "host") bodies.applyImpulse(body, impulse, point);
+    else if (vec.isFinite(impulse) && vec.isFinite(point)) bodies.seam.impel(body, impulse, point);
+    islands?.nudge(this, body);
   }
 
-  /** Runs the tick: carried by its footing, then moved by its ride or its bridge, then each part. */
+  /** Runs the tick. */
   advance(): void {
+    const { islands } = this.#state;
+    if (islands) islands.around(this, () => this.#advance());
+    else this.#advance();
+  }
+
+  /** It is carried by its footing, then moved by its ride or its bridge, and then each part steps. */
+  #advance(): void {
     const state = this.#state, { parts, net } = state, { yaw, pitch } = this.controls;
     const from = this.motion.position;
     this.move({ yaw, pitch });

@@ -129,6 +129,14 @@ export interface Tether {
   readonly length: number;
 }
 
+/** @internal Where a feature that simulates some bodies ahead of the host says that they are. */
+export interface Foresight {
+  /** For the pawn whose step is under way, in place of where its player saw the body. */
+  seen(body: BodyId, tick: number): Pose | undefined;
+  /** Where to draw it, before any feature's `drawWith`. */
+  drawn(body: BodyId, usual: Pose): Pose;
+}
+
 /** What other features build on. */
 export interface BodySeam {
   /** The height below which things have fallen out of the world, in metres. */
@@ -171,6 +179,14 @@ export interface BodySeam {
   tethers(body: BodyId): Tether[];
   /** Subscribes to what the host is about to do. */
   hook<Name extends keyof BodyHooks>(name: Name, hook: BodyHooks[Name]): void;
+  /** @internal During set-up. */
+  foreseeWith(foresight: Foresight): void;
+  /** @internal On a client: has its engine simulate these, and gives those of them that it can. */
+  simulate(bodies: readonly BodyId[]): BodyId[];
+  /** @internal Whether this peer's engine simulates a body. */
+  isSimulated(body: BodyId): boolean;
+  /** @internal Applies N·s to a body, if this peer's engine simulates it. */
+  impel(body: BodyId, impulse: Vec3, point: Vec3): void;
   /** Takes part in the host's rigid body step. */
   substep(substepper: Substepper): void;
   /** @internal The same for the constraint solver, which comes last, so that it feels every load. */

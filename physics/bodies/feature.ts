@@ -1,11 +1,11 @@
-import { type BodyId, Emitter, type Pose, pose, readOptions } from "../../common/mod.ts";
+import { type BodyId, Emitter, type Pose, pose, readOptions, vec } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
 import { engineOf } from "../engine/engine_of.ts";
 import { type PhysicsFeature, physicsFeature } from "../feature.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { Bodies, BodiesOptions, BodyEvents, Tether } from "./api.ts";
 import { BodyMirror } from "./mirror.ts";
-import { bodiesRules } from "./settings.ts";
+import { bodiesRules, MAX_SPEED } from "./settings.ts";
 import { BodySimulation } from "./simulation.ts";
 import { declareBodies } from "./state.ts";
 
@@ -51,6 +51,7 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
         pose(body, out) {
           let drawn = rows.has(body) ? poses.drawn(body) : undefined;
           if (!drawn) return undefined;
+          drawn = mirror.foresight?.drawn(body, drawn) ?? drawn;
           for (const paint of painters) drawn = paint(body, drawn) ?? drawn;
           return pose.copy(drawn, out);
         },
@@ -62,7 +63,7 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
             const linear = locators.map((locate) => locate(body)?.velocity).find(Boolean);
             return { ...stillness(), ...linear && { linear: { ...linear } } };
           }
-          if (net.isHost && !row.kinematic) return engine.motion(body, stillness());
+          if (mirror.isSimulated(body)) return engine.motion(body, stillness());
 
           // Early in the host's tick, that tick's pose is not written yet.
           const isWritten = !net.isHost || poses.sample(body)!.tick >= net.tick;
@@ -86,14 +87,14 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
 
         seam: {
           fallLimit: settings.fallLimit,
-          poseAt: (body, tick) => rows.has(body) ? poses.at(body, tick) : undefined,
+          poseAt: (body, tick) => rows.has(body) ? mirror.poseAt(body, tick) : undefined,
           present(body) {
             if (!rows.has(body)) return undefined;
             for (const locate of locators) {
               const located = locate(body);
               if (located) return located;
             }
-            return net.isHost
+            return net.isHost || mirror.isSimulated(body)
               ? poses.sample(body) && engine.pose(body, pose.identity())
               : poses.at(body, net.tick);
           },
@@ -110,6 +111,13 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
           tetherWith: (list) => void tetherLists.push(list),
           tethers: (body) => tetherLists.flatMap((list) => list(body)),
           hook: (name, hook) => void simulation.hooks[name].push(hook),
+          foreseeWith: (foresight) => void (mirror.foresight = foresight),
+          simulate: (bodies) => mirror.simulate(bodies),
+          isSimulated: (body) => mirror.isSimulated(body),
+          impel(body, impulse, point) {
+            if (!mirror.isSimulated(body)) return;
+            engine.applyImpulse(body, vec.limit(impulse, MAX_SPEED * rows.get(body)!.mass), point);
+          },
           substep: (substepper) => void simulation.substeppers.push(substepper),
           solveWith: (solver) => void simulation.solvers.push(solver),
           destination: (body) => simulation.destinationOf(body),

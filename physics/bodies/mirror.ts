@@ -3,7 +3,7 @@ import { type Net, TICK_SECONDS } from "../../net/mod.ts";
 import type { WorldEngine } from "../engine/engine.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { BodyMode, Motion, PhysicsWorld, Queries, QueryFilter } from "../world.ts";
-import type { BodyInfo } from "./api.ts";
+import type { BodyInfo, Foresight } from "./api.ts";
 import type { BodyState } from "./state.ts";
 
 /** Metres around a pawn within which bodies are put back to where its player saw them. */
@@ -14,9 +14,11 @@ const MAX_POSE_GAP = 12;
 
 /**
  * Keeps this peer's physics engine in step with the table of bodies. On the host they are simulated.
- * On a client they are only placed, for pawns and ropes to collide with.
+ * On a client they are only placed, for pawns and ropes to collide with, unless it predicts them.
  */
 export class BodyMirror {
+  foresight: Foresight | undefined;
+
   readonly #net: Net;
   readonly #physics: PhysicsWorld;
   readonly #engine: WorldEngine;
@@ -25,6 +27,8 @@ export class BodyMirror {
   readonly #solidSince = new Map<BodyId, number>();
   /** On a client, the pose that the engine was last given. */
   readonly #placed = new Map<BodyId, Pose>();
+  /** On a client, those that it simulates. */
+  #predicted = new Set<BodyId>();
 
   constructor(net: Net, physics: PhysicsWorld, engine: WorldEngine, state: BodyState) {
     this.#net = net;
@@ -38,6 +42,30 @@ export class BodyMirror {
     net.hook("close", () => {
       for (const body of this.#solidSince.keys()) engine.removeBody(body);
     });
+  }
+
+  poseAt(body: BodyId, tick: number): Pose | undefined {
+    return this.foresight?.seen(body, tick) ?? this.#state.poses.at(body, tick);
+  }
+
+  isSimulated(body: BodyId): boolean {
+    const row = this.#state.rows.get(body);
+    return row !== undefined && this.#modeOf(body, row) === "dynamic";
+  }
+
+  simulate(bodies: readonly BodyId[]): BodyId[] {
+    const before = this.#predicted, { rows, poses } = this.#state;
+    this.#predicted = new Set(bodies);
+
+    for (const body of new Set([...before, ...bodies])) {
+      const row = rows.get(body);
+      if (!row || before.has(body) === this.#predicted.has(body)) continue;
+      this.#engine.setMode(body, this.#modeOf(body, row));
+      this.#placed.delete(body);
+      const shown = before.has(body) && poses.at(body, this.#net.tick);
+      if (shown) this.#engine.place(body, shown);
+    }
+    return bodies.filter((body) => this.isSimulated(body));
   }
 
   seenAt(
@@ -81,14 +109,15 @@ export class BodyMirror {
       { statics: false },
     );
     for (const { body } of near) {
-      const then = body === null ? undefined : this.#state.poses.at(body, tick);
+      const then = body === null ? undefined : this.poseAt(body, tick);
       if (then && then !== this.#placed.get(body!)) poses.set(body!, then);
     }
     return poses;
   }
 
-  #modeOf({ suspended, kinematic }: BodyInfo): BodyMode {
-    return suspended ? "absent" : kinematic || !this.#net.isHost ? "kinematic" : "dynamic";
+  #modeOf(body: BodyId, { suspended, kinematic }: BodyInfo): BodyMode {
+    const isOwn = this.#net.isHost || this.#predicted.has(body);
+    return suspended ? "absent" : kinematic || !isOwn ? "kinematic" : "dynamic";
   }
 
   #follow(body: BodyId, row: BodyInfo | undefined, previous: BodyInfo | undefined): void {
@@ -108,12 +137,12 @@ export class BodyMirror {
         body,
         row,
         this.#state.poses.drawn(body) ?? pose.identity(),
-        this.#modeOf(row),
+        this.#modeOf(body, row),
       );
     } else {
       if (row.mass !== previous.mass) engine.setMass(body, row.mass);
-      if (this.#modeOf(row) === this.#modeOf(previous)) return;
-      engine.setMode(body, this.#modeOf(row));
+      if (this.#modeOf(body, row) === this.#modeOf(body, previous)) return;
+      engine.setMode(body, this.#modeOf(body, row));
     }
     // The host has just written the pose, on the tick that clients will see the change.
     this.#solidSince.set(
@@ -126,7 +155,7 @@ export class BodyMirror {
     const { rows, poses } = this.#state;
     for (const body of rows.ids()) {
       const now = poses.at(body, this.#net.tick);
-      if (!now || now === this.#placed.get(body)) continue;
+      if (!now || now === this.#placed.get(body) || this.#predicted.has(body)) continue;
       this.#placed.set(body, now);
       this.#engine.place(body, now);
     }
@@ -136,9 +165,10 @@ export class BodyMirror {
   #rebuild(): void {
     const engine = this.#engine, { rows, poses } = this.#state;
     this.#placed.clear();
+    this.#predicted.clear();
 
     for (const [body, row] of rows) {
-      const mode = this.#modeOf(row), latest = poses.sample(body);
+      const mode = this.#modeOf(body, row), latest = poses.sample(body);
       this.#solidSince.set(body, 0);
       engine.setMode(body, mode);
       if (latest) engine.place(body, latest.value);
@@ -148,7 +178,7 @@ export class BodyMirror {
     }
     // Only once all are placed, since placing one body wakes its neighbours.
     for (const [body, row] of rows) {
-      if (this.#modeOf(row) === "dynamic" && poses.sample(body)?.resting) {
+      if (this.#modeOf(body, row) === "dynamic" && poses.sample(body)?.resting) {
         engine.setAwake(body, false);
       }
     }

@@ -76,7 +76,7 @@ export function characterBridge(state: PawnState): Bridge {
         if (givesWay(state, step.info, body)) {
           velocity = vec.addScaled(velocity, direction, speed - vec.dot(velocity, direction));
         }
-        if (step.role !== "host") continue;
+        if (!bodies.seam.isSimulated(body)) continue;
 
         // At the height of its centre, so that a crate slides instead of tumbling.
         const arm = {
@@ -84,7 +84,7 @@ export function characterBridge(state: PawnState): Bridge {
           y: 0,
         };
         const most = isNew ? null : own * PUSH_PER_KILOGRAM * step.seconds;
-        state.pushes.push({ body, arm, direction, speed, most });
+        state.pushes.push({ pawn: step.pawn, body, arm, direction, speed, most });
       }
 
       step.set(stance, { ...rest, met });
