@@ -18,12 +18,15 @@ const POINT_SHARE = 0.2;
 /** A contact can carry on from one of the last step whose normal agrees this well. */
 const SAME_NORMAL = 0.9;
 
-/** A contact that Bullet has been given. */
+/** In m/s: a contact that moves slower than this is holding a load. */
+const HOLDING_SPEED = 0.25;
+
+/** A contact that Bullet has been given, and that the next step may carry on from. */
 interface Written {
   /** From the body's centre of mass. */
   readonly arm: Vec3;
   readonly normal: Vec3;
-  /** The line of its friction. */
+  /** The line of its friction, or zero if that is not to be carried on. */
   readonly direction: Vec3;
   readonly address: number;
 }
@@ -132,7 +135,10 @@ export class LevelManifolds {
     heap.setWord(address + Point.hasFrictionDirection, 1);
     heap.writeVector(address + Point.frictionDirection, direction);
     heap.setFloat(address + Point.frictionImpulse, vec.dot(last.friction, direction));
-    this.#written.push({ arm, normal, direction, address });
+    // Where a contact lets go, Bullet leaves the friction that it started from. So that of a blow or
+    // a skid, which can be any size, is not carried on.
+    const isHolding = vec.length(velocity) < HOLDING_SPEED;
+    this.#written.push({ arm, normal, direction: isHolding ? direction : vec.ZERO, address });
   }
 }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { pose, quat, seededRandom, vec } from "../../../common/mod.ts";
 import { testEngines } from "../engines.ts";
 import { addBody, box, physicsScene, positionOf, terrain, tilt } from "../scene.ts";
-import { between, seedsOf, spread } from "./things.ts";
+import { anyDirection, between, seedsOf, spread } from "./things.ts";
 
 const motionOf = (world, id) => world.engine.motion(id, { linear: vec.of(), angular: vec.of() });
 
@@ -101,3 +101,37 @@ testEngines("a sliding crate runs up a ramp that rises out of the floor", async 
     );
   }
 });
+
+testEngines(
+  "a spinning ball gains no energy from the corner of a floor and a wall",
+  async (create) => {
+    for (const seed of seedsOf(30)) {
+      const random = seededRandom(seed),
+        radius = spread(random, 0.05, 1),
+        speed = spread(random, 1, 30);
+      using world = await physicsScene(400, create);
+      world.addStatic({
+        shape: terrain(2, 100),
+        position: vec.of(2 + random(), 0, 0),
+        rotation: tilt(90),
+      });
+      const ball = addBody(world, { kind: "sphere", radius }, vec.of(0, radius, 0), {
+        friction: between(random, 0.2, 2),
+      });
+      world.engine.setMotion(ball, {
+        linear: vec.of(speed, 0, speed * random()),
+        angular: vec.scale(anyDirection(random), 2 * speed / radius),
+      });
+
+      let least = Infinity;
+      for (let step = 0; step < 120; step++) {
+        const { linear, angular } = motionOf(world, ball);
+        const energy = (vec.length(linear) ** 2 + 0.4 * (radius * vec.length(angular)) ** 2) / 2 +
+          9.81 * positionOf(world, ball).y;
+        assert.ok(energy < 1.02 * least + 0.5, `seed ${seed}: from ${least} to ${energy} J/kg`);
+        least = Math.min(least, energy);
+        world.engine.step(1 / 60);
+      }
+    }
+  },
+);
