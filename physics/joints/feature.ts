@@ -1,4 +1,4 @@
-import { Emitter, type Pose } from "../../common/mod.ts";
+import { Emitter, type Pose, readOptions } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces } from "../../net/mod.ts";
 import { bodies, type BodiesFeature } from "../bodies/feature.ts";
 import type { JointEvents, JointId, JointKind, Joints } from "./api.ts";
@@ -13,7 +13,9 @@ import { listTethers } from "./tethers.ts";
 export type JointsFeature = Feature<"joints", Joints, Namespaces<[BodiesFeature]>>;
 
 /** Hinges, sliders, ball joints and fixed joints between bodies, as `room.joints`. */
-export function joints(): JointsFeature {
+export function joints(options?: Record<string, never>): JointsFeature {
+  readOptions("joints()", {}, options);
+
   return defineFeature({
     name: "joints",
     version: 1,

@@ -49,6 +49,8 @@ const ENTRY_POINTS = {
   defineFeature: { valid: { name: "own", version: 1, setup: nothing } },
 
   bodies: {},
+  joints: {},
+  prediction: {},
   pawns: { valid: { character: {} } },
   controller: { valid: { name: "own", version: 1, accepts, step: nothing } },
   ownerMovement: { valid: { name: "own", version: 1, accepts, maxSpeed: 5 } },
