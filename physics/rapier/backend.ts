@@ -5,7 +5,7 @@ import type { StaticId } from "../world.ts";
 import { type Home, RapierBody } from "./body.ts";
 import { readContacts, touches, type Wanted } from "./contacts.ts";
 import type { Rapier } from "./load.ts";
-import { type Pair, PairFilter } from "./pairs.ts";
+import { type GameHooks, type Pair, PairFilter } from "./pairs.ts";
 import { SharedLevel } from "./shared_level.ts";
 import type { Stepper } from "./stepper.ts";
 import { Tiles } from "./tiles.ts";
@@ -32,8 +32,8 @@ export class RapierBackend implements Backend, Home {
   /** Those of the last step's first half, if it was taken in two. */
   #earlierContacts: BackendContact[] = [];
 
-  /** `scene` holds the level. `hooks` are the game's own. */
-  constructor(readonly stepper: Stepper, scene: Scene, hooks: Rapier.PhysicsHooks | undefined) {
+  /** `scene` holds the level. */
+  constructor(readonly stepper: Stepper, scene: Scene, hooks: GameHooks) {
     this.gravity = stepper.gravity;
     this.tiles = new Tiles(stepper, scene);
     this.#sharedLevel = new SharedLevel(stepper);
@@ -92,7 +92,7 @@ export class RapierBackend implements Backend, Home {
     this.#earlierContacts = [];
     if (moving.some((body) => body.turnsTooFar(seconds))) this.#stepInHalves(moving, seconds);
     else this.#stepOnce(moving, seconds);
-    this.#filter.rethrow();
+    this.#filter.reportFailure();
   }
 
   contacts(wanted: Wanted): BackendContact[] {

@@ -5,7 +5,16 @@
  * @module
  */
 
-import { readOptions, RopekitError, rule, type Rules, vec, type Vec3 } from "../../common/mod.ts";
+import {
+  Log,
+  type Logger,
+  readOptions,
+  RopekitError,
+  rule,
+  type Rules,
+  vec,
+  type Vec3,
+} from "../../common/mod.ts";
 import { isStarted, loadRapier, type Rapier, type RapierModule } from "./load.ts";
 import { Stepper } from "./stepper.ts";
 import { type RapierPhysics, RapierWorld } from "./world.ts";
@@ -24,6 +33,8 @@ export interface RapierOptions {
   eventQueue?: Rapier.EventQueue;
   /** Asked about each pair that has one of the game's own colliders in it, and a hook set. */
   hooks?: Rapier.PhysicsHooks;
+  /** Where an error that a hook throws goes. Default `console`. */
+  logger?: Logger;
 }
 
 const optionRules: Rules<RapierOptions> = {
@@ -39,6 +50,7 @@ const optionRules: Rules<RapierOptions> = {
       "filterIntersectionPair",
     ]),
   ),
+  logger: rule.optional(rule.instance<Logger>("a logger", ["warn", "error"])),
 };
 
 /**
@@ -63,7 +75,10 @@ export async function rapierPhysics(options?: RapierOptions): Promise<RapierPhys
 
   const gravity = given.gravity ??
     optionRules.gravity(given.world?.gravity, "rapierPhysics.world.gravity") ?? vec.of(0, -9.81, 0);
-  return new RapierWorld(new Stepper(rapier, gravity, given), given.hooks);
+  return new RapierWorld(new Stepper(rapier, gravity, given), {
+    hooks: given.hooks,
+    log: new Log(given.logger),
+  });
 }
 
 function checkModule(rapier: RapierModule): void {

@@ -1,7 +1,14 @@
+import type { Log } from "../../common/mod.ts";
 import type { BodyPart } from "./body.ts";
 import type { Rapier } from "./load.ts";
 import type { Stepper } from "./stepper.ts";
 import type { Tile, Tiles } from "./tiles.ts";
+
+/** A game's own hooks, and where to report what they throw. */
+export interface GameHooks {
+  readonly hooks: Rapier.PhysicsHooks | undefined;
+  readonly log: Log;
+}
 
 /** One of the game's own colliders. */
 interface Guest {
@@ -32,7 +39,7 @@ export class PairFilter implements Rapier.PhysicsHooks {
     private readonly tiles: Tiles,
     /** The handles of the level's colliders that are for the game's own bodies alone. */
     private readonly shared: ReadonlySet<number>,
-    private readonly gameHooks: Rapier.PhysicsHooks | undefined,
+    private readonly game: GameHooks,
   ) {
     this.#touch = stepper.rapier.SolverFlags.COMPUTE_IMPULSE;
   }
@@ -78,11 +85,11 @@ export class PairFilter implements Rapier.PhysicsHooks {
     );
   }
 
-  /** Throws the first thing that a hook of the game's threw in the last step, now that it is safe. */
-  rethrow(): void {
+  /** Logs the first thing that a hook of the game's threw in the last step, now that it is safe. */
+  reportFailure(): void {
     const failure = this.#failure;
     this.#failure = null;
-    if (failure) throw failure.error;
+    if (failure) this.game.log.report("rapierPhysics.hooks", failure.error);
   }
 
   #allow(part: BodyPart, other: Pair["other"]): Rapier.SolverFlags {
@@ -92,7 +99,7 @@ export class PairFilter implements Rapier.PhysicsHooks {
 
   #askGame<T>(fallback: T, ask: (hooks: Rapier.PhysicsHooks) => T): T {
     try {
-      return this.gameHooks ? ask(this.gameHooks) : fallback;
+      return this.game.hooks ? ask(this.game.hooks) : fallback;
     } catch (error) {
       this.#failure ??= { error };
       return fallback;

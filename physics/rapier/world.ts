@@ -4,6 +4,7 @@ import { World } from "../engine/world.ts";
 import type { PhysicsWorld } from "../world.ts";
 import { RapierBackend } from "./backend.ts";
 import type { Rapier, RapierModule } from "./load.ts";
+import type { GameHooks } from "./pairs.ts";
 import type { Stepper } from "./stepper.ts";
 
 /** A physics world on Rapier, with a way down to Rapier itself. */
@@ -21,7 +22,7 @@ export class RapierWorld extends World implements RapierPhysics {
 
   readonly #backend: RapierBackend;
 
-  constructor(stepper: Stepper, hooks: Rapier.PhysicsHooks | undefined) {
+  constructor(stepper: Stepper, hooks: GameHooks) {
     const scene = new Scene(), backend = new RapierBackend(stepper, scene, hooks);
     super(backend, scene);
     this.#backend = backend;

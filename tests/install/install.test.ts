@@ -81,7 +81,7 @@ function assertOneEngine(paths, engine) {
   const code = paths.map((path) => readFileSync(path, "latin1")).join("\n");
   const found = Object.values(MARKS).flat().filter((mark) => code.includes(mark));
   assert.deepEqual(found, MARKS[engine]);
-  assert.equal(paths.some((path) => /ammo\.wasm/.test(path)) && engine !== "ammo", false);
+  if (engine !== "ammo") assert.deepEqual(paths.filter((path) => path.endsWith(".wasm")), []);
 }
 
 const filesIn = (folder) => readdirSync(folder).map((name) => join(folder, name));

@@ -114,14 +114,15 @@ Deno.test("a game keeps its events and hooks, and a hook that throws spoils noth
     },
     filterIntersectionPair: () => true,
   };
-  const physics = await rapierPhysics({ rapier: Rapier, world, eventQueue, hooks });
+  const errors = [],
+    logger = { warn: assert.fail, error: (_, error) => errors.push(error.message) };
+  const physics = await rapierPhysics({ rapier: Rapier, world, eventQueue, hooks, logger });
   const crate = addBody(physics, box(1), vec.of(0, 1, 0));
 
   run(physics, 0.5);
   isBroken = true;
-  for (let step = 0; step < 10; step++) {
-    assert.throws(() => physics.engine.step(1 / 60), /A bug in/);
-  }
+  run(physics, 0.2);
+  assert.deepEqual(errors, ["A bug in the game"]);
   isBroken = false;
   run(physics, 1);
 
