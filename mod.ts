@@ -106,7 +106,10 @@ export type {
   Carryable,
   CarryPhase,
   CarryPreset,
+  GrabOptions,
   GrabReason,
+  Grasp,
+  GraspInput,
   ReleaseReason,
 } from "./carry/mod.ts";
 

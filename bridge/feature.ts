@@ -109,7 +109,6 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         hook: (name, hook) => void calls.hooks[name].push(hook),
 
         inner: { state, host },
-        pull: (step, spring) => state.islands?.pull(step, spring),
 
         stepFor: (turn) => (turn.role === "host" ? host : prediction).stepFor(turn),
         edit: (pawn, change) => calls.edit(pawn, change),

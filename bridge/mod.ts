@@ -17,4 +17,4 @@ export type * from "./pawn.ts";
 export type * from "./seam.ts";
 export type * from "./island/api.ts";
 export { prediction, type PredictionFeature } from "./island/feature.ts";
-export type { Spring } from "./island/springs.ts";
+export type { Hand, Hands } from "./island/hands.ts";

@@ -6,7 +6,6 @@ import type { BodyId, Listenable, PawnId, PlayerId, Unsubscribe, Vec3 } from "..
 import type { Button, Field, Fields, Input, Turn, Values } from "../net/mod.ts";
 import type { ConvexShape, Queries } from "../physics/mod.ts";
 import type { PawnHost } from "./host/host.ts";
-import type { Spring } from "./island/springs.ts";
 import type { PawnState } from "./state.ts";
 import type { Look, PawnInfo, PawnQueries } from "./pawn.ts";
 
@@ -139,9 +138,9 @@ export interface ActivityOptions<S extends Fields, Reason extends string>
   same?(a: Values<S>, b: Values<S>): boolean;
   /**
    * Whether the same thing can be only one pawn's at a time. A prediction is then undone before
-   * another pawn's start is announced. The request's check must still refuse a second. Default false.
+   * another pawn's start is announced. The request's check must still refuse a second. A function decides for each row. Default false.
    */
-  exclusive?: boolean;
+  exclusive?: boolean | ((row: Values<S>) => boolean);
   /** On the host: runs whenever one has ended, for whatever reason, to undo what its start did. */
   cleanUp?(step: PawnStep, row: Values<S>, reason: NoInfer<ActivityEnding<Reason>>): void;
 }
@@ -294,8 +293,6 @@ export interface PawnSeam {
 
   /** @internal For `prediction()`. */
   readonly inner: { readonly state: PawnState; readonly host: PawnHost };
-  /** @internal Draws a body by a spring during this step. It does nothing without `prediction()`. */
-  pull(step: PawnStep, spring: Spring): void;
 
   /** The step for the pawn that a frame's player controls, for a request's check and effect. */
   stepFor(turn: Turn): PawnStep | undefined;

@@ -28,7 +28,6 @@ import {
 } from "../physics/mod.ts";
 import type { PawnEvents } from "./api.ts";
 import type { Push } from "./host/pushes.ts";
-import type { Spring } from "./island/springs.ts";
 import type { Step } from "./step/step.ts";
 import type { Crush } from "./step/crush.ts";
 import type { Look, PawnInfo } from "./pawn.ts";
@@ -79,8 +78,6 @@ export interface Islands {
   report(): void;
   /** Where a body of this client's island is drawn. */
   drawn(body: BodyId): Pose | undefined;
-  /** A step draws a body by a spring. */
-  pull(step: PawnStep, spring: Spring): void;
   /** A step has given a body an impulse. */
   nudge(step: PawnStep, body: BodyId): void;
 }

@@ -4,6 +4,17 @@ import type { BodyOptions } from "../physics/mod.ts";
 
 /** How one sort of object is carried. */
 export interface CarryPreset {
+  /**
+   * `attached` takes the object out of the simulation and puts it in the hand. `spring` draws a point
+   * of it toward the holder's view by force, and needs `prediction()`. Default `"attached"`.
+   */
+  hold: "attached" | "spring";
+  /** For `spring`: the most that each holder pulls with, 1 to 1,000,000 N. Default 400. */
+  strength: number;
+  /** For `spring`: how many pawns may hold it at once, 1 to 8. Default 1. */
+  holders: number;
+  /** For `spring`: it slips when the point is this far from its place. 0.1 to 100 m; default 2. */
+  slipDistance: number;
   /** Scales the holder's top speed and acceleration by 1, 0.8 or 0.55. Default `"light"`. */
   weight: "light" | "medium" | "heavy";
   /**
@@ -48,12 +59,36 @@ export interface Carryable {
   readonly preset: string;
   /** What is happening to it. */
   readonly phase: CarryPhase;
-  /** Who holds it. */
+  /** Who holds it. Of several, the one with the lowest id. */
   readonly holder: PawnId | null;
   /** While held: its offset from the socket, facing -Z, after walls and ropes have moved it. */
   readonly grip: Vec3 | null;
   /** Rises whenever the host changes its phase, holder or preset. */
   readonly serial: number;
+}
+
+/** How an object is grabbed. */
+export interface GrabOptions {
+  /** Where a `spring` hold takes it: on or in the body, in its own frame. Default: where the pawn looks. */
+  point?: Vec3;
+}
+
+/** How a pawn has an object in a `spring` hold. */
+export interface Grasp {
+  /** The grabbed point, in the body's frame. */
+  readonly point: Vec3;
+  /** How far along the pawn's view, from its eye, that point is drawn to. In metres. */
+  readonly distance: number;
+}
+
+/** What this player does with an object in a `spring` hold. Each is from -1 to 1, and lasts until it is set again. */
+export interface GraspInput {
+  /** 1 pushes it out at 2 m/s, as far as `reach`. -1 brings it in, to 0.5 m. */
+  push?: number;
+  /** 1 turns it to the left about the upright, at 2 rad/s. */
+  turn?: number;
+  /** 1 tips its top away from the player, at 2 rad/s. */
+  tilt?: number;
 }
 
 /** How an object is thrown. */
@@ -67,11 +102,14 @@ export interface ThrowOptions {
 /** Why a grab may be refused. */
 export type GrabReason =
   | "no-pawn"
-  /** It is gone, it is not carryable, or the pawn stands on it. */
+  /**
+   * It is gone or not carryable, the pawn stands on it, or `point` is not on it. For a `spring` hold,
+   * also if it is kinematic or bears any pawn.
+   */
   | "invalid-target"
   /** The host has restricted this pawn to other presets. */
   | "wrong-preset"
-  /** Another pawn holds it, or this pawn's hands are full. */
+  /** It has all the holders that it may have, or this pawn's hands are full. */
   | "already-held"
   /** The pawn is on a ride that needs its hands. */
   | "already-riding"
@@ -83,7 +121,7 @@ export type DropReason = "no-pawn" | "not-holding" | "already-riding";
 
 /** Why a hold ended. */
 export type ReleaseReason =
-  /** By a request, by the host, by host code moving the body, or by its rope. */
+  /** By a request, by the host, by host code moving the body, or by its rope. A `spring` hold also slips, or is stood on. */
   | "dropped"
   | "thrown"
   /** The player was lost, or the pawn was removed, changed hands or may no longer carry it. */
@@ -124,7 +162,7 @@ export interface CarryStats {
 /** Why this machine would refuse each request now, or `undefined`. Nothing is sent. */
 export interface CarryChecks {
   /** For `grab`. */
-  grab(body: BodyId): GrabReason | CommonReason | undefined;
+  grab(body: BodyId, options?: GrabOptions): GrabReason | CommonReason | undefined;
   /** For `drop`. */
   drop(): DropReason | CommonReason | undefined;
   /** For `throw`. */
@@ -134,7 +172,11 @@ export interface CarryChecks {
 /** The host's direct calls, for any pawn. They throw on a client, and for a stale id. */
 export interface CarryHost {
   /** Puts an object in a pawn's hand, from anywhere. Returns why it could not, if it could not. */
-  grab(pawn: PawnId, body: BodyId): "invalid-target" | "wrong-preset" | "already-held" | undefined;
+  grab(
+    pawn: PawnId,
+    body: BodyId,
+    options?: GrabOptions,
+  ): "invalid-target" | "wrong-preset" | "already-held" | undefined;
   /** Has a pawn drop what it holds. Returns why it could not, if it could not. */
   drop(pawn: PawnId): "not-holding" | undefined;
   /** Has a pawn throw what it holds. Returns why it could not, if it could not. */
@@ -146,11 +188,13 @@ export interface CarryHost {
 /** Grabbing, carrying and throwing bodies. `room.bodies.pose` says where to draw them. */
 export interface Carry extends Listenable<CarryEvents> {
   /** Asks to pick an object up. It comes to the hand at once, and goes back if the host refuses. */
-  grab(body: BodyId): Ticket<GrabReason>;
+  grab(body: BodyId, options?: GrabOptions): Ticket<GrabReason>;
   /** Asks to let go. The object leaves with the holder's velocity. */
   drop(): Ticket<DropReason>;
   /** Asks to throw. The object flies at once. */
   throw(options?: ThrowOptions): Ticket<DropReason>;
+  /** Moves and turns what this player has in a `spring` hold. It does nothing to an `attached` one. */
+  input(input: GraspInput): void;
   /** The requests' checks, for a prompt. */
   readonly check: CarryChecks;
 
@@ -160,6 +204,10 @@ export interface Carry extends Listenable<CarryEvents> {
   get(body: BodyId): Carryable | undefined;
   /** What a pawn holds. Without the argument, this player's pawn. */
   heldBy(pawn?: PawnId): BodyId | null;
+  /** Every pawn that holds a body, by rising id. */
+  holdersOf(body: BodyId): PawnId[];
+  /** A pawn's `spring` hold, or `null`. Without the argument, this player's. */
+  graspOf(pawn?: PawnId): Grasp | null;
   /** What a pawn's load scales its speed by: 1 with none. Without the argument, this player's. */
   speedFactor(pawn?: PawnId): number;
   /** What carrying has done on this peer. */

@@ -1,7 +1,7 @@
 // The room that an object takes up, as one simple shape.
 
 import { clamp, type Pose, pose, quat, vec, type Vec3 } from "../common/mod.ts";
-import { type ConvexShape, halfExtent, type Shape } from "../physics/mod.ts";
+import { type ConvexShape, halfExtent, type PhysicsWorld, type Shape } from "../physics/mod.ts";
 import type { Ray } from "../request/mod.ts";
 
 /** Rounds of projecting from the ray to the box and back. Each brings the two points nearer. */
@@ -51,6 +51,19 @@ export function aimedPoint(shape: Shape, at: Pose, { origin, direction }: Ray): 
     point = nearestPoint(shape, at, vec.addScaled(origin, direction, along));
   }
   return point;
+}
+
+/** The point of a shape's own surface that is nearest to `point`, and how far outside it that is. */
+export function surfacePoint(
+  { engine }: PhysicsWorld,
+  shape: Shape,
+  point: Vec3,
+): { point: Vec3; gap: number } {
+  // A ball about the point that is sure to meet the shape. Its deepest overlap is the nearest piece.
+  const radius = vec.length(point) + vec.length(halfExtent(shape));
+  const collider = { ...pose.identity(), body: null, static: null, shape, friction: 0, layer: 1 };
+  const [nearest] = engine.among([collider]).overlaps({ kind: "sphere", radius }, point);
+  return { point: nearest.point, gap: radius - nearest.depth };
 }
 
 /** How far along a ray it enters a box about the origin: the slab test. */

@@ -45,8 +45,14 @@ export class Drawing {
 
     bodies.seam.drawWith((body, usual) => this.#draw(body, usual));
     holds.onLaunch = (body, velocity, isThrown) => this.#launch(body, velocity, isThrown);
-    holds.activity.on("began", ({ row, inProgress }) => this.#take(row.body, inProgress));
-    holds.activity.on("ended", ({ pawn, row, reason }) => this.#letGo(pawn, row, reason));
+    holds.activity.on(
+      "began",
+      ({ row, inProgress }) => row.grasp || this.#take(row.body, inProgress),
+    );
+    holds.activity.on(
+      "ended",
+      ({ pawn, row, reason }) => row.grasp || this.#letGo(pawn, row, reason),
+    );
 
     net.step("finish", { host: () => this.#review(), client: () => this.#review() });
   }
@@ -62,8 +68,9 @@ export class Drawing {
   /** A held object's offset from its socket, as it is drawn once it has arrived. */
   gripOf(pawn: PawnId, hold: Hold): Vec3 | undefined {
     const stance = this.#stanceOf(pawn);
-    return stance &&
-      this.#grip.offsetOf(stance, hold.body, this.#grip.place(stance, hold).position);
+    const at = stance &&
+      (hold.grasp ? this.#state.bodies.pose(hold.body) : this.#grip.place(stance, hold));
+    return at && this.#grip.offsetOf(stance, hold.body, at.position);
   }
 
   #draw(body: BodyId, usual: Pose): Pose | undefined {

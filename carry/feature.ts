@@ -1,8 +1,26 @@
-import { Emitter, type PawnId, vec, type Vec3 } from "../common/mod.ts";
+import type { IslandPrediction } from "../bridge/mod.ts";
+import {
+  type BodyId,
+  clamp,
+  Emitter,
+  type PawnId,
+  readOptions,
+  rule,
+  vec,
+  type Vec3,
+} from "../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces } from "../net/mod.ts";
 import { targets, type TargetsFeature } from "../request/mod.ts";
-import type { Carry, CarryEvents, CarryOptions, ThrowOptions } from "./api.ts";
+import type {
+  Carry,
+  CarryEvents,
+  CarryOptions,
+  GrabOptions,
+  GraspInput,
+  ThrowOptions,
+} from "./api.ts";
 import { Drawing } from "./drawing.ts";
+import { Grasping, requirePrediction } from "./grasping.ts";
 import { HoldPose, stanceOf } from "./grip.ts";
 import { CarriedBodies } from "./holds.ts";
 import { CarryAuthority } from "./host.ts";
@@ -17,21 +35,30 @@ export type CarryFeature = Feature<"carry", Carry, Namespaces<[TargetsFeature]>>
 /** Grabbing, carrying and throwing, as `room.carry`. It brings bodies, pawns and targets. */
 export function carry(options?: CarryOptions): CarryFeature {
   const settings = readSettings(options);
+  const byForce = Object.keys(settings.presets).find((name) =>
+    settings.presets[name].hold === "spring"
+  );
 
   return defineFeature({
     name: "carry",
-    version: 1,
-    needs: [targets()],
+    version: 2,
+    needs: [targets(), ...byForce === undefined ? [] : [requirePrediction(byForce)]] as [
+      TargetsFeature,
+    ],
     // Easing changes only what one player sees.
     settings: { presets: settings.presets },
 
-    setup(net, { physics, bodies, pawns, targets }): Carry {
-      const state = new CarryState(net, bodies, pawns, settings);
+    setup(net, needs): Carry {
+      const { physics, bodies, pawns, targets } = needs;
+      const state = new CarryState(net, physics, bodies, pawns, settings);
       const grip = new HoldPose(state, physics);
-      const holds = new CarriedBodies(state, grip);
+      const grasping = byForce !== undefined && "prediction" in needs
+        ? new Grasping(state, targets.seam, (needs.prediction as IslandPrediction).hands)
+        : undefined;
+      const holds = new CarriedBodies(state, grip, grasping);
       const verbs = declareVerbs(state, grip, holds, targets.seam);
       const drawing = new Drawing(state, physics, grip, holds);
-      const authority = new CarryAuthority(state, holds);
+      const authority = new CarryAuthority(state, grip, holds);
 
       bodies.seam.locateWith((body) => {
         const holder = holds.holderOf(body);
@@ -65,18 +92,22 @@ export function carry(options?: CarryOptions): CarryFeature {
 
       return {
         on: events.on,
-        grab: (body) => verbs.grab.send({ body }),
+        grab: (body, options) => verbs.grab.send(grabArguments(body, options)),
         drop: () => verbs.drop.send({}),
         throw: (options) => verbs.throw.send(throwArguments(options)),
+        input(given) {
+          const input = readInput(given);
+          grasping?.input.set(input);
+        },
         check: {
-          grab: (body) => verbs.grab.check({ body }),
+          grab: (body, options) => verbs.grab.check(grabArguments(body, options)),
           drop: () => verbs.drop.check({}),
           throw: (options) => verbs.throw.check(throwArguments(options)),
         },
 
         ids: () => state.carryables.ids(),
         get(body) {
-          const row = state.carryables.get(body), holder = holds.holderOf(body);
+          const row = state.carryables.get(body), [holder] = holds.holdersOf(body);
           return row && {
             ...row,
             phase: phaseOf(body)!,
@@ -85,6 +116,9 @@ export function carry(options?: CarryOptions): CarryFeature {
           };
         },
         heldBy,
+        holdersOf: (body) => holds.holdersOf(body).map(({ pawn }) => pawn),
+        graspOf: (pawn: PawnId | null = pawns.own) =>
+          pawn === null ? null : holds.activity.current(pawn)?.grasp ?? null,
         speedFactor(pawn) {
           const body = heldBy(pawn);
           return body === null ? 1 : state.speedFactorOf(body);
@@ -98,6 +132,20 @@ export function carry(options?: CarryOptions): CarryFeature {
       };
     },
   });
+}
+
+/** Values that overshoot, as summed keys and sticks do, are held in range. */
+function readInput(given: GraspInput): GraspInput {
+  const axis = rule.optional(rule.number({ min: -1e9, max: 1e9 }));
+  const input = readOptions("carry.input", { push: axis, turn: axis, tilt: axis }, given);
+  return Object.fromEntries(
+    Object.entries(input).map(([key, value]) => [key, value && clamp(value, -1, 1)]),
+  );
+}
+
+function grabArguments(body: BodyId, options?: GrabOptions): { body: BodyId; point: Vec3 | null } {
+  const { point = null, ...unknown } = options ?? {};
+  return { ...unknown, body, point };
 }
 
 /** Fills in the defaults. What is wrong is passed on, for the request to refuse as `malformed`. */

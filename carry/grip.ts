@@ -12,6 +12,7 @@ import {
   type Vec3,
 } from "../common/mod.ts";
 import type { Queries } from "../physics/mod.ts";
+import type { Grasp } from "./api.ts";
 import type { CarryState } from "./state.ts";
 import { clearOfWalls, type Obstacles } from "./walls.ts";
 
@@ -24,6 +25,8 @@ const QUARTER_TURN = Math.PI / 2;
 export interface Hold {
   readonly body: BodyId;
   readonly quarters: number;
+  /** Set for a hold by force, which leaves the body in the simulation. */
+  readonly grasp: Grasp | null;
 }
 
 /** Where a holder is, in the simulation or on the screen. */
@@ -49,7 +52,7 @@ export class HoldPose {
   /** The hold that turns an object least. */
   take(body: BodyId, rotation: Quat, yaw: number): Hold {
     const heading = 2 * Math.atan2(rotation.y, rotation.w);
-    return { body, quarters: Math.round((heading - yaw) / QUARTER_TURN) & 3 };
+    return { body, quarters: Math.round((heading - yaw) / QUARTER_TURN) & 3, grasp: null };
   }
 
   /** Where the object is: at the hand, as far as its ropes and the walls allow. */

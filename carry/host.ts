@@ -3,18 +3,23 @@ import {
   type BodyId,
   describe,
   type PawnId,
+  pose,
   readOptions,
   RopekitError,
   type Rule,
   rule,
   vec,
+  type Vec3,
 } from "../common/mod.ts";
 import { bodyRules } from "../physics/mod.ts";
 import type { CarryableOptions, CarryHost, ThrowOptions } from "./api.ts";
+import { type Hold, type HoldPose, stanceOf } from "./grip.ts";
 import type { CarriedBodies } from "./holds.ts";
 import { DEFAULT_PRESET } from "./settings.ts";
 import type { CarryState } from "./state.ts";
 import { checkTake } from "./verbs.ts";
+
+const grabRules = { point: rule.nullable(rule.vector({ unit: "m" })) };
 
 const throwRules = {
   strength: rule.number({ min: 0, max: 1, default: 1 }),
@@ -24,12 +29,13 @@ const throwRules = {
 /** On the host: the game's calls, the endings that no player asks for, and the passing of phases. */
 export class CarryAuthority {
   readonly calls: CarryHost = {
-    grab: (pawn, body) => {
+    grab: (pawn, body, options) => {
       this.#requirePawn("host.grab", pawn, "carry.grab()");
       this.#requireBody("host.grab", body);
+      const { point } = readOptions("carry.host.grab", grabRules, options);
       return this.#state.pawns.seam.edit(pawn, (step) => {
-        const refusal = checkTake(this.#state, this.#holds, step, body);
-        if (!refusal) this.#holds.begin(step, body);
+        const refusal = checkTake(this.#state, this.#holds, step, { body, point });
+        if (!refusal) this.#holds.begin(step, this.#fetch(step, body, point));
         return refusal;
       });
     },
@@ -51,7 +57,7 @@ export class CarryAuthority {
   /** The serial that each object had when a tick last ended with it `throwing`. */
   #throws = new Map<BodyId, number>();
 
-  constructor(state: CarryState, holds: CarriedBodies) {
+  constructor(state: CarryState, private readonly grip: HoldPose, holds: CarriedBodies) {
     this.#state = state;
     this.#holds = holds;
     this.#preset = rule.choice(state.presetNames, DEFAULT_PRESET);
@@ -82,6 +88,10 @@ export class CarryAuthority {
       const phase = state.bodies.isResting(body) ? "idle" : "free";
       state.carryables.set(body, { preset, phase, serial: 0 });
     } else if (row.preset !== preset) {
+      // A hold cannot change its kind, nor keep more holders than the new preset has.
+      const { hold, holders } = state.settings.presets[preset];
+      const kept = hold === state.presetOf(body)!.hold ? holders : 0;
+      for (const { pawn } of this.#holds.holdersOf(body).slice(kept)) this.#end(pawn, "dropped");
       state.change(body, { preset });
       this.#enforceRestriction(body);
     }
@@ -91,6 +101,22 @@ export class CarryAuthority {
     this.#requireBody("disable", body);
     this.#release(body, "object-lost");
     this.#state.carryables.remove(body);
+  }
+
+  /** The hold for a grab from anywhere. A body that a spring could not reach is brought to the hand. */
+  #fetch(step: PawnStep, body: BodyId, point: Vec3 | null): Hold {
+    const state = this.#state, holds = this.#holds, hold = holds.holdFor(step, body, point);
+    if (!hold.grasp) return hold;
+
+    const { reach } = state.presetOf(body)!;
+    const grasp = { ...hold.grasp, distance: Math.min(hold.grasp.distance, reach) };
+    if (!holds.grasping!.wouldSlip(step, body, grasp) || holds.holdersOf(body).length > 0) {
+      return { ...hold, grasp };
+    }
+    const at = this.grip.place(stanceOf(state, step), hold);
+    state.bodies.teleport(body, at);
+    const distance = vec.distance(pose.toWorld(at, grasp.point), step.eye);
+    return { ...hold, grasp: { ...grasp, distance } };
   }
 
   #restrict(pawn: PawnId, given: readonly string[] | null): void {
@@ -107,13 +133,17 @@ export class CarryAuthority {
   }
 
   #enforceRestriction(body: BodyId): void {
-    const holder = this.#holds.holderOf(body);
-    if (holder && !this.#state.mayCarry(holder.pawn, body)) this.#release(body, "owner-lost");
+    for (const { pawn } of this.#holds.holdersOf(body)) {
+      if (!this.#state.mayCarry(pawn, body)) this.#end(pawn, "owner-lost");
+    }
   }
 
-  #release(body: BodyId, reason: "dropped" | "object-lost" | "owner-lost"): void {
-    const holder = this.#holds.holderOf(body);
-    if (holder) this.#ifHolding(holder.pawn, (step) => this.#holds.end(step, reason));
+  #release(body: BodyId, reason: "dropped" | "object-lost"): void {
+    for (const { pawn } of this.#holds.holdersOf(body)) this.#end(pawn, reason);
+  }
+
+  #end(pawn: PawnId, reason: "dropped" | "object-lost" | "owner-lost"): void {
+    this.#ifHolding(pawn, (step) => this.#holds.end(step, reason));
   }
 
   #ifHolding(pawn: PawnId, end: (step: PawnStep) => void): "not-holding" | undefined {
@@ -127,8 +157,9 @@ export class CarryAuthority {
 
     for (const [body, { phase, serial }] of state.carryables) {
       if (phase === "held") {
-        // Another feature has put it back in the simulation.
-        if (!bodies.get(body)!.suspended) this.#release(body, "dropped");
+        // Another feature has put it back in the simulation, or taken it out.
+        const isAttached = state.presetOf(body)!.hold === "attached";
+        if (bodies.get(body)!.suspended !== isAttached) this.#release(body, "dropped");
       } else if (phase === "throwing" && earlier.get(body) !== serial) {
         this.#throws.set(body, serial);
       } else {

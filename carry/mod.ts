@@ -1,6 +1,7 @@
 /**
  * Carrying: a pawn grabs a body, holds it clear of walls, is slowed by it, and drops or throws it.
- * A held body is out of the simulation and sends nothing. Each machine places it from its holder.
+ * An attached body is out of the simulation and sends nothing: each machine places it from its
+ * holder. One that is held by a spring stays in the simulation, and may have several holders.
  *
  * @module
  */

@@ -21,7 +21,7 @@ export function announcePhases(
   function phaseOf(body: BodyId): CarryPhase | undefined {
     const told = carryables.get(body)?.phase;
     if (told === undefined) return undefined;
-    if (holds.holderOf(body)) return "held";
+    if (holds.holdersOf(body).length > 0) return "held";
     return drawing.predictedPhase(body) ?? (told === "held" ? "free" : told);
   }
 

@@ -1,4 +1,4 @@
-import { lerp, readOptions, rule, type Rules, vec } from "../common/mod.ts";
+import { lerp, readOptions, RopekitError, rule, type Rules, vec } from "../common/mod.ts";
 import type { CarryOptions, CarryPreset } from "./api.ts";
 
 export const DEFAULT_PRESET = "light";
@@ -21,6 +21,10 @@ export interface CarrySettings {
 
 function presetRules(base: Partial<CarryPreset> = {}): Rules<CarryPreset> {
   return {
+    hold: rule.choice(["attached", "spring"], "attached"),
+    strength: rule.number({ min: 1, max: 1_000_000, unit: "N", default: 400 }),
+    holders: rule.number({ min: 1, max: 8, integer: true, default: 1 }),
+    slipDistance: rule.number({ min: 0.1, max: 100, unit: "m", default: 2 }),
     weight: rule.choice(["light", "medium", "heavy"], base.weight ?? "light"),
     countsMass: rule.boolean(false),
     mass: rule.nullable(rule.number({ min: 0, max: 1_000_000, unit: "kg" })),
@@ -40,10 +44,15 @@ export function readSettings(options: CarryOptions | undefined): CarrySettings {
 
   // Sorted, since a preset travels as its place in the list.
   const names = Object.keys({ ...BUILT_IN, ...given }).sort();
-  const presets = names.map((name) => [
-    name,
-    readOptions(`carry().presets.${name}`, presetRules(BUILT_IN[name]), given[name]),
-  ]);
+  const presets = names.map((name) => {
+    const where = `carry().presets.${name}`;
+    const preset = readOptions(where, presetRules(BUILT_IN[name]), given[name]);
+    if (preset.hold === "spring" || preset.holders === 1) return [name, preset];
+    throw new RopekitError(
+      "invalid-value",
+      `${where}.holders is ${preset.holders}, which needs hold: "spring".`,
+    );
+  });
   return { presets: Object.fromEntries(presets), easing };
 }
 

@@ -1,7 +1,7 @@
 import type { Pawns } from "../bridge/mod.ts";
 import type { BodyId, PawnId } from "../common/mod.ts";
 import { field, type Net, type Table } from "../net/mod.ts";
-import type { Bodies } from "../physics/mod.ts";
+import type { Bodies, PhysicsWorld } from "../physics/mod.ts";
 import type { CarryPhase, CarryPreset } from "./api.ts";
 import { type CarrySettings, speedFactorOf } from "./settings.ts";
 
@@ -20,6 +20,7 @@ export class CarryState {
 
   constructor(
     readonly net: Net,
+    readonly physics: PhysicsWorld,
     readonly bodies: Bodies,
     readonly pawns: Pawns,
     readonly settings: CarrySettings,

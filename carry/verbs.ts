@@ -1,13 +1,14 @@
 // The three requests, and the checks that the player's machine and the host both run.
 
 import type { PawnReading, PawnStep } from "../bridge/mod.ts";
-import { type BodyId, type Pose, vec, type Vec3 } from "../common/mod.ts";
+import { type BodyId, type Pose, pose, vec, type Vec3 } from "../common/mod.ts";
 import { field, type Request } from "../net/mod.ts";
+import { halfExtent } from "../physics/mod.ts";
 import type { Candidate, Ray, ReachReason, TargetSeam } from "../request/mod.ts";
-import type { DropReason, GrabReason } from "./api.ts";
-import { aimedPoint, nearestPoint } from "./bulk.ts";
+import type { DropReason, GrabReason, Grasp } from "./api.ts";
+import { aimedPoint, nearestPoint, surfacePoint } from "./bulk.ts";
 import { type HoldPose, stanceOf } from "./grip.ts";
-import type { CarriedBodies } from "./holds.ts";
+import { type CarriedBodies, pointField } from "./holds.ts";
 import type { CarryState } from "./state.ts";
 
 /** Sight is tested to this far inside an object, in metres, so that a thin wall against it counts. */
@@ -16,8 +17,13 @@ const SIGHT_DEPTH = 0.15;
 /** Ticks between the moments at which the host looks for a moving object. */
 const REWIND_STRIDE = 3;
 
+/** In metres: a grab point this near to a body is on it. */
+const ON_BODY = 0.05;
+
+type GrabArguments = { body: BodyId; point: Vec3 | null };
+
 export interface Verbs {
-  readonly grab: Request<{ body: BodyId }, GrabReason>;
+  readonly grab: Request<GrabArguments, GrabReason>;
   readonly drop: Request<Record<never, never>, DropReason>;
   readonly throw: Request<{ strength: number; direction: Vec3 }, DropReason>;
 }
@@ -26,16 +32,32 @@ export interface Verbs {
 export function checkTake(
   state: CarryState,
   holds: CarriedBodies,
-  pawn: PawnReading,
-  body: BodyId,
+  step: PawnStep,
+  { body, point }: GrabArguments,
 ): "invalid-target" | "wrong-preset" | "already-held" | undefined {
   const row = state.carryables.get(body);
-  if (!row || pawn.motion.footing?.body === body) return "invalid-target";
-  if (!state.mayCarry(pawn.pawn, body)) return "wrong-preset";
+  if (!row || step.motion.footing?.body === body) return "invalid-target";
 
-  const isWithAnother = (holds.holderOf(body)?.pawn ?? pawn.pawn) !== pawn.pawn;
-  const isOtherwiseTaken = row.phase !== "held" && state.bodies.get(body)!.suspended;
-  if (pawn.isLaden || isWithAnother || isOtherwiseTaken) return "already-held";
+  const { shape, kinematic, suspended } = state.bodies.get(body)!;
+  const { hold, holders } = state.presetOf(body)!;
+  if (point) {
+    const isInBounds = vec.length(point) <= vec.length(halfExtent(shape)) + ON_BODY;
+    if (!isInBounds || surfacePoint(state.physics, shape, point).gap > ON_BODY) {
+      return "invalid-target";
+    }
+  }
+  if (hold === "spring" && (kinematic || holds.grasping!.hands.bearsPawn(step, body))) {
+    return "invalid-target";
+  }
+  if (!state.mayCarry(step.pawn, body)) return "wrong-preset";
+
+  const others = holds.holdersOf(body).filter(({ pawn }) => pawn !== step.pawn);
+  const isOtherwiseTaken = row.phase !== "held" && suspended;
+  if (step.isLaden || others.length >= holders || isOtherwiseTaken) return "already-held";
+}
+
+function sunkInto({ position }: Pose, point: Vec3): Vec3 {
+  return vec.add(point, vec.limit(vec.subtract(position, point), SIGHT_DEPTH));
 }
 
 export function declareVerbs(
@@ -63,20 +85,37 @@ export function declareVerbs(
     if (targets.reaches(step, nearest, reach, [body]) === "out-of-reach") return "out-of-reach";
 
     const isInSight = [at.position, aimedPoint(shape, at, { origin: eye, direction }), nearest]
-      .map((point) => vec.add(point, vec.limit(vec.subtract(at.position, point), SIGHT_DEPTH)))
+      .map((point) => sunkInto(at, point))
       .some((point) => targets.reaches(step, point, Infinity, [body]) === undefined);
     return isInSight ? undefined : "no-line-of-sight";
   }
 
-  function checkGrab(step: PawnStep, body: BodyId): Exclude<GrabReason, "no-pawn"> | undefined {
-    const refusal = checkTake(state, holds, step, body);
+  /** A hold by force must reach, and see, the very point that it takes. */
+  function checkGrasp(step: PawnStep, body: BodyId, grasp: Grasp): ReachReason | undefined {
+    const grasping = holds.grasping!, at = grasping.seen(step, body);
+    const point = pose.toWorld(at, grasp.point), { reach } = state.presetOf(body)!;
+    const isOutOfReach = targets.reaches(step, point, reach, [body]) === "out-of-reach";
+    if (isOutOfReach || grasping.wouldSlip(step, body, grasp, targets.slack(step))) {
+      return "out-of-reach";
+    }
+    return targets.reaches(step, sunkInto(at, point), Infinity, [body]);
+  }
+
+  function checkGrab(
+    step: PawnStep,
+    args: GrabArguments,
+  ): Exclude<GrabReason, "no-pawn"> | undefined {
+    const { body, point } = args, refusal = checkTake(state, holds, step, args);
     if (refusal) return refusal;
     if (step.handsBusy) return "already-riding";
     // The object is by now drawn in the hand, so where it was can no longer be judged.
     if (step.role === "replay") return undefined;
 
+    const hold = holds.holdFor(step, body, point);
+    if (hold.grasp) return checkGrasp(step, body, hold.grasp);
+
     const stance = stanceOf(state, step, step.controls.yaw);
-    if (grip.isOverstretched(stance, holds.holdFor(step, body), targets.slack(step))) {
+    if (grip.isOverstretched(stance, hold, targets.slack(step))) {
       return "out-of-reach";
     }
 
@@ -89,13 +128,15 @@ export function declareVerbs(
     return first;
   }
 
-  function* candidates(ray: Ray, pawn: PawnReading): Iterable<Candidate<{ body: BodyId }>> {
+  function* candidates(ray: Ray, pawn: PawnReading): Iterable<Candidate<GrabArguments>> {
     if (pawn.isLaden) return;
 
     for (const [body, { phase }] of state.carryables) {
-      if (phase === "held" && holds.holderOf(body)) continue;
+      if (phase === "held" && holds.holdersOf(body).length >= state.presetOf(body)!.holders) {
+        continue;
+      }
       const point = aimedPoint(bodies.get(body)!.shape, bodies.pose(body)!, ray);
-      yield { kind: "body", id: body, point, args: { body } };
+      yield { kind: "body", id: body, point, args: { body, point: null } };
     }
   }
 
@@ -106,7 +147,7 @@ export function declareVerbs(
 
   return {
     grab: targets.verb("grab", {
-      args: { body: field.id<BodyId>() },
+      args: { body: field.id<BodyId>(), point: field.nullable(pointField()) },
       reasons: [
         "invalid-target",
         "wrong-preset",
@@ -115,8 +156,8 @@ export function declareVerbs(
         "out-of-reach",
         "no-line-of-sight",
       ],
-      check: (step, { body }) => checkGrab(step, body),
-      effect: (step, { body }) => holds.begin(step, body),
+      check: checkGrab,
+      effect: (step, { body, point }) => holds.begin(step, holds.holdFor(step, body, point)),
       candidates,
     }),
     drop: targets.verb("drop", {

@@ -24,6 +24,7 @@ export { joints, type JointsFeature } from "./joints/feature.ts";
 export { engineOf } from "./engine/engine_of.ts";
 export { physicsWorld } from "./engine/world.ts";
 export { halfExtent, turnedExtent } from "./shapes/extent.ts";
+export { partsOf } from "./shapes/parts.ts";
 export { type PhysicsFeature, physicsFeature } from "./feature.ts";
 export { stillness } from "./motion.ts";
 export type * from "./shapes/shape.ts";

@@ -1,4 +1,5 @@
 import type { BodyId, Listenable } from "../../common/mod.ts";
+import type { Hands } from "./hands.ts";
 
 /** The settings of `prediction()`. */
 export interface PredictionOptions {
@@ -32,4 +33,6 @@ export interface IslandPrediction extends Listenable<IslandEvents> {
   ids(): BodyId[];
   /** Counts, since the room opened. */
   stats(): IslandStats;
+  /** @internal For `carry()`. */
+  readonly hands: Hands;
 }

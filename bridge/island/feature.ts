@@ -10,6 +10,7 @@ import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../.
 import { pawns, type PawnsFeature } from "../feature.ts";
 import type { IslandEvents, IslandPrediction, PredictionOptions } from "./api.ts";
 import { IslandClient } from "./client.ts";
+import { Hands } from "./hands.ts";
 import { IslandHost } from "./host.ts";
 import { extrapolate, type Island, islandField } from "./state.ts";
 
@@ -66,10 +67,6 @@ export function prediction(options?: PredictionOptions): PredictionFeature {
         },
         report: () => host.report(),
         drawn: (body) => client.drawing.has(body) ? bodies.pose(body) : undefined,
-        pull(step, spring) {
-          if (step.role === "host") host.springs.set(step.pawn, spring);
-          else client.simulation.spring = spring;
-        },
         nudge: (step, body) => step.role === "host" && host.membership.claim(step.pawn, body),
       };
 
@@ -77,6 +74,13 @@ export function prediction(options?: PredictionOptions): PredictionFeature {
         on: events.on,
         ids: () => [...client.simulation.bodies],
         stats: () => client.stats(),
+        hands: new Hands(state, {
+          pawns: pawnHost,
+          host,
+          simulation: client.simulation,
+          island: part,
+          maxBodies: settings.maxBodies,
+        }),
       };
     },
   });

@@ -1,12 +1,13 @@
 // On the host: pulls bodies by pawns' springs, and tells each player of its island.
 
 import { type BodyId, type PawnId, vec } from "../../common/mod.ts";
+import { TICK_SECONDS } from "../../net/mod.ts";
 import type { PawnHost } from "../host/host.ts";
 import type { Part } from "../seam.ts";
 import type { PawnState } from "../state.ts";
 import type { PredictionOptions } from "./api.ts";
 import { Membership } from "./membership.ts";
-import { applySprings, type Spring } from "./springs.ts";
+import { applyPulls, type Pulls, solveSprings, type Spring } from "./springs.ts";
 import { type Island, MOST_EFFORTS, readMember } from "./state.ts";
 
 /** In metres above its feet: where an island is measured from. */
@@ -25,12 +26,13 @@ export class IslandHost {
   ) {
     this.membership = new Membership(state, settings);
 
-    let isDue = false;
+    let pulls: Pulls | undefined;
     state.bodies.seam.substep({
-      start: () => void (isDue = true),
-      before: () => {
-        if (isDue && this.springs.size > 0) applySprings(state, [...this.springs.values()]);
-        isDue = false;
+      start: () => void (pulls = undefined),
+      before: (seconds) => {
+        if (this.springs.size === 0) return;
+        pulls ??= solveSprings(state, [...this.springs.values()]);
+        applyPulls(state, pulls, seconds / TICK_SECONDS);
       },
     });
     state.rows.mirror((pawn) => this.springs.delete(pawn));
@@ -56,7 +58,10 @@ export class IslandHost {
       // The host's own player is in the present already.
       const before = step.get(part).members.map(({ body }) => body);
       const centre = vec.addScaled(step.motion.position, vec.UP, WAIST);
-      const members = player === net.player ? [] : membership.choose(pawn, centre, before);
+      const chosen = player === net.player
+        ? []
+        : membership.choose(pawn, centre, before, this.springs.get(pawn)?.body);
+      const members = chosen.filter((body) => !this.#ridesLiftWith(pawn, body));
       if (members.length + before.length === 0) continue;
 
       const isOthers = (by: PawnId, body: BodyId) => by !== pawn && members.includes(body);
@@ -70,5 +75,13 @@ export class IslandHost {
           .slice(0, MOST_EFFORTS),
       });
     }
+  }
+
+  /** What a pawn holds on a moving lift stays on the lift's clock, as the pawn is drawn on it. */
+  #ridesLiftWith(pawn: PawnId, body: BodyId): boolean {
+    const { bodies, physics: { engine } } = this.state,
+      { ground } = this.pawns.holders.get(pawn)!.lead;
+    return this.springs.get(pawn)?.body === body && ground !== null &&
+      bodies.get(ground)?.kinematic === true && engine.isAwake(ground);
   }
 }

@@ -57,16 +57,21 @@ export class Membership {
     }
   }
 
-  /** The members of a pawn's island, by rising id, given those that it had. */
-  choose(pawn: PawnId, centre: Vec3, before: readonly BodyId[]): BodyId[] {
+  /** The members of a pawn's island, by rising id, given those that it had and the body in its hand. */
+  choose(pawn: PawnId, centre: Vec3, before: readonly BodyId[], held?: BodyId): BodyId[] {
     const { physics, bodies } = this.state, { range, maxBodies } = this.settings;
     const reach = vec.of(range, range, range);
     const near = physics.engine.collidersIn(vec.subtract(centre, reach), vec.add(centre, reach), {
       statics: false,
     });
 
+    // A held body comes first, at any distance, and brings what it is about to touch.
+    const atHand = held !== undefined && bodies.seam.isSimulated(held)
+      ? this.#neighbours(held)
+      : [];
+
     const ranked: { body: BodyId; rank: number }[] = [];
-    for (const body of new Set([...before, ...near.map(({ body }) => body!)])) {
+    for (const body of new Set([...before, ...atHand, ...near.map(({ body }) => body!)])) {
       if (!bodies.seam.isSimulated(body) || !this.#canPredict(body)) continue;
 
       const claims = this.#claims.get(body),
@@ -75,7 +80,9 @@ export class Membership {
       // A member that starts to move by itself keeps its place.
       if (claims ? !isOwn : !isMember && !this.#isStill(body)) continue;
 
-      const distance = this.#distanceTo(body, centre) / range;
+      const distance = body === held
+        ? -1
+        : Math.min(this.#distanceTo(body, centre) / range, atHand.includes(body) ? 1 : Infinity);
       if (distance > (isOwn ? FURTHEST : isMember ? LEAVING : 1)) continue;
       ranked.push({ body, rank: distance / (isMember ? LEAVING : 1) - (isOwn ? 1 : 0) });
     }

@@ -10,7 +10,7 @@ import { leanOn } from "../host/weight.ts";
 import type { Part } from "../seam.ts";
 import type { PawnState } from "../state.ts";
 import type { Step } from "../step/step.ts";
-import { applySprings, carriedOn, type Spring } from "./springs.ts";
+import { applyPulls, carriedOn, solveSprings, type Spring } from "./springs.ts";
 import { type Island, readMember } from "./state.ts";
 
 export class IslandSimulation {
@@ -70,7 +70,7 @@ export class IslandSimulation {
       blows: this.#blows,
     });
     this.#bearWeight(step);
-    applySprings(state, own ? [own, ...springs] : springs);
+    applyPulls(state, solveSprings(state, own ? [own, ...springs] : springs));
     pawnLoadsOn(state.bodies).clear();
     if (!bodies.some((body) => engine.isAwake(body))) return;
 

@@ -1,44 +1,61 @@
 // A hand that draws a point of a body toward a place, with no more than its strength.
 //
 // It is a soft constraint (Catto, "Soft Constraints", GDC 2011). With e the way from the point to the
-// place, v the point's velocity against the place's, and ω the spring's rate, it asks that over a step h
+// place, v the point's velocity against the place's after a step h, and ω the spring's rate, it asks that
 //
 //   v = β·e / h − γ·λ,   β = hω / (2 + hω),   γ = 1 / (m·hω·(2 + hω))
 //
 // which is a critically damped spring, stable at any step. The impulse λ is kept within strength · h.
-// Several hands on one body are solved in turn, a few times over, so that their strengths add.
+// A hand at its limit could not stop what it had sped up, so it asks for no more than √(|e|·strength / m),
+// the speed from which half of its strength stops the body at the place.
+//
+// The wrists on one body are one motor, which turns it at the mean of their spins with a limited torque.
+// It stores nothing, so holders who disagree cannot wind a body up. All are solved in turn, a few times over.
 
-import { type BodyId, pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { field, type FieldsOf, TICK_SECONDS } from "../../net/mod.ts";
-import { velocityAt } from "../host/pushes.ts";
+import { massesOf, type Motion, stillness } from "../../physics/mod.ts";
+import { noteLoad } from "../host/loads.ts";
 import { MAX_SPEED } from "../settings.ts";
 import type { PawnState } from "../state.ts";
+import { solveWithin } from "./bounded_solve.ts";
 
-/** In rad/s. A body that a hand can bear hangs g/ω² below it: 2.5 cm. */
+/** In rad/s. A body that one hand can bear hangs g/ω² below it: 2.5 cm. */
 const RATE = 20;
-const ROUNDS = 4;
+const ROUNDS = 8;
 
-const AXES = [{ x: 1, y: 0, z: 0 }, { x: 0, y: 1, z: 0 }, { x: 0, y: 0, z: 1 }];
+/** In metres: a wrist's greatest torque is the hand's strength at this arm. */
+const WRIST = 0.25;
 
 /** One hand's pull during one tick. */
 export interface Spring {
   readonly body: BodyId;
   /** In the body's frame. */
   readonly point: Vec3;
-  /** Where the point is drawn to, and how that place moves, in m/s. */
+  /** Where the point is to be after the tick, and how that place moves, in m/s. */
   readonly target: Vec3;
   readonly velocity: Vec3;
+  /** How the wrist turns, in rad/s. */
+  readonly spin: Vec3;
   /** In N. */
   readonly strength: number;
+  /** The body that its pawn stands on. That bears what the hand lifts, so no rope or joint lets it lift itself. */
+  readonly ground: BodyId | null;
 }
 
+/** What springs add to the motion of each body's centre of mass, over a tick. */
+export type Pulls = Map<BodyId, Motion>;
+
 export function springFields(): FieldsOf<Spring> {
+  const body = field.id<BodyId>(), speed = field.vector({ step: 1 / 256, limit: MAX_SPEED });
   return {
-    body: field.id<BodyId>(),
+    body,
     point: field.vector({ step: 1 / 1024 }),
     target: field.vector({ step: 1 / 1024 }),
-    velocity: field.vector({ step: 1 / 256, limit: MAX_SPEED }),
+    velocity: speed,
+    spin: speed,
     strength: field.number({ step: 0.1, min: 0 }),
+    ground: field.nullable(body),
   };
 }
 
@@ -47,37 +64,135 @@ export function carriedOn(spring: Spring): Spring {
   return { ...spring, target: vec.addScaled(spring.target, spring.velocity, TICK_SECONDS) };
 }
 
-/** Gives the bodies their impulses for a tick. */
-export function applySprings(
-  { bodies, physics: { engine } }: PawnState,
+export function solveSprings(state: PawnState, springs: readonly Spring[]): Pulls {
+  const { bodies } = state, pulls: Pulls = new Map();
+  function add(body: BodyId, { linear, angular }: Motion): void {
+    const sum = pulls.get(body) ?? stillness();
+    pulls.set(body, {
+      linear: vec.add(sum.linear, linear),
+      angular: vec.add(sum.angular, angular),
+    });
+  }
+
+  for (const body of new Set(springs.map(({ body }) => body))) {
+    if (!bodies.seam.isSimulated(body)) continue;
+
+    // In an order that every peer agrees on.
+    const hands = springs.filter((spring) => spring.body === body)
+      .sort(({ point: a }, { point: b }) => a.x - b.x || a.y - b.y || a.z - b.z);
+    const { change, impulses } = solveBody(state, body, hands);
+    add(body, change);
+
+    hands.forEach(({ ground }, index) => {
+      noteLoad(bodies, body, vec.length(impulses[index]));
+      const borne = reactionOn(state, ground, impulses[index]);
+      if (!borne) return;
+      add(ground!, { linear: vec.scale(borne, 1 / bodies.get(ground!)!.mass), angular: vec.ZERO });
+      noteLoad(bodies, ground!, vec.length(borne));
+    });
+  }
+  return pulls;
+}
+
+/** What a pawn's ground takes of an impulse that its hand gives: the part that lifts. */
+export function reactionOn(
+  { bodies, physics: { gravity } }: PawnState,
+  ground: BodyId | null,
+  impulse: Vec3,
+): Vec3 | undefined {
+  if (ground === null || !bodies.seam.isSimulated(ground)) return undefined;
+  const down = vec.normalize(gravity), lift = -vec.dot(impulse, down);
+  return lift > 0 ? vec.scale(down, lift) : undefined;
+}
+
+/** Before a step of the engine that is this share of the tick. A rope then feels a steady force. */
+export function applyPulls({ bodies, physics }: PawnState, pulls: Pulls, share = 1): void {
+  for (const [body, change] of pulls) {
+    if (!bodies.seam.isSimulated(body)) continue;
+    const masses = massesOf(physics), { linear, angular } = masses.motion(body, stillness());
+    masses.setMotion(body, {
+      linear: vec.addScaled(linear, vec.limit(change.linear, MAX_SPEED), share),
+      angular: vec.addScaled(angular, change.angular, share),
+    });
+  }
+}
+
+function solveBody(
+  { bodies, physics }: PawnState,
+  body: BodyId,
   springs: readonly Spring[],
-): void {
-  const step = TICK_SECONDS * RATE;
-  const hands = springs.filter(({ body }) => bodies.seam.isSimulated(body)).map((spring) => {
-    const point = pose.toWorld(engine.pose(spring.body, pose.identity()), spring.point);
-    const wanted = vec.addScaled(
-      spring.velocity,
-      vec.subtract(spring.target, point),
-      RATE / (2 + step),
+): { change: Motion; impulses: Vec3[] } {
+  const masses = massesOf(physics), { mass } = bodies.get(body)!;
+  const { freedom, centreOfMass } = masses.carriage(body);
+  const centre = masses.pose(body, pose.identity()), { rotation } = centre;
+  const inverseInertia = masses.inverseInertia(body, vec.of());
+
+  const speedBy = (impulse: Vec3) => times(vec.scale(impulse, 1 / mass), freedom.linear);
+  function spinBy(torque: Vec3): Vec3 {
+    const own = times(quat.rotateBack(rotation, times(torque, freedom.angular)), inverseInertia);
+    return times(quat.rotate(rotation, own), freedom.angular);
+  }
+
+  const before = masses.motion(body, stillness());
+  const coasting = vec.add(before.linear, speedBy(vec.scale(physics.gravity, mass * TICK_SECONDS)));
+  let linear = coasting, angular = before.angular;
+
+  const step = TICK_SECONDS * RATE, softness = 1 / (mass * step * (2 + step));
+  const hands = springs.map(({ point, target, velocity, strength }) => {
+    const arm = quat.rotate(rotation, vec.subtract(point, centreOfMass));
+    const place = vec.addScaled(target, velocity, -TICK_SECONDS);
+    const error = vec.subtract(place, vec.add(centre.position, arm));
+    const closing = vec.limit(
+      vec.scale(error, RATE / (2 + step)),
+      Math.sqrt(vec.length(error) * strength / mass),
     );
-    const softness = 1 / (bodies.get(spring.body)!.mass * step * (2 + step));
-    return { ...spring, point, wanted, softness, given: vec.ZERO };
+    const response = (impulse: Vec3) =>
+      vec.addScaled(
+        vec.add(speedBy(impulse), vec.cross(spinBy(vec.cross(arm, impulse)), arm)),
+        impulse,
+        softness,
+      );
+    const most = strength * TICK_SECONDS;
+    return { arm, wanted: vec.add(velocity, closing), response, most, given: vec.ZERO };
   });
+
+  const spin = vec.scale(springs.map(({ spin }) => spin).reduce(vec.add), 1 / springs.length);
+  const mostTwist = WRIST * hands.reduce((sum, { most }) => sum + most, 0);
+  // A locked axis answers nothing, and is asked nothing. Any response there keeps the rows solvable.
+  const locked = vec.subtract(vec.of(1, 1, 1), freedom.angular);
+  const twistResponse = (torque: Vec3) => vec.add(spinBy(torque), times(torque, locked));
+  let twist = vec.ZERO;
 
   for (let round = 0; round < ROUNDS; round++) {
     for (const hand of hands) {
-      const { body, point, wanted, softness, strength } = hand;
-      for (const axis of AXES) {
-        const lack = vec.addScaled(
-          vec.subtract(wanted, velocityAt(engine, body, point)),
-          hand.given,
-          -softness,
-        );
-        const more = vec.dot(lack, axis) / (engine.responseAt(body, point, axis) + softness);
-        const total = vec.limit(vec.addScaled(hand.given, axis, more), strength * TICK_SECONDS);
-        bodies.seam.impel(body, vec.subtract(total, hand.given), point);
-        hand.given = total;
-      }
+      const { arm, wanted, response, most, given } = hand;
+      const moving = vec.addScaled(vec.add(linear, vec.cross(angular, arm)), given, softness);
+      hand.given = solveWithin(
+        response,
+        vec.add(vec.subtract(wanted, moving), response(given)),
+        most,
+      );
+
+      const more = vec.subtract(hand.given, given);
+      linear = vec.add(linear, speedBy(more));
+      angular = vec.add(angular, spinBy(vec.cross(arm, more)));
     }
+
+    const untwisted = vec.subtract(angular, spinBy(twist));
+    const lack = times(vec.subtract(spin, untwisted), freedom.angular);
+    twist = solveWithin(twistResponse, lack, mostTwist);
+    angular = vec.add(untwisted, spinBy(twist));
   }
+
+  return {
+    change: {
+      linear: vec.subtract(linear, coasting),
+      angular: vec.subtract(angular, before.angular),
+    },
+    impulses: hands.map(({ given }) => given),
+  };
+}
+
+function times(a: Vec3, b: Vec3): Vec3 {
+  return vec.of(a.x * b.x, a.y * b.y, a.z * b.z);
 }

@@ -15,7 +15,7 @@ export function declareActivity<S extends Fields, Reason extends string>(
   options: ActivityOptions<S, Reason>,
 ): Activity<Values<S>, Reason> {
   type Row = Values<S>;
-  const { net } = state;
+  const { net } = state, { exclusive = false } = options;
   const row: Field<Row> = field.object(options.row);
   const reason = field.choice<ActivityEnding<Reason>>(["owner-lost", "undone", ...options.reasons]);
   const pawnId = field.id<PawnId>();
@@ -41,7 +41,7 @@ export function declareActivity<S extends Fields, Reason extends string>(
 
   const announcer = new Announcer<Row, Reason>(state, {
     same: options.same ?? ((a, b) => row.equal(a, b)),
-    isExclusive: options.exclusive ?? false,
+    isExclusive: typeof exclusive === "function" ? exclusive : () => exclusive,
     truth: (pawn) => table.get(pawn) ?? { row: null, ending: "owner-lost" },
     pawns: () => table.ids(),
     predicted: (pawn) => read(pawn)?.get(part) ?? null,

@@ -18,7 +18,7 @@ export interface Transition<Row, Reason extends string> {
 /** What the announcer reads of its activity. */
 export interface ActivitySource<Row, Reason extends string> {
   same(a: Row, b: Row): boolean;
-  readonly isExclusive: boolean;
+  isExclusive(row: Row): boolean;
   /** By the host's table. */
   truth(pawn: PawnId): { readonly row: Row | null; readonly ending: ActivityEnding<Reason> };
   pawns(): Iterable<PawnId>;
@@ -93,7 +93,7 @@ export class Announcer<Row, Reason extends string> {
 
   hear(transition: Transition<Row, Reason>): void {
     const { pawn, row } = transition;
-    if (row && this.#source.isExclusive) this.#giveWay(pawn, row);
+    if (row && this.#source.isExclusive(row)) this.#giveWay(pawn, row);
 
     const match = this.#unconfirmed.findIndex((prediction) =>
       prediction.pawn === pawn &&

@@ -1,0 +1,33 @@
+// Which bodies a standing pawn's weight goes down through.
+
+import { type BodyId, pose, quat, vec } from "../../common/mod.ts";
+import { partsOf } from "../../physics/mod.ts";
+import type { PawnState } from "../state.ts";
+
+/** In metres: a body rests on what it would overlap if it sank this far. */
+const SINK = 0.04;
+
+/** The least upward part of a normal that bears weight. Bodies that stand side by side bear none. */
+const BEARING = 0.3;
+
+/** These bodies, and all that they rest on, down to the level or to a kinematic body. */
+export function supportsOf({ bodies, physics }: PawnState, grounds: BodyId[]): Set<BodyId> {
+  const found = new Set(grounds);
+
+  for (const body of found) {
+    const info = bodies.get(body), at = bodies.seam.present(body);
+    if (!info || !at || info.kinematic || info.suspended) continue;
+
+    for (const part of partsOf(info.shape)) {
+      const sunk = vec.addScaled(pose.toWorld(at, part.position), vec.UP, -SINK);
+      const beneath = physics.overlaps(part.shape, sunk, {
+        rotation: quat.multiply(at.rotation, part.rotation),
+        mask: info.mask,
+        statics: false,
+        bodies: (other) => !found.has(other),
+      });
+      for (const { body, normal } of beneath) if (normal.y > BEARING) found.add(body!);
+    }
+  }
+  return found;
+}
