@@ -8,6 +8,8 @@
 // which is a critically damped spring, stable at any step. The impulse λ is kept within strength · h.
 // A hand at its limit could not stop what it had sped up, so it asks for no more than √(|e|·strength / m),
 // the speed from which half of its strength stops the body at the place.
+// Hands at their limit pull with a steady force, so a body would drift to and fro between them for
+// ever. The side that is winning therefore eases off, by no more than the other side cancels.
 //
 // The wrists on one body are one motor, which turns it at the mean of their spins with a limited torque.
 // It stores nothing, so holders who disagree cannot wind a body up. All are solved in turn, a few times over.
@@ -23,6 +25,9 @@ import { solveWithin } from "./bounded_solve.ts";
 /** In rad/s. A body that one hand can bear hangs g/ω² below it: 2.5 cm. */
 const RATE = 20;
 const ROUNDS = 8;
+
+/** Per second: how quickly a body stops drifting between hands that pull against each other. */
+const TUG_DAMPING = 4;
 
 /** In metres: a wrist's greatest torque is the hand's strength at this arm. */
 const WRIST = 0.25;
@@ -156,7 +161,7 @@ function solveBody(
     return { arm, wanted: vec.add(velocity, closing), response, most, given: vec.ZERO };
   });
 
-  const spin = vec.scale(springs.map(({ spin }) => spin).reduce(vec.add), 1 / springs.length);
+  const spin = mean(springs.map(({ spin }) => spin));
   const mostTwist = WRIST * hands.reduce((sum, { most }) => sum + most, 0);
   // A locked axis answers nothing, and is asked nothing. Any response there keeps the rows solvable.
   const locked = vec.subtract(vec.of(1, 1, 1), freedom.angular);
@@ -184,13 +189,24 @@ function solveBody(
     angular = vec.add(untwisted, spinBy(twist));
   }
 
+  const impulses = hands.map(({ given }) => given);
+  const opposed = impulses.reduce((sum, each) => sum + vec.length(each), 0) -
+    vec.length(impulses.reduce(vec.add));
+  const drift = vec.subtract(linear, mean(springs.map(({ velocity }) => velocity)));
+  const easing = vec.limit(vec.scale(drift, mass * TUG_DAMPING * TICK_SECONDS), opposed / 2);
+  linear = vec.subtract(linear, speedBy(easing));
+
   return {
     change: {
       linear: vec.subtract(linear, coasting),
       angular: vec.subtract(angular, before.angular),
     },
-    impulses: hands.map(({ given }) => given),
+    impulses,
   };
+}
+
+function mean(all: readonly Vec3[]): Vec3 {
+  return vec.scale(all.reduce(vec.add), 1 / all.length);
 }
 
 function times(a: Vec3, b: Vec3): Vec3 {
