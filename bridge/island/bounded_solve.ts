@@ -8,22 +8,40 @@ import { vec, type Vec3 } from "../../common/mod.ts";
 
 const NEWTON_STEPS = 4;
 
-export function solveWithin(response: (impulse: Vec3) => Vec3, wanted: Vec3, limit: number): Vec3 {
-  const x = response(vec.of(1, 0, 0)), y = response(vec.of(0, 1, 0)), z = response(vec.of(0, 0, 1));
+/** Within this share of the limit is near enough. */
+const TOLERANCE = 1e-3;
 
-  let shift = 0;
-  /** By Cramer's rule. */
-  function solve(right: Vec3): Vec3 {
-    const a = { ...x, x: x.x + shift }, b = { ...y, y: y.y + shift }, c = { ...z, z: z.z + shift };
-    const rows = [vec.cross(b, c), vec.cross(c, a), vec.cross(a, b)];
-    return vec.scale(vec.of(...rows.map((row) => vec.dot(row, right))), 1 / vec.dot(a, rows[0]));
-  }
+/** A symmetric matrix, by its columns. */
+export type Matrix = readonly [Vec3, Vec3, Vec3];
 
-  let impulse = solve(wanted);
-  for (let step = 0; step < NEWTON_STEPS && vec.length(impulse) > limit; step++) {
-    const length = vec.length(impulse);
-    shift += (length / limit - 1) * length ** 2 / vec.dot(impulse, solve(impulse));
-    impulse = solve(wanted);
+export function matrixOf(linear: (given: Vec3) => Vec3): Matrix {
+  return [linear(vec.of(1, 0, 0)), linear(vec.of(0, 1, 0)), linear(vec.of(0, 0, 1))];
+}
+
+export function transform([x, y, z]: Matrix, given: Vec3): Vec3 {
+  return vec.of(vec.dot(x, given), vec.dot(y, given), vec.dot(z, given));
+}
+
+export function solveWithin(matrix: Matrix, wanted: Vec3, limit: number): Vec3 {
+  for (let step = 0, shift = 0;; step++) {
+    const inverse = invertShifted(matrix, shift);
+    const impulse = transform(inverse, wanted), length = vec.length(impulse);
+    if (length <= limit * (1 + TOLERANCE) || step === NEWTON_STEPS) {
+      return vec.limit(impulse, limit);
+    }
+    shift += (length / limit - 1) * length ** 2 / vec.dot(impulse, transform(inverse, impulse));
   }
-  return vec.limit(impulse, limit);
+}
+
+/** (A + μ·I)⁻¹, by Cramer's rule. */
+function invertShifted([x, y, z]: Matrix, shift: number): Matrix {
+  const a = vec.of(x.x + shift, x.y, x.z);
+  const b = vec.of(y.x, y.y + shift, y.z);
+  const c = vec.of(z.x, z.y, z.z + shift);
+  const first = vec.cross(b, c), scale = 1 / vec.dot(a, first);
+  return [
+    vec.scale(first, scale),
+    vec.scale(vec.cross(c, a), scale),
+    vec.scale(vec.cross(a, b), scale),
+  ];
 }

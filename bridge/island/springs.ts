@@ -20,7 +20,7 @@ import { massesOf, type Motion, stillness } from "../../physics/mod.ts";
 import { noteLoad } from "../host/loads.ts";
 import { MAX_SPEED } from "../settings.ts";
 import type { PawnState } from "../state.ts";
-import { solveWithin } from "./bounded_solve.ts";
+import { matrixOf, solveWithin, transform } from "./bounded_solve.ts";
 
 /** In rad/s. A body that one hand can bear hangs g/ω² below it: 2.5 cm. */
 const RATE = 20;
@@ -151,12 +151,13 @@ function solveBody(
       vec.scale(error, RATE / (2 + step)),
       Math.sqrt(vec.length(error) * strength / mass),
     );
-    const response = (impulse: Vec3) =>
+    const response = matrixOf((impulse) =>
       vec.addScaled(
         vec.add(speedBy(impulse), vec.cross(spinBy(vec.cross(arm, impulse)), arm)),
         impulse,
         softness,
-      );
+      )
+    );
     const most = strength * TICK_SECONDS;
     return { arm, wanted: vec.add(velocity, closing), response, most, given: vec.ZERO };
   });
@@ -165,7 +166,7 @@ function solveBody(
   const mostTwist = WRIST * hands.reduce((sum, { most }) => sum + most, 0);
   // A locked axis answers nothing, and is asked nothing. Any response there keeps the rows solvable.
   const locked = vec.subtract(vec.of(1, 1, 1), freedom.angular);
-  const twistResponse = (torque: Vec3) => vec.add(spinBy(torque), times(torque, locked));
+  const twistResponse = matrixOf((torque) => vec.add(spinBy(torque), times(torque, locked)));
   let twist = vec.ZERO;
 
   for (let round = 0; round < ROUNDS; round++) {
@@ -174,7 +175,7 @@ function solveBody(
       const moving = vec.addScaled(vec.add(linear, vec.cross(angular, arm)), given, softness);
       hand.given = solveWithin(
         response,
-        vec.add(vec.subtract(wanted, moving), response(given)),
+        vec.add(vec.subtract(wanted, moving), transform(response, given)),
         most,
       );
 

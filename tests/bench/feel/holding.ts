@@ -16,14 +16,13 @@ function corridor(physics) {
  * For each packet that either carrier gets from the grab until they have stopped: how far that
  * corrected its pawn, and the sofa. The larger counts. Each faces the other, as its own screen has it.
  */
-export async function holdCorrections(seed, link = FAR, engine = undefined) {
+export async function holdCorrections(seed, link = FAR) {
   const presets = { sofa: { hold: "spring", strength: 400, holders: 2, weight: "heavy" } };
   using game = await scene({
     features: [prediction(), carry({ presets }), packets()],
     clients: 2,
     link,
     seed,
-    engine,
     level: corridor,
     spawn: (index) => [at(-20), at(0, 0, 5), at(0, 0, 9)][index],
   });
@@ -80,10 +79,17 @@ export async function holdCorrections(seed, link = FAR, engine = undefined) {
   return corrections;
 }
 
-export async function sharedHoldCorrectionCm(seeds, link = FAR, engine = undefined) {
+async function worstCorrectionCm(seeds, link) {
   let worst = 0;
   for (const seed of seeds) {
-    worst = Math.max(worst, 100 * percentile(await holdCorrections(seed, link, engine), 0.95));
+    worst = Math.max(worst, 100 * percentile(await holdCorrections(seed, link), 0.95));
   }
   return worst;
+}
+
+export async function measureHolding(seeds) {
+  return {
+    sharedHoldCorrectionCm: await worstCorrectionCm(seeds, FAR),
+    sharedHoldCorrectionCmAt300: await worstCorrectionCm(seeds, { ...FAR, roundTrip: 0.3 }),
+  };
 }
