@@ -111,7 +111,7 @@ export class PawnState {
   readonly lastingParts: Part<unknown>[] = [];
   readonly rides: RideKind[] = [];
   readonly activities: ActivityKind[] = [];
-  readonly bridges = new Map<string, Bridge>();
+  readonly bridges: Map<string, Bridge> = new Map();
   islands: Islands | undefined;
   /** What pawns have pushed since the bodies last moved. */
   readonly pushes: Push[] = [];

@@ -37,7 +37,7 @@ interface Kept extends Holder, Blows {
 
 /** On the host: every pawn's true state, stepped and published on each tick. */
 export class PawnHost {
-  readonly holders = new Map<PawnId, Kept>();
+  readonly holders: Map<PawnId, Kept> = new Map();
 
   readonly #state: PawnState;
   /** The last frame that this peer played as a client. */

@@ -16,7 +16,7 @@ const WAIST = 1;
 export class IslandHost {
   readonly membership: Membership;
   /** As each pawn's last step set it. It holds through a tick in which that player's frame is late. */
-  readonly springs = new Map<PawnId, Spring>();
+  readonly springs: Map<PawnId, Spring> = new Map();
 
   constructor(
     private readonly state: PawnState,

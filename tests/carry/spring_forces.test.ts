@@ -92,7 +92,7 @@ testEngines("no input pulls harder than strength, and no throws do over time", a
 
     const point = () => at(0.5 * random() - 0.25, 0.5 * random() - 0.25, 0.5 * random() - 0.25);
     let before = at(), hardest = 0, total = 0;
-    function flail(seconds, also) {
+    const flail = (seconds, also) => {
       for (let frame = 0; frame < 60 * seconds; frame++) {
         const wild = () => 1e6 * (random() - 0.5);
         room.pawns.input({ look: { yaw: wild(), pitch: wild() }, jump: random() < 0.5 });
@@ -103,7 +103,7 @@ testEngines("no input pulls harder than strength, and no throws do over time", a
         hardest = Math.max(hardest, 60 * impulse);
         total += impulse;
       }
-    }
+    };
 
     room.carry.grab(body, { point: point() });
     flail(1.5);
