@@ -29,8 +29,9 @@ browserTest(
       player.walk("w", `x = ${x}`, ({ pawns }) => pawns[player.pawn].position.x > x);
 
     await test.step("the drawbridge", async () => {
-      await player.bring(player, at(14.6, 0, 3.8), EAST);
+      await player.bring(player, at(12.6, 0, 2.2), EAST - 0.1);
       await player.pose("drawbridge-up");
+      await player.bring(player, at(14.6, 0, 3.8), EAST);
       await player.aim(WINDLASS);
       await player.page.locator(".prompts p", { hasText: "Hold to wind" }).waitFor();
       await player.hold(
@@ -49,17 +50,23 @@ browserTest(
     });
 
     await test.step("the door", async () => {
-      await walkTo(26.4);
+      await walkTo(25.9);
       await player.pose("door");
       await walkTo(28.4);
       await until("the door to shut", async () => Math.abs(await angleOf("door")) < 0.05);
     });
 
     await test.step("the ragdoll", async () => {
-      await player.bring(player, at(29.2, 0, 3.9), EAST + 0.2);
+      await player.bring(player, at(32.6, 0, 2), EAST - 0.1);
       await player.pose("ragdoll");
-      await player.aim({ ...GANTRIES.ragdoll.hook, y: 3.2 });
-      await player.answer("Cut", "f");
+      const { hook } = GANTRIES.ragdoll;
+      const cuts = () => player.read((room) => room.ropes.stats().cuts);
+      for (const [index, side] of [-1, 1].entries()) {
+        await player.aim(at(hook.x, 3.3, hook.z + 0.28 * side));
+        await player.answer("Cut", "f");
+        await until("the cut", async () => await cuts() > index);
+        if (index === 0) await player.pose("ragdoll-by-one-hand");
+      }
       await until("it to lie still", () =>
         player.read((room) => {
           const { bodies: [chest] } = room.playground.station("ragdoll");
@@ -69,7 +76,7 @@ browserTest(
       await player.aim(await chestAt());
       await player.pose("ragdoll-down");
       await player.answer("Pick up", "e");
-      await player.aim(at(30, 1.2, -3));
+      await player.aim(at(32, 1.2, -3));
       await player.pose("ragdoll-carried");
       await player.answer("Drop", "e");
 

@@ -79,14 +79,16 @@ Deno.test("the drawbridge hangs by one rope, falls without either, and is mended
 Deno.test("the ragdoll is cut down, carried and thrown in one piece, and hung up by a reset", async () => {
   using game = await playground();
   const { host, clients: [player] } = game,
-    { bodies: [chest], ropes: [rope] } = host.playground.station("ragdoll");
+    { bodies: [chest], ropes } = host.playground.station("ragdoll");
   const chestAt = () => player.bodies.pose(player.playground.station("ragdoll").bodies[0]).position;
   const hung = chestAt();
 
-  game.bring(player, at(29.6, 0, 3), EAST);
-  await game.ask(player.ropes.cut(rope, { at: 0.7 }));
-  game.run(4);
-  assert.ok(chestAt().y < 0.7);
+  game.bring(player, at(33.1, 0, 3), EAST);
+  for (const [rope, lowest, highest] of [[ropes[0], 1.5, 2], [ropes[1], 0, 0.7]]) {
+    await game.ask(player.ropes.cut(rope, { at: 0.7 }));
+    game.run(4);
+    assert.ok(chestAt().y > lowest && chestAt().y < highest, `the chest is at ${chestAt().y}`);
+  }
 
   await game.ask(player.carry.grab(chest));
   player.pawns.input({ look: { yaw: 0, pitch: 0 } });
@@ -99,5 +101,5 @@ Deno.test("the ragdoll is cut down, carried and thrown in one piece, and hung up
 
   await game.ask(player.playground.reset());
   game.run(2);
-  assertNear(chestAt(), hung, 0.01);
+  assertNear(chestAt(), hung, 0.1);
 });

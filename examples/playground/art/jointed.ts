@@ -7,6 +7,7 @@ import { DOOR, DRAWBRIDGE } from "../level/structures.ts";
 import { CREAM, GOLD, IRON, RED, TEAL, TIMBER } from "./palette.ts";
 
 const STRAW = 0xf2cf6b, SACKING = 0xe8c99a, DENIM = 0x4a6fa5;
+const TUFT = 0.12;
 const ALONG_X = [0, 0, Math.PI / 2] as const, ALONG_Z = [Math.PI / 2, 0, 0] as const;
 
 /** What stays still: the pins of the hinges, and the blocks that the ropes run through. */
@@ -67,15 +68,23 @@ export function sculptDummy(sculpture: Sculpture, part: string, shape: Shape): S
     }
     return sculpture.lump(SACKING, [radius, radius, radius])
       .box(IRON, [0.02, 0.015, 0.1], [0.02 - radius, -0.07, 0])
-      .drum(STRAW, [0.02, 0.24, 0.2], [0, radius + 0.02, 0]);
+      .drum(STRAW, [0.02, 0.21, 0.2], [0, radius + 0.02, 0]);
   }
 
   if (shape.kind !== "capsule") return sculpture;
   const { radius, height } = shape, cloth = part === "arm" || part === "hand" ? RED : DENIM;
-  const tuft = part === "hand" || part === "foot" ? 0.12 : 0;
-  sculpture.drum(cloth, [radius, radius, height - radius - tuft], [0, (tuft - radius) / 2, 0])
-    .lump(cloth, [radius, radius, radius], [0, height / 2 - radius, 0]);
-  return tuft
-    ? sculpture.drum(STRAW, [0.6 * radius, 1.2 * radius, tuft], [0, (tuft - height) / 2, 0])
-    : sculpture;
+  if (part === "arm" || part === "leg") {
+    return sculpture.drum(cloth, [radius, radius, height]).lump(cloth, [radius, radius, radius], [
+      0,
+      height / 2,
+      0,
+    ]);
+  }
+
+  // Straw sticks out of the far end. The hands are built raised, so theirs is the top.
+  return sculpture.within({ turn: [part === "hand" ? Math.PI : 0, 0, 0] }, () => {
+    sculpture.drum(cloth, [radius, radius, height - TUFT], [0, TUFT / 2, 0])
+      .lump(cloth, [radius, radius, radius], [0, height / 2, 0])
+      .drum(STRAW, [0.6 * radius, 1.2 * radius, TUFT], [0, (TUFT - height) / 2, 0]);
+  });
 }

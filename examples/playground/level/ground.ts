@@ -23,7 +23,7 @@ export const MESAS = {
   lookout: { west: -36, east: -25, north: -28, south: -15, top: 2, landing: at(-30, 2, -22) },
   spire: { west: -35, east: -21, north: -7, south: 6, top: 1, landing: at(-27, 1, 0) },
   // Whoever falls near it lands by the windlass, and so is never shut in.
-  yard: { west: 22.5, east: 35, north: -4, south: 10, top: 0, landing: at(15, 0, 3) },
+  yard: { west: 22.5, east: 39, north: -4, south: 10, top: 0, landing: at(15, 0, 3) },
 } satisfies Record<string, Mesa>;
 
 /** Below this a pawn or a body has fallen. */

@@ -1,8 +1,8 @@
 // The stations that are built with joints.
 
-import type { BodyId, JointOptions, Shape, Vec3 } from "ropekit";
+import type { BodyId, JointOptions, RopeId, Shape, Vec3 } from "ropekit";
 import { at } from "./ground.ts";
-import { box, type Kit, type Pieces } from "./pieces.ts";
+import { box, gap, type Kit, type Pieces } from "./pieces.ts";
 import { DOOR, DRAWBRIDGE, GANTRIES, WINDLASS } from "./structures.ts";
 
 /** Where each of the drawbridge's ropes turns over the gantry. */
@@ -11,12 +11,15 @@ export const DRAWBRIDGE_PULLEYS = [-1, 1].map((side) => {
   return at(x, y - 0.3, z + side * DRAWBRIDGE.eye.z);
 });
 
+/** The pulleys on a rope's way. The far one goes by the near one, and so keeps out of the road. */
+const routeOf = (index: number) => DRAWBRIDGE_PULLEYS.slice(index).reverse();
+
 /** The length of one of those ropes that holds the deck at an angle above level. */
 export function drawbridgeRope(index: number, angle: number): number {
-  const pulley = DRAWBRIDGE_PULLEYS[index], { hinge, size, eye } = DRAWBRIDGE;
+  const { hinge, size, eye } = DRAWBRIDGE, { z } = DRAWBRIDGE_PULLEYS[index];
   const tied = onDeck(size.x / 2 + eye.x, eye.y - size.y / 2, angle);
-  return Math.hypot(pulley.x - WINDLASS.x, pulley.y - WINDLASS.y, pulley.z - WINDLASS.z) +
-    Math.hypot(hinge.x + tied.x - pulley.x, hinge.y + tied.y - pulley.y);
+  const points = [WINDLASS, ...routeOf(index), at(hinge.x + tied.x, hinge.y + tied.y, z)];
+  return points.slice(1).reduce((sum, point, last) => sum + gap(points[last], point), 0);
 }
 
 /** From the hinge: a point that is so far along the deck, and so far above it. */
@@ -42,7 +45,7 @@ export function drawbridge({ bodies, joints, ropes }: Kit): Pieces {
     ropes.spawn({
       preset: "drawbridge",
       from: WINDLASS,
-      through: [pulley],
+      through: routeOf(index),
       to: { body, point: { ...eye, z: pulley.z - hinge.z } },
       length: drawbridgeRope(index, raised),
     })
@@ -70,9 +73,9 @@ export function door({ bodies, joints }: Kit): Pieces {
   return { bodies: [body], ropes: [] };
 }
 
-/** A straw dummy that faces west, and hangs by its hat. Its chest comes first, and can be carried. */
+/** A straw dummy that faces west, and hangs by its hands. Its chest comes first, and can be carried. */
 export function ragdoll({ bodies, carry, joints, ropes }: Kit): Pieces {
-  const { hook, ground } = GANTRIES.ragdoll, parts: BodyId[] = [];
+  const { hook, ground } = GANTRIES.ragdoll, parts: BodyId[] = [], lines: RopeId[] = [];
   const place = (up: number, across = 0) => at(hook.x, ground + 0.7 + up, hook.z + across);
   const capsule = (radius: number, height: number): Shape => ({ kind: "capsule", radius, height });
 
@@ -94,10 +97,17 @@ export function ragdoll({ bodies, carry, joints, ropes }: Kit): Pieces {
   join(head, chest, place(1.49), { cone: 0.6, limits });
 
   for (const side of [-1, 1]) {
-    const arm = part("arm", capsule(0.06, 0.32), 1, place(1.3, 0.28 * side));
-    const hand = part("hand", capsule(0.055, 0.34), 1, place(0.98, 0.28 * side));
-    join(arm, chest, place(1.42, 0.28 * side), { axis: at(0, -1, side), cone: 1.6 });
-    join(hand, arm, place(1.15, 0.28 * side), { ...bend, limits: { min: -2.2, max: 0.1 } });
+    const across = 0.28 * side;
+    const arm = part("arm", capsule(0.06, 0.32), 1, place(1.54, across));
+    const hand = part("hand", capsule(0.055, 0.34), 1, place(1.86, across));
+    join(arm, chest, place(1.42, across), { axis: at(0, 0, side), cone: 1.9 });
+    join(hand, arm, place(1.69, across), { ...bend, limits: { min: -2.2, max: 0.1 } });
+    lines.push(ropes.spawn({
+      preset: "dummy",
+      from: { ...hook, z: hook.z + across },
+      to: { body: hand, point: at(0, 0.17, 0) },
+      length: hook.y - place(2.03).y,
+    }));
 
     const leg = part("leg", capsule(0.08, 0.44), 2, place(0.64, 0.1 * side));
     const foot = part("foot", capsule(0.07, 0.44), 1.5, place(0.22, 0.1 * side));
@@ -110,6 +120,5 @@ export function ragdoll({ bodies, carry, joints, ropes }: Kit): Pieces {
   }
 
   carry.enable(chest, "medium");
-  const to = { body: head, point: at(0, 0.3, 0) }, length = hook.y - place(1.97).y;
-  return { bodies: parts, ropes: [ropes.spawn({ preset: "dummy", from: hook, to, length })] };
+  return { bodies: parts, ropes: lines };
 }

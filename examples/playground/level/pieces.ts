@@ -1,6 +1,6 @@
 // What stations are made of, and made with.
 
-import type { Bodies, BodyId, Carry, Joints, RopeId, Ropes } from "ropekit";
+import type { Bodies, BodyId, Carry, Joints, RopeId, Ropes, Vec3 } from "ropekit";
 import { at } from "./ground.ts";
 
 export interface Kit {
@@ -15,6 +15,8 @@ export interface Pieces {
   readonly bodies: readonly BodyId[];
   readonly ropes: readonly RopeId[];
 }
+
+export const gap = (a: Vec3, b: Vec3) => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
 
 export const box = (
   x: number,

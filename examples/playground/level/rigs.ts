@@ -2,7 +2,7 @@
 
 import type { BodyId, RopeId, Vec3 } from "ropekit";
 import { at } from "./ground.ts";
-import { box, type Kit, type Pieces } from "./pieces.ts";
+import { box, gap, type Kit, type Pieces } from "./pieces.ts";
 import {
   CABLE_SPREAD,
   GANTRIES,
@@ -17,8 +17,6 @@ const PLANKS = 7;
 
 /** How far the bridge's cables dip below their anchors, in m. */
 const SAG = 2.3;
-
-const gap = (a: Vec3, b: Vec3) => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
 
 /** A stone that hangs by `parts` lengths of one rope, whose free end is there to be hauled. */
 export function hoist({ bodies, ropes }: Kit, rig: Hoist): Pieces {

@@ -35,7 +35,7 @@ export const GANTRIES = {
   swingNorth: { hook: at(-30, 10.5, -16), ground: 2, width: 4, along: "x" },
   swingSouth: { hook: at(-30, 10.5, -6), ground: 1, width: 4, along: "x" },
   drawbridge: { hook: at(17.3, 4.9, 3), ground: 0, width: 3.2, along: "z" },
-  ragdoll: { hook: at(31, 4, 3), ground: 0, width: 3.4, along: "z" },
+  ragdoll: { hook: at(34.5, 4, 3), ground: 0, width: 3.4, along: "z" },
 } satisfies Record<string, Gantry>;
 
 export const SWING_HOOK = at(-30, 10.8, -11.9);
@@ -149,8 +149,8 @@ export const BLOCKS: readonly Block[] = [
   timber(at(-24, 2.6, -36), at(0.6, 0.4, 3.4)),
 
   // The yard's wall, and the door's frame.
-  stone(at(26.5, 0.9, -0.95), at(0.6, 1.8, 5.7)),
-  stone(at(26.5, 0.9, 6.95), at(0.6, 1.8, 5.7)),
+  stone(at(26.5, 0.6, -0.95), at(0.6, 1.2, 5.7)),
+  stone(at(26.5, 0.6, 6.95), at(0.6, 1.2, 5.7)),
   post(26.5, 2.05, 0, 2.25),
   post(26.5, 3.95, 0, 2.25),
   timber(at(26.5, 2.4, 3), at(0.4, TIMBER, 2.7)),
