@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { DRAWBRIDGE } from "../../examples/playground/level/structures.ts";
-import { widestGap } from "../joints/rig.ts";
+import { assertBelow, widestGap } from "../joints/rig.ts";
 import { assertNear, at } from "../scene.ts";
 import { awakeIn, EAST, placeOf, playground, WEST } from "./level.ts";
 
@@ -94,7 +94,7 @@ Deno.test("the ragdoll is cut down, carried and thrown in one piece, and hung up
   player.pawns.input({ look: { yaw: 0, pitch: 0 } });
   game.walk(player, 0.5);
   game.run(1);
-  assert.ok(widestGap(host) < 0.02);
+  assertBelow(widestGap(host), 0.02, "the gap in the hand");
   await game.ask(player.carry.throw({ strength: 0.5 }));
   assertFallsAsleep(game, 30);
   assert.ok(chestAt().z < 1.5 && widestGap(host) < 0.02);

@@ -136,10 +136,8 @@ Deno.test("a ragdoll dangles from the part that is carried, and is whole when it
 
   host.pawns.teleport(pawn, at(60, 0, 0));
   game.run(1);
-  if (host.carry.heldBy(pawn) !== null) {
-    assertBelow(distance(placeOf(host, doll.head), at(60, 1, 0)), 2, "the way to the holder");
-    host.carry.host.throw(pawn);
-  }
+  assertBelow(distance(placeOf(host, doll.head), at(60, 1, 0)), 2, "the way to the holder");
+  assert.equal(host.carry.host.throw(pawn), undefined);
   runToRest(game, host, 15);
   assert.equal([...host.joints.ids()].length, 10);
   assertBelow(widestGap(host), 0.01, "the gap on the ground");
@@ -163,6 +161,31 @@ Deno.test("a body that is jointed to the world cannot be carried off", async () 
   assert.equal(heard.length, 1);
   assert.match(heard[0], /^released/);
   assertBelow(widestGap(host), 0.005, "the gap");
+});
+
+Deno.test("a carried thing that catches on the level is let go, and stays in one piece", async () => {
+  const level = (physics) => {
+    for (const x of [-1.3, 1.3]) {
+      physics.addStatic({ shape: box(2, 3, 0.3), position: at(x, 1.5, -1.6) });
+    }
+  };
+  using game = await jointScene({ features: [carry()], spawn: () => at(), level });
+  const { host } = game, heard = record(host, ["carry.released", "joints.removed"]);
+  const { body, joint } = site(host, at(0, 0.2, -1));
+  const [handle, pole] = [body(box(0.3), 3, at()), body(box(0.1, 0.1, 1.6), 2, at(0, 0, -1))];
+  joint("ball", pole, handle, at(0, 0, -0.2), Z);
+  host.joints.spawn({ kind: "fixed", body: body(box(3, 0.3, 0.3), 10, at(0, 0, -2)), to: pole });
+  host.carry.enable(handle);
+  game.run(1);
+
+  assert.equal(host.carry.host.grab(host.pawns.own, handle), undefined);
+  game.run(1);
+  assert.deepEqual(heard, []);
+  host.pawns.input({ move: { forward: -1 } });
+  game.run(2);
+  assert.deepEqual(heard, ["released: dropped"]);
+  runToRest(game, host, 10);
+  assertBelow(widestGap(host), 0.01, "the gap");
 });
 
 Deno.test("a joint goes with either of its bodies, and when one falls out of the world", async () => {

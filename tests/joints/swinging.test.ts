@@ -139,3 +139,28 @@ Deno.test("a ball's spring rights it, however stiff", () =>
     runToRest(game, host, 10);
     assertBelow(host.joints.tilt(ball) + Math.abs(host.joints.angle(ball)), 0.02, "the tilt");
   }));
+
+Deno.test("a body swings about its centre of mass, and within its locked axes", () =>
+  forSeeds(4, async (dice) => {
+    using game = await jointScene();
+    const { host } = game, { body, joint } = site(host, at(0, 20, 0), quat.fromAxisAngle(Z, 0.2));
+    const arm = dice.spread(0.5, 3),
+      shape = { kind: "sphere", radius: 0.2 },
+      mass = dice.spread(1, 300);
+    const flat = { lock: { position: ["z"], rotation: ["x", "y"] } }, isFlat = dice.seed % 2 === 0;
+    const bob = body(shape, mass, at(0.05, -arm, 0), {
+      centreOfMass: at(-0.05, 0, 0),
+      ...isFlat && flat,
+    });
+    const pivot = joint(isFlat ? "ball" : "hinge", bob, null, at(), Z);
+    host.bodies.applyImpulse(bob, at(0, 0, mass));
+
+    const period = 2 * Math.PI * Math.sqrt((0.016 / arm + arm) / G);
+    assertWithin(
+      periodOf(record(game, 4 * period, () => host.joints.angle(pivot)), -0.2),
+      period,
+      0.02,
+      "the period",
+    );
+    assertBelow(Math.abs(host.bodies.pose(bob).position.z) + widestGap(host), 0.001, "the stray");
+  }));

@@ -25,6 +25,11 @@ export class Courses {
     return { from, to: this.bodies.seam.destination(body) ?? from };
   }
 
+  /** The bodies that are out of the simulation. */
+  get held(): Iterable<BodyId> {
+    return this.#held.keys();
+  }
+
   /** Starts to follow a body that is out of the simulation. */
   hold(body: BodyId): void {
     if (!this.#held.has(body)) this.#held.set(body, this.of(body));
@@ -42,8 +47,9 @@ export class Courses {
         jumped(body, from);
       } else {
         const { linear, angular } = motionBetween(from, hand, TICK_SECONDS);
-        const share = Math.min(CHASE_SPEED / vec.length(linear), CHASE_SPIN / vec.length(angular));
-        this.#held.set(body, { from, to: share < 1 ? pose.lerp(from, hand, share) : hand });
+        const [moved, turned] = [CHASE_SPEED / vec.length(linear), CHASE_SPIN / vec.length(angular)]
+          .map((share) => share < 1 ? pose.lerp(from, hand, share) : hand);
+        this.#held.set(body, { from, to: { position: moved.position, rotation: turned.rotation } });
       }
     }
   }

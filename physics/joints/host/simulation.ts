@@ -16,6 +16,8 @@ import { Teleports } from "./teleports.ts";
 
 /** In metres: a joint whose bodies are put further apart breaks. From nearer it pulls them back. */
 const WIDEST_GAP = 0.5;
+/** In metres: a thing in a hand that is pulled open this far has caught on something. */
+const SNAG = 0.15;
 
 export class JointSimulation {
   readonly #solver: RoomSolver;
@@ -57,7 +59,12 @@ export class JointSimulation {
     });
 
     bodies.seam.substep({ start: () => this.#startTick() });
-    net.step("simulate", { host: () => this.#publish() });
+    net.step("simulate", {
+      host: () => {
+        this.#publish();
+        this.#dropSnagged();
+      },
+    });
   }
 
   loadOf(joint: JointId): { force: number; torque: number } {
@@ -132,6 +139,23 @@ export class JointSimulation {
       if (!last || last.resting && !hasRun) continue;
       const position = positionOf(row, this.#offsetOf(row), constraint.position);
       positions[hasRun ? "set" : "rest"](joint, position);
+    }
+  }
+
+  /** A hand goes where it will, with any force. So it lets go before it pulls a thing apart. */
+  #dropSnagged(): void {
+    for (const body of this.#courses.held) {
+      const own = new Set<unknown>(
+        [...this.state.on(body)].map((joint) => this.#constraints.get(joint)),
+      );
+      const isSnagged = this.#solver.current.islands.some(({ constraints }) =>
+        constraints.some((constraint) => own.has(constraint)) &&
+        constraints.some((constraint) =>
+          constraint instanceof JointConstraint && constraint.gap > SNAG
+        )
+      );
+      // Whoever holds a body lets go when host code sets its motion.
+      if (isSnagged && this.bodies.get(body)) this.bodies.setMotion(body, {});
     }
   }
 

@@ -80,6 +80,11 @@ export class JointConstraint implements Constraint {
     return this.#main.value;
   }
 
+  /** In metres: how far it was pulled open, then. */
+  get gap(): number {
+    return this.#shifts.error;
+  }
+
   /** Whether it has this body as a load. */
   moves(body: BodyId): boolean {
     return this.nodes.some((node) => node.body?.id === body);
