@@ -198,7 +198,7 @@ export class RapierBody implements BackendBody {
     return vec.length(raw.linvel());
   }
 
-  endStep(seconds: number): void {
+  endStep(seconds: number, hasGuests: boolean): void {
     const { raw } = this, { damping, freedom: { angular } } = this.#definition;
     const rest = this.#restOfSpin;
     if (rest) {
@@ -208,7 +208,7 @@ export class RapierBody implements BackendBody {
     }
     // The gyroscopic term takes no notice of locks.
     if (angular.x + angular.y + angular.z < 3) raw.setAngvel(masked(raw.angvel(), angular), false);
-    this.sleep.endStep();
+    this.sleep.endStep(hasGuests);
   }
 
   /** Rapier divides a velocity by 1 + d·h in each step. */

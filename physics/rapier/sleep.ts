@@ -56,12 +56,15 @@ export class Sleep {
     this.raw.wakeUp();
   }
 
-  /** Call it after such a step. */
-  endStep(): void {
+  /**
+   * Call it after such a step. A contact that has lost its load pushes back too, as under a wheel
+   * whose joint has gone to sleep, so a push counts only while the game's own bodies are about.
+   */
+  endStep(hasGuests: boolean): void {
     const { raw } = this;
     if (!this.#isParked) return;
     if (raw.isSleeping()) this.#park(false);
-    else if (vec.length(raw.linvel()) + vec.length(raw.angvel()) > PUSHED) this.wake();
+    else if (hasGuests && vec.length(raw.linvel()) + vec.length(raw.angvel()) > PUSHED) this.wake();
     else this.fallAsleep();
   }
 
