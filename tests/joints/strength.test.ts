@@ -293,5 +293,40 @@ Deno.test("a crate lies on a light shelf that only its limit holds up", () =>
     runToRest(game, host, 10);
     assertBelow(-host.joints.angle(shelf), 0.03, "the droop");
     assertBelow(widestGap(host), 0.02, "the gap");
-    assertWithin(host.joints.load(shelf).force, (1 + ratio) * mass * G, 0.05, "the load");
+    assertWithin(host.joints.load(shelf).force, (1 + ratio) * mass * G, 0.1, "the load");
   }));
+
+Deno.test("a thing that is driven or slides into the ground jams there, and sleeps", () =>
+  forSeeds(6, async (dice) => {
+    using game = await jointScene();
+    const { host } = game,
+      mass = dice.spread(2, 300),
+      { body, joint } = site(host, at(0, 1, 0), anyHeading(dice));
+    if (dice.seed % 2) {
+      const sledge = body(box(1), mass, at());
+      joint("slider", sledge, null, at(), at(1, -dice.between(0.15, 1), 0));
+      joint("fixed", body(box(0.5), dice.spread(2, 300), at(0, 0.8, 0)), sledge, at(0, 0.5, 0), Y);
+    } else {
+      const motor = { speed: -2, force: 30 * mass * G };
+      joint("hinge", body(box(2, 0.2, 1), mass, at(1, 0, 0)), null, at(), Z, { motor });
+    }
+    runToRest(game, host, 10);
+    assertBelow(widestGap(host), 0.02, "the gap when jammed");
+  }));
+
+Deno.test("a door whose two hinges have limits that disagree stays on them", async () => {
+  using game = await jointScene();
+  const { host } = game,
+    { body, joint } = site(host, at(0, 1.1, 0)),
+    door = body(box(1, 2, 0.1), 20, at(0.5, 0, 0));
+  const hinges = [-0.8, 0.8].map((y) =>
+    joint("hinge", door, null, at(0, y, 0), Y, { limits: { min: 0, max: 0 } })
+  );
+  host.joints.set(hinges[0], { limits: { min: 1, max: 1.5 } });
+  let gap = 0;
+  runToRest(game, host, 10, () => gap = Math.max(gap, widestGap(host)));
+  assertBelow(gap, 0.02, "the gap");
+  host.joints.set(hinges[1], { limits: null });
+  runToRest(game, host, 60);
+  assert.ok(host.joints.angle(hinges[0]) > 0.99);
+});

@@ -147,7 +147,8 @@ Deno.test("a body swings about its centre of mass, and within its locked axes", 
     const arm = dice.spread(0.5, 3),
       shape = { kind: "sphere", radius: 0.2 },
       mass = dice.spread(1, 300);
-    const flat = { locked: { position: ["z"], rotation: ["x", "y"] } }, isFlat = dice.seed % 2 === 0;
+    const flat = { locked: { position: ["z"], rotation: ["x", "y"] } },
+      isFlat = dice.seed % 2 === 0;
     const bob = body(shape, mass, at(0.05, -arm, 0), {
       centreOfMass: at(-0.05, 0, 0),
       ...isFlat && flat,

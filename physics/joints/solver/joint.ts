@@ -12,7 +12,7 @@ import { Load } from "./load.ts";
 import { Locks } from "./lock.ts";
 import { JointMotor } from "./motor.ts";
 import { type Course, Mount } from "./mount.ts";
-import type { Part, PartStep } from "./part.ts";
+import { type Part, type PartStep, SHORT_ARM } from "./part.ts";
 import { Spring } from "./spring.ts";
 
 /**
@@ -26,9 +26,6 @@ const GIVE = 1e-6;
  * as wide as the radius of gyration of its lighter body.
  */
 const BEARING_FRICTION = 0.005;
-
-/** In metres: the arm at which an error of angle is counted as a sag. */
-const SAG_ARM = 0.25;
 
 export class JointConstraint implements Constraint {
   nodes: readonly Node[] = [];
@@ -52,7 +49,7 @@ export class JointConstraint implements Constraint {
   #motor: JointMotor | undefined;
   #parts: readonly Part[] = [];
 
-  readonly #step: PartStep = { seconds: 1, softness: 0, friction: 0 };
+  readonly #step: PartStep = { seconds: 1, softness: 0, strain: 0, friction: 0 };
   /** In N·m, in the last substep. */
   #torque = 0;
   #hasRun = false;
@@ -150,7 +147,9 @@ export class JointConstraint implements Constraint {
     }
     this.#step.seconds = seconds;
     coordinates.body.brace(this.force, this.#torque);
-    coordinates.base.brace(this.force, this.#torque);
+    // A slider's force reaches its base at the end of its whole travel.
+    const travel = this.#main.isTurn ? 0 : Math.abs(this.#main.value);
+    coordinates.base.brace(this.force, this.#torque + this.force * travel);
   }
 
   formRows({ seconds, mass }: Substep): void {
@@ -159,6 +158,7 @@ export class JointConstraint implements Constraint {
     this.#shifts.measure(seconds);
     this.#turns.measure(seconds);
     step.softness = GIVE / mass / (2 * seconds * seconds);
+    step.strain = Math.hypot(this.#shifts.error / SHORT_ARM, this.#turns.error);
     step.friction = BEARING_FRICTION * this.force * (main.isTurn ? this.#gyration() : 1);
 
     for (const part of this.#parts) {
@@ -171,7 +171,7 @@ export class JointConstraint implements Constraint {
 
     const beyond = this.#limit?.error ?? 0;
     const turned = Math.max(this.#turns.error, this.#cone?.error ?? 0, main.isTurn ? beyond : 0);
-    this.sag = Math.max(this.#shifts.error, SAG_ARM * turned, main.isTurn ? 0 : beyond);
+    this.sag = Math.max(this.#shifts.error, SHORT_ARM * turned, main.isTurn ? 0 : beyond);
   }
 
   reviseBounds(): boolean {

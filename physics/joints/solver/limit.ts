@@ -6,7 +6,7 @@
 // So a body may use up just the room that is left, and stops on the limit without a bounce.
 
 import type { Coordinate } from "./coordinates.ts";
-import { Part, type PartStep } from "./part.ts";
+import { Part, type PartStep, SHORT_ARM } from "./part.ts";
 import { Recovery, recoveryOf } from "./recovery.ts";
 
 /** Per second. A stop only pushes, so a body that it puts back coasts on at the speed it was given. */
@@ -25,7 +25,8 @@ export class Limit extends Part {
     this.#recovery = new Recovery(recoveryOf(coordinate.isTurn).mostError);
   }
 
-  form({ seconds, softness }: PartStep): void {
+  form(step: PartStep): void {
+    const { seconds } = step;
     const { row, rate, min, max, coordinate: { value, isTurn } } = this;
     const inward = value - min < max - value ? 1 : -1, room = Math.min(value - min, max - value);
     const error = this.error = Math.max(0, -room);
@@ -35,7 +36,7 @@ export class Limit extends Part {
 
     row.least = inward < 0 || min === max ? -Infinity : 0;
     row.most = inward > 0 || min === max ? Infinity : 0;
-    row.softness = softness;
+    row.softness = this.softnessFor(step, isTurn ? error : error / SHORT_ARM);
     row.demand = inward * speed - rate;
   }
 

@@ -49,11 +49,11 @@ class Lock extends Part {
     super(coordinate);
   }
 
-  form({ softness }: PartStep): void {
+  form(step: PartStep): void {
     const { row, rate } = this;
     row.least = -Infinity;
     row.most = Infinity;
-    row.softness = softness;
+    row.softness = this.softnessFor(step);
     row.demand = -this.locks.share * this.coordinate.value - rate;
   }
 }

@@ -22,12 +22,12 @@ export class JointMotor extends Part {
   #lag = 0;
   #seconds = 0;
 
-  form({ seconds, softness }: PartStep): void {
-    const { row, rate } = this;
+  form(step: PartStep): void {
+    const { row, rate } = this, { seconds } = step;
     this.#lag = this.#owed - (this.lastRate ?? 0) * this.#seconds;
     row.most = this.force * seconds;
     row.least = -row.most;
-    row.softness = softness;
+    row.softness = this.softnessFor(step);
     row.demand = this.speed + this.#lag / (2 * seconds) - rate;
   }
 
