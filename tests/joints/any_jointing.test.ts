@@ -18,7 +18,7 @@ function anySettings({ between, spread, pick }, kind) {
   };
 }
 
-Deno.test("joints that contradict each other, and change at random, throw nothing about", () =>
+Deno.test("joints that contradict each other, and change at random, fling no body far", () =>
   forSeeds(8, async (dice) => {
     using game = await jointScene();
     const { host } = game, { between, spread, pick } = dice;

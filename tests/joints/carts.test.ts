@@ -47,12 +47,12 @@ Deno.test("a cart rolls down a slope, stays put when braked, and rolls on when l
     using game = await cartScene(dice, slope);
     const { host, radius, mass, axles } = game;
     game.run(1.5);
-    // Round bodies have a rolling resistance of some 3%.
+    // Round bodies have a rolling resistance of 3%.
     const rolled = game.along(), pull = G * (Math.sin(slope) - 0.03 * Math.cos(slope));
     assertWithin(
       -rolled,
       pull * mass / (mass + game.wheelInertia) * 1.5 ** 2 / 2,
-      0.2,
+      0.07,
       "the way rolled",
     );
     assertWithin(host.joints.angle(axles[0]) * radius, rolled, 0.05, "the way that a wheel turned");

@@ -324,7 +324,7 @@ Deno.test("a door whose two hinges have limits that disagree stays on them", asy
   );
   host.joints.set(hinges[0], { limits: { min: 1, max: 1.5 } });
   let gap = 0;
-  runToRest(game, host, 10, () => gap = Math.max(gap, widestGap(host)));
+  game.run(5, () => gap = Math.max(gap, widestGap(host)));
   assertBelow(gap, 0.02, "the gap");
   host.joints.set(hinges[1], { limits: null });
   runToRest(game, host, 60);
