@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { quat, vec } from "../../common/mod.ts";
+import { vec } from "../../common/mod.ts";
 import { joints, ropes } from "../../mod.ts";
 import { at, box, scene } from "../scene.ts";
 import { winch } from "../rope/rigs/rig.ts";

@@ -71,10 +71,12 @@ Deno.test("a net catches cargo of any shape, keeps it through a change of host, 
     const cargo = game.host.bodies.spawn({ shape, mass: spread(5, 500), position });
     game.run(4);
     game.host.close();
-    // The cargo soon rests, but a slack cord can swing on under it for most of a minute.
-    game.run(60);
-
+    // The cargo soon rests, but a slack cord can swing on under it for over a minute.
+    game.run(10);
     const host = hostOf(game), client = game.clients.find((room) => room !== host);
+    for (let second = 10; second < 120 && !ropes.every(host.ropes.isResting); second++) game.run(1);
+    game.run(1);
+
     assertNear(placeOf(client, cargo).y, 4.6, 0.8);
     assert.ok(host.bodies.isResting(cargo) && ropes.every(host.ropes.isResting));
     const bytes = ropeBytes(client);
