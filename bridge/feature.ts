@@ -109,6 +109,8 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         hook: (name, hook) => void calls.hooks[name].push(hook),
 
         inner: { state, host },
+        forecastHaulsWith: (forecast) => void (state.forecastHaul = forecast),
+        enlist: (step, body) => state.islands?.enlist(step, body) ?? false,
 
         stepFor: (turn) => (turn.role === "host" ? host : prediction).stepFor(turn),
         edit: (pawn, change) => calls.edit(pawn, change),

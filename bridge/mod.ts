@@ -18,3 +18,4 @@ export type * from "./seam.ts";
 export type * from "./island/api.ts";
 export { prediction, type PredictionFeature } from "./island/feature.ts";
 export type { Hand, Hands } from "./island/hands.ts";
+export type { HaulForecast } from "./island/links.ts";

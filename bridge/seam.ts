@@ -6,6 +6,7 @@ import type { BodyId, Listenable, PawnId, PlayerId, Unsubscribe, Vec3 } from "..
 import type { Button, Field, Fields, Input, Turn, Values } from "../net/mod.ts";
 import type { ConvexShape, Queries } from "../physics/mod.ts";
 import type { PawnHost } from "./host/host.ts";
+import type { HaulForecast } from "./island/links.ts";
 import type { PawnState } from "./state.ts";
 import type { Look, PawnInfo, PawnQueries } from "./pawn.ts";
 
@@ -293,6 +294,10 @@ export interface PawnSeam {
 
   /** @internal For `prediction()`. */
   readonly inner: { readonly state: PawnState; readonly host: PawnHost };
+  /** @internal During set-up: says how `prediction()` is to tell what a pawn does to a rope in hand. */
+  forecastHaulsWith(forecast: HaulForecast): void;
+  /** @internal On a client with `prediction()`: brings a body into its island if it can, and says whether it is there. */
+  enlist(step: PawnStep, body: BodyId): boolean;
 
   /** The step for the pawn that a frame's player controls, for a request's check and effect. */
   stepFor(turn: Turn): PawnStep | undefined;

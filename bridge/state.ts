@@ -28,6 +28,7 @@ import {
 } from "../physics/mod.ts";
 import type { PawnEvents } from "./api.ts";
 import type { Push } from "./host/pushes.ts";
+import type { HaulForecast } from "./island/links.ts";
 import type { Step } from "./step/step.ts";
 import type { Crush } from "./step/crush.ts";
 import type { Look, PawnInfo } from "./pawn.ts";
@@ -78,6 +79,8 @@ export interface Islands {
   report(): void;
   /** Where a body of this client's island is drawn. */
   drawn(body: BodyId): Pose | undefined;
+  /** On a client: brings a body into its island if it can, and says whether it is there. */
+  enlist(step: PawnStep, body: BodyId): boolean;
   /** A step has given a body an impulse. */
   nudge(step: PawnStep, body: BodyId): void;
 }
@@ -113,6 +116,7 @@ export class PawnState {
   readonly activities: ActivityKind[] = [];
   readonly bridges: Map<string, Bridge> = new Map();
   islands: Islands | undefined;
+  forecastHaul: HaulForecast | undefined;
   /** What pawns have pushed since the bodies last moved. */
   readonly pushes: Push[] = [];
   /** On the host: where a pawn is at this moment of the tick. */

@@ -2,7 +2,7 @@ import type { Corrections } from "./corrections.ts";
 import type { Monitor } from "./monitor.ts";
 import { clientsPanel, connectionsPanel, linkPanel } from "./network_panels.ts";
 import { centimetres, limited, type Panel, printable, row } from "./panel.ts";
-import { focusPanel, pawnPanel } from "./pawn_panels.ts";
+import { focusPanel, islandPanel, pawnPanel } from "./pawn_panels.ts";
 import type { Refusal } from "./request_log.ts";
 import { PHASES, type Timings } from "./timings.ts";
 
@@ -14,6 +14,7 @@ export function panelsOf(monitor: Monitor): Panel[] {
 
   const panels = [pawnPanel(monitor), focusPanel(monitor), linkPanel(monitor, stats)];
   if (room.isHost) panels.push(clientsPanel(monitor, stats));
+  else if (room.prediction) panels.push(islandPanel(monitor));
   if (!details) return panels;
 
   panels.push(connectionsPanel(monitor, stats), timingsPanel(monitor, details.timings));

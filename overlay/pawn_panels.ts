@@ -60,6 +60,22 @@ function pawnRows({ pawns, carry, ziplines, swings, gear }: WatchedRoom, pawn: P
   return [...rows, row("corrections", `${corrections}${latest}`)];
 }
 
+/** The bodies that this client predicts. */
+export function islandPanel({ room: { prediction, bodies }, settings }: Monitor): Panel {
+  const { bodies: count, corrections, lastCorrection } = prediction!.stats();
+  const latest = corrections > 0 ? `, last ${centimetres(lastCorrection)}` : "";
+  const members = prediction!.ids().map((body) =>
+    row(`body #${body}`, bodies!.get(body)?.kind ?? "gone")
+  );
+
+  return {
+    title: "Island",
+    side: "left",
+    note: `${count} predicted`,
+    rows: [row("corrections", `${corrections}${latest}`), ...limited(members, settings.maxRows)],
+  };
+}
+
 /** The held object, or else the ridden rope, or else what the last request named. */
 export function focusPanel({ room, requests: { last } }: Monitor): Panel {
   const panel = (note: string, rows: Row[]): Panel => ({

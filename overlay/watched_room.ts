@@ -1,6 +1,6 @@
 // Only types are imported, so the overlay brings no feature into a game's bundle.
 
-import type { Pawns } from "../bridge/mod.ts";
+import type { IslandPrediction, Pawns } from "../bridge/mod.ts";
 import type { Carry } from "../carry/mod.ts";
 import type { Gear } from "../gear/mod.ts";
 import type { BareRoom } from "../net/mod.ts";
@@ -14,6 +14,7 @@ export interface WatchedRoom extends BareRoom<unknown> {
   readonly physics?: PhysicsWorld;
   readonly bodies?: Bodies;
   readonly pawns?: Pawns;
+  readonly prediction?: IslandPrediction;
   readonly ropes?: Ropes;
   readonly ziplines?: Ziplines;
   readonly swings?: Swings;

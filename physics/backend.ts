@@ -13,6 +13,8 @@ import type { BodyMode, Collider, Motion, StaticId } from "./world.ts";
 export interface Backend {
   /** In m/s². */
   readonly gravity: Readonly<Vec3>;
+  /** Whether its world is the game's own, so that a step also moves what the kit knows nothing of. */
+  readonly isShared?: boolean;
   /** Adds a piece of level geometry. A mesh's triangles have two sides. */
   addStatic(piece: BackendStatic): void;
   /** Removes one, and frees its memory. */

@@ -16,6 +16,8 @@ export { lengthAt, type LengthDefinition, setLength } from "./constraints/length
 export { type Carriage, FREE, type Masses, massesOf } from "./constraints/masses.ts";
 export type { Drive } from "./constraints/motor.ts";
 export type { NodeDefinition } from "./constraints/node.ts";
+export type { Island as SolverIsland } from "./constraints/island.ts";
+export { LengthConstraint } from "./constraints/length.ts";
 export { type RoomSolver, roomSolver } from "./constraints/room_solver.ts";
 export { ConstraintSolver } from "./constraints/solver.ts";
 export type { BodyFacts } from "./constraints/tied_body.ts";

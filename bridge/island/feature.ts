@@ -3,11 +3,14 @@ import {
   Emitter,
   type Pose,
   readOptions,
+  RopekitError,
   rule,
   type Rules,
 } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
+import { engineOf } from "../../physics/mod.ts";
 import { pawns, type PawnsFeature } from "../feature.ts";
+import type { PawnStep } from "../seam.ts";
 import type { IslandEvents, IslandPrediction, PredictionOptions } from "./api.ts";
 import { IslandClient } from "./client.ts";
 import { Hands } from "./hands.ts";
@@ -34,7 +37,14 @@ export function prediction(options?: PredictionOptions): PredictionFeature {
     needs: [pawns()],
     settings,
 
-    setup(net, { bodies, pawns }): IslandPrediction {
+    setup(net, { physics, bodies, pawns }): IslandPrediction {
+      if (engineOf(physics).isShared) {
+        throw new RopekitError(
+          "invalid-value",
+          "prediction() cannot use a game's own world: it steps the same moment many times over, and would move the game's own bodies each time.",
+        );
+      }
+
       const { state, host: pawnHost } = pawns.seam.inner;
       const part = state.declare("island", islandField(settings.maxBodies));
       const events = new Emitter<IslandEvents>(net.log, ["corrected"]);
@@ -50,9 +60,12 @@ export function prediction(options?: PredictionOptions): PredictionFeature {
       let stepping: { island: Island; viewTick: number } | undefined;
       function seen(body: BodyId, tick: number): Pose | undefined {
         const member = stepping?.island.members.find((member) => member.body === body);
-        return member && extrapolate(member, (tick - stepping!.viewTick) * TICK_SECONDS);
+        return member && extrapolate(member, Math.min(0, tick - stepping!.viewTick) * TICK_SECONDS);
       }
       bodies.seam.foreseeWith({ seen, drawn: (body, usual) => client.drawing.drawn(body, usual) });
+
+      const enlist = (step: PawnStep, body: BodyId) =>
+        client.simulation.enlist(step, body, settings.maxBodies);
 
       state.islands = {
         around(step, advance) {
@@ -67,6 +80,7 @@ export function prediction(options?: PredictionOptions): PredictionFeature {
         },
         report: () => host.report(),
         drawn: (body) => client.drawing.has(body) ? bodies.pose(body) : undefined,
+        enlist,
         nudge: (step, body) => step.role === "host" && host.membership.claim(step.pawn, body),
       };
 

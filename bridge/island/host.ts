@@ -6,6 +6,7 @@ import type { PawnHost } from "../host/host.ts";
 import type { Part } from "../seam.ts";
 import type { PawnState } from "../state.ts";
 import type { PredictionOptions } from "./api.ts";
+import { linkOf } from "./links.ts";
 import { Membership } from "./membership.ts";
 import { applyPulls, type Pulls, solveSprings, type Spring } from "./springs.ts";
 import { type Island, MOST_EFFORTS, readMember } from "./state.ts";
@@ -50,6 +51,10 @@ export class IslandHost {
       if (ground !== null && state.bodies.seam.isSimulated(ground)) membership.claim(pawn, ground);
     }
     membership.update();
+    const riders = [...this.pawns.holders].flatMap(([pawn, { parts }]) => {
+      const { footing } = state.motionOf(parts);
+      return footing ? { pawn, ...footing } : [];
+    });
 
     for (const [pawn, { player }] of rows) {
       const step = this.pawns.read(pawn);
@@ -67,6 +72,8 @@ export class IslandHost {
       const isOthers = (by: PawnId, body: BodyId) => by !== pawn && members.includes(body);
       step.set(part, {
         members: members.map((body) => readMember(engine, body)),
+        links: membership.ropesOn(members).map((rope) => linkOf(rope, pawn, step.motion.position)),
+        riders: riders.filter((rider) => isOthers(rider.pawn, rider.body)).slice(0, MOST_EFFORTS),
         pushes: state.pushes.filter((push) => push.most !== null && isOthers(push.pawn, push.body))
           .slice(0, MOST_EFFORTS),
         springs: [...this.springs].flatMap(([by, spring]) =>

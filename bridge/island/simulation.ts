@@ -2,16 +2,26 @@
 
 import type { BodyId } from "../../common/mod.ts";
 import { TICK_SECONDS } from "../../net/mod.ts";
-import { engineOf } from "../../physics/mod.ts";
+import {
+  ConstraintSolver,
+  engineOf,
+  massesOf,
+  roomSolver,
+  setLength,
+  stillness,
+} from "../../physics/mod.ts";
 import { type Blows, collideWithBodies } from "../host/collisions.ts";
 import { pawnLoadsOn } from "../host/loads.ts";
 import { applyPush } from "../host/pushes.ts";
 import { leanOn } from "../host/weight.ts";
-import type { Part } from "../seam.ts";
+import type { Part, PawnMotion, PawnStep } from "../seam.ts";
 import type { PawnState } from "../state.ts";
 import type { Step } from "../step/step.ts";
+import { advanceLink, type Link } from "./links.ts";
 import { applyPulls, carriedOn, solveSprings, type Spring } from "./springs.ts";
-import { type Island, readMember } from "./state.ts";
+import { type Island, readMember, type Rider } from "./state.ts";
+
+type Footing = PawnMotion["footing"];
 
 export class IslandSimulation {
   /** The members that this client has in its tables, and so can simulate. */
@@ -23,7 +33,9 @@ export class IslandSimulation {
   /** The island that the engine holds, unrounded. */
   #loaded: Island | undefined;
   #blows: Blows = {};
-  #footing: Step["motion"]["footing"] = null;
+  #footing: Footing = null;
+  #riders: readonly Rider[] = [];
+  #solver: ConstraintSolver | undefined;
 
   constructor(private readonly state: PawnState, private readonly part: Part<Island>) {
     state.net.hook("resync", () => {
@@ -51,6 +63,28 @@ export class IslandSimulation {
     for (const { body, isAwake } of members) if (!isAwake) engine.setAwake(body, false);
     this.#loaded = island;
     this.#blows = {};
+    this.#solver = this.#newSolver();
+  }
+
+  /**
+   * Adds a body that the pawn has reached from afar, as the host will on hearing of that. Only one
+   * that is at rest and tied to nothing is known well enough.
+   */
+  enlist(step: PawnStep, body: BodyId, maxBodies: number): boolean {
+    const { bodies } = this.state, island = step.get(this.part);
+    if (island.members.some((member) => member.body === body)) return this.bodies.includes(body);
+
+    const isKnown = bodies.isResting(body) && !bodies.get(body)!.kinematic &&
+      bodies.seam.tethers(body).length === 0;
+    if (!isKnown || island.members.length >= maxBodies) return false;
+
+    const member = { body, ...bodies.seam.present(body)!, ...stillness(), isAwake: false };
+    step.set(this.part, {
+      ...island,
+      members: [...island.members, member].sort((a, b) => a.body - b.body),
+    });
+    this.load(step.get(this.part));
+    return true;
   }
 
   /** Once the pawn has taken its step. */
@@ -69,22 +103,76 @@ export class IslandSimulation {
       pressedBy: step.pressedBy,
       blows: this.#blows,
     });
-    this.#bearWeight(step);
+    this.#wakeUnderfoot(footing);
     applyPulls(state, solveSprings(state, own ? [own, ...springs] : springs));
+    const links = island.links.map((link, index) => this.#setLink(step, link, index));
+    if (bodies.some((body) => engine.isAwake(body))) {
+      this.#stepBodies(
+        footing ? [{ pawn: step.pawn, ...footing }, ...island.riders] : island.riders,
+      );
+    }
     pawnLoadsOn(state.bodies).clear();
-    if (!bodies.some((body) => engine.isAwake(body))) return;
 
-    engine.step(TICK_SECONDS);
-    this.steps++;
     const members = island.members.map((member) =>
-      bodies.includes(member.body) ? readMember(engine, member.body) : member
+      bodies.includes(member.body) && (member.isAwake || engine.isAwake(member.body))
+        ? readMember(engine, member.body)
+        : member
     );
-    step.set(part, { ...island, members, springs });
+    step.set(part, { ...island, members, links, springs });
     this.#loaded = step.get(part);
   }
 
+  /** Gives the solver a rope for this frame, and returns it as the frame leaves it. */
+  #setLink(step: Step, link: Link, index: number): Link {
+    const { definition, next } = advanceLink(this.state, step, link);
+    setLength(this.#solver!, `${index}`, definition);
+    if (definition.drive?.speed) {
+      for (const { body } of link.nodes) {
+        if (body !== null && this.bodies.includes(body)) {
+          this.state.physics.engine.setAwake(body, true);
+        }
+      }
+    }
+    return next;
+  }
+
+  #stepBodies(riders: readonly Rider[]): void {
+    const { state } = this, solver = this.#solver!;
+    this.#riders = riders;
+    const count = solver.startTick(TICK_SECONDS), seconds = TICK_SECONDS / count;
+
+    for (let done = 0; done < count; done++) {
+      for (const rider of riders) leanOn(state, rider.pawn, rider, seconds);
+      solver.solve(seconds);
+      engineOf(state.physics).step(seconds);
+      solver.endStep(seconds);
+    }
+    this.steps++;
+  }
+
+  /** A solver remembers its last forces, which are of no use once the bodies have been put back. */
+  #newSolver(): ConstraintSolver {
+    const { net, physics, bodies, rows } = this.state;
+    const factsOf = (body: BodyId) =>
+      bodies.seam.isSimulated(body)
+        ? { mode: "dynamic" as const, mass: bodies.get(body)!.mass }
+        : undefined;
+    const riders = (body: BodyId) =>
+      this.#riders.reduce(
+        (sum, rider) => sum + (rider.body === body ? rows.get(rider.pawn)?.mass ?? 0 : 0),
+        0,
+      );
+
+    const solver = new ConstraintSolver(massesOf(physics), physics.gravity, factsOf, {
+      riders,
+      ropes: () => 0,
+    });
+    for (const add of roomSolver(net, physics, bodies).tabled) add(solver, this.bodies);
+    return solver;
+  }
+
   /** As on the host, only a change of the load wakes what bears it. */
-  #bearWeight({ pawn, motion: { footing } }: Step): void {
+  #wakeUnderfoot(footing: Footing): void {
     const { state } = this, before = this.#footing;
     this.#footing = footing;
     if (JSON.stringify(before) !== JSON.stringify(footing)) {
@@ -92,6 +180,5 @@ export class IslandSimulation {
         if (load && this.bodies.includes(load.body)) state.physics.engine.setAwake(load.body, true);
       }
     }
-    if (footing) leanOn(state, pawn, footing, TICK_SECONDS);
   }
 }

@@ -1,11 +1,20 @@
-import { type BodyId, type PawnId, type Pose, pose, quat, vec } from "../../common/mod.ts";
+import {
+  type BodyId,
+  type PawnId,
+  type Pose,
+  pose,
+  quat,
+  vec,
+  type Vec3,
+} from "../../common/mod.ts";
 import { type Field, field } from "../../net/mod.ts";
 import { type Engine, type Motion, stillness } from "../../physics/mod.ts";
 import type { Push } from "../host/pushes.ts";
 import { MAX_SPEED } from "../settings.ts";
+import { type Link, linkFields, MOST_LINKS } from "./links.ts";
 import { type Spring, springFields } from "./springs.ts";
 
-/** The most pushes, and the most springs, of other pawns that an island tells of. */
+/** The most pushes, riders or springs of other pawns that an island tells of. */
 export const MOST_EFFORTS = 8;
 
 /** A body of an island, after a step. */
@@ -14,14 +23,24 @@ export interface Member extends Pose, Motion {
   readonly isAwake: boolean;
 }
 
+/** A pawn that stands on a member. */
+export interface Rider {
+  readonly pawn: PawnId;
+  readonly body: BodyId;
+  readonly local: Vec3;
+}
+
 /**
  * What a player predicts besides its pawn. It is one of that pawn's parts, so it is reported with the
  * number of the frame that led to it, compared with what was predicted, and replayed from.
  */
 export interface Island {
   readonly members: readonly Member[];
+  /** The ropes that bear them. Their joints are in a table. */
+  readonly links: readonly Link[];
   /** What other pawns last did to the members. They are taken to go on doing it. */
   readonly pushes: readonly Push[];
+  readonly riders: readonly Rider[];
   readonly springs: readonly Spring[];
 }
 
@@ -50,6 +69,11 @@ export function islandField(maxBodies: number): Field<Island> {
         speed: field.number({ step: 1 / 256, min: 0 }),
         most: field.nullable(field.number({ step: 0.001, min: 0 })),
       }),
+      MOST_EFFORTS,
+    ),
+    links: field.list(field.object(linkFields()), MOST_LINKS),
+    riders: field.list(
+      field.object({ pawn: field.id<PawnId>(), body, local: field.vector({ step: 1 / 64 }) }),
       MOST_EFFORTS,
     ),
     springs: field.list(field.object(springFields()), MOST_EFFORTS),

@@ -23,6 +23,7 @@ const DYNAMIC_BIT = 0x8000;
 export class AmmoBackend implements Backend, Home, Owner {
   readonly manifolds: Manifolds;
   readonly slop: number;
+  readonly isShared: boolean;
 
   readonly #world: BulletWorld;
   readonly #scene: Scene;
@@ -40,6 +41,7 @@ export class AmmoBackend implements Backend, Home, Owner {
   constructor(readonly heap: Heap, world: BulletWorld, scene: Scene, readonly gravity: Vec3) {
     this.#world = world;
     this.slop = world.slop;
+    this.isShared = world.borrowed;
     this.#scene = scene;
     this.#callbacks = Callbacks.of(heap);
     this.manifolds = new Manifolds(heap, world.raw.getDispatcher());

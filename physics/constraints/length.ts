@@ -11,7 +11,7 @@
 // The last term is what a swing adds. Without it each substep would drift outward, and the pull that
 // put that right would take energy from the swing.
 
-import { clamp, vec } from "../../common/mod.ts";
+import { clamp, type PawnId, vec } from "../../common/mod.ts";
 import { type Capstan, findCapstans } from "./capstan.ts";
 import type { Constraint, Substep } from "./constraint.ts";
 import { addScaled, scale } from "./in_place.ts";
@@ -59,6 +59,8 @@ export interface LengthDefinition {
   readonly maxForce: number;
   /** Makes it a pair of hands, whose changes of length are no winch. */
   readonly drive?: Drive;
+  /** Whose hands they are, and how many metres of `length` are only what their arms give. */
+  readonly hands?: { readonly pawn: PawnId; readonly give: number };
 }
 
 /** Adds or changes a limit on length. Setting what it already is wakes nothing. */
@@ -112,6 +114,15 @@ export class LengthConstraint implements Constraint {
 
   constructor(length: number) {
     this.#motor = new Motor(length);
+  }
+
+  get definition(): LengthDefinition {
+    return this.#definition;
+  }
+
+  /** In m/s: how fast a winch is shortening it. */
+  get winding(): number {
+    return this.overreach > 0 ? 0 : this.#motor.winding;
   }
 
   /** In metres: what its motor has lent, and has yet to reel in. */

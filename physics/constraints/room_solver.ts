@@ -24,6 +24,12 @@ export function roomSolver(net: Net, physics: PhysicsWorld, bodies: Bodies): Roo
 }
 
 export class RoomSolver {
+  /**
+   * For a client that simulates some bodies in a solver of its own: each adds the constraints that
+   * the tables put on those bodies.
+   */
+  readonly tabled: ((solver: ConstraintSolver, bodies: readonly BodyId[]) => void)[] = [];
+
   #subjects: Subjects;
   #solver: ConstraintSolver | undefined;
   /** Kept for each version of a body's row, since they are asked for on every tick. */

@@ -49,6 +49,10 @@ export class WorldEngine implements Engine {
     this.scene = scene;
   }
 
+  get isShared(): boolean {
+    return this.#backend.isShared === true;
+  }
+
   get staticsVersion(): number {
     return this.#staticsVersion;
   }

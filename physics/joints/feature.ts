@@ -6,6 +6,7 @@ import { offsetOf, tiltOf, twistOf } from "./geometry.ts";
 import { filterCollisions } from "./host/collisions.ts";
 import { JointCommands } from "./host/commands.ts";
 import { JointSimulation } from "./host/simulation.ts";
+import { predictJoints } from "./prediction.ts";
 import { declareJoints } from "./state.ts";
 import { listTethers } from "./tethers.ts";
 
@@ -25,6 +26,8 @@ export function joints(options?: Record<string, never>): JointsFeature {
       const state = declareJoints(net, bodies), { rows, positions } = state;
       const simulation = new JointSimulation(net, state, physics, bodies);
       const commands = new JointCommands(net, state, bodies, simulation);
+      // First, so that a new host undoes its predictions before it sets its own pairs.
+      predictJoints(net, state, physics, bodies);
       filterCollisions(net, state, physics.engine);
       bodies.seam.tetherWith(listTethers(state, bodies));
 

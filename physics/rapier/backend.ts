@@ -22,6 +22,7 @@ const MOST_BACKLOG = 256;
 /** Rapier as a back end. */
 export class RapierBackend implements Backend, Home {
   readonly gravity: Vec3;
+  readonly isShared: boolean;
   readonly tiles: Tiles;
 
   readonly #sharedLevel: SharedLevel;
@@ -35,6 +36,7 @@ export class RapierBackend implements Backend, Home {
   /** `scene` holds the level. */
   constructor(readonly stepper: Stepper, scene: Scene, hooks: GameHooks) {
     this.gravity = stepper.gravity;
+    this.isShared = stepper.isBorrowed;
     this.tiles = new Tiles(stepper, scene);
     this.#sharedLevel = new SharedLevel(stepper);
     this.#filter = new PairFilter(stepper, this.tiles, this.#sharedLevel.handles, hooks);

@@ -9,6 +9,7 @@ import { CargoRequests } from "./cargo/requests.ts";
 import type { HaulContext } from "./context.ts";
 import { Ends } from "./hands/ends.ts";
 import { HandRequests } from "./hands/requests.ts";
+import { forecastHauls } from "./hands/forecast.ts";
 import { Hands } from "./hands/hands.ts";
 import { Roped } from "./pawn/roped.ts";
 import { readSettings, SLING } from "./settings.ts";
@@ -39,6 +40,8 @@ function setUp(context: HaulContext): Hauling {
   const planner = new LeashPlanner(context, { roped, hands, ends });
   const cargo = new CargoLines(context, events);
   const byHand = new HandRequests(context, hands, ends), byLine = new CargoRequests(context, cargo);
+
+  pawns.seam.forecastHaulsWith(forecastHauls(context, roped.input));
 
   net.step("prepare", {
     host() {

@@ -59,7 +59,7 @@ export function constraintOf(
   // The motor is in the hands, or else at an end that no pull moves.
   if (held ? held === "to" : isLoad(0) && !isLoad(-1)) nodes.reverse();
 
-  const length = ropeIn(section, state.exactLength(id));
+  const length = ropeIn(section, state.exactLength(id)), holder = held && row[held];
   return {
     nodes,
     length: length + (haul?.give ?? 0),
@@ -67,6 +67,7 @@ export function constraintOf(
     damping: CORD_DAMPING,
     drag: LOAD_DRAG * (preset.damping + preset.drag),
     maxForce: haul?.hold ?? Infinity,
+    hands: holder?.kind === "pawn" ? { pawn: holder.pawn, give: haul!.give } : undefined,
     drive: haul && { speed: haul.speed, force: haul.pull },
   };
 }

@@ -118,7 +118,7 @@ export class Corrector {
 
       const seen = anchors.shared(id, end, anchor, tick);
       const before = strays[end] ? stuck[end] : anchors.shared(id, end, anchor, tick - PATIENCE);
-      const isSilent = seen && before && vec.equal(seen, before) && !anchors.isOwn(anchor) &&
+      const isSilent = seen && before && vec.equal(seen, before) && !anchors.isPredicted(anchor) &&
         !anchors.isCarried(anchor);
       const told = news ? pointOf(news.value, placeOf(end)) : strays[end];
 

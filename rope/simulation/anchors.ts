@@ -102,8 +102,11 @@ export class Anchors {
     return anchor.kind === "body" && this.#bodies.get(anchor.body)?.suspended === true;
   }
 
-  /** Whether it is this player's own pawn. */
-  isOwn(anchor: Anchor): boolean {
+  /** Whether this client has it ahead of the host: its own pawn, or a body that it is moving. */
+  isPredicted(anchor: Anchor): boolean {
+    if (anchor.kind === "body") {
+      return !this.#state.net.isHost && this.#bodies.seam.isSimulated(anchor.body);
+    }
     return anchor.kind === "pawn" && anchor.pawn === this.#pawns.own;
   }
 

@@ -137,7 +137,10 @@ export class Simulation {
   #mayIdle(row: RopeRow): boolean {
     return row.expires === null &&
       row.stops.every((stop) => stop.kind === "knot" || !this.#anchors.isCarried(anchorOf(stop))) &&
-      ENDS.every((end) => row[end].kind !== "pawn" && !this.#anchors.isCarried(row[end]));
+      ENDS.every((end) =>
+        row[end].kind !== "pawn" && !this.#anchors.isCarried(row[end]) &&
+        !this.#anchors.isPredicted(row[end])
+      );
   }
 
   /** Gives a strand this tick's length, pins and grips, and says whether any has changed. */
@@ -158,7 +161,7 @@ export class Simulation {
       if (!strand.pin(end, target)) continue;
 
       hasChanged = true;
-      if (anchors.isOwn(anchor) || anchors.isCarried(anchor)) strand.predictedAt = tick;
+      if (anchors.isPredicted(anchor) || anchors.isCarried(anchor)) strand.predictedAt = tick;
     }
 
     if (grips.length + strand.guides.length === 0 && !strand.isHeld) return hasChanged;

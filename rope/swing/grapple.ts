@@ -59,7 +59,9 @@ export class Grapple {
     this.tow = pawns.seam.activity("tow", {
       ...shared,
       reasons: ["requested", "rope-cut", "anchor-lost", "teleported"],
-      step: (step, hook) => void (hook && step.role === "host" && this.#tow(step, hook)),
+      step: (step, hook) =>
+        void (hook &&
+          (step.role === "host" ? this.#tow(step, hook) : this.#predictTow(step, hook))),
     });
     pawns.seam.hook("teleported", (pawn) => {
       pawns.seam.edit(pawn, (step) => this.tow.end(step, "teleported"));
@@ -154,9 +156,26 @@ export class Grapple {
     const route = [...routeOf(anchor, bends, obstacles), hand], length = lengthOfRoute(route);
     if (length > hook.range + TOW_OVERRUN) return this.tow.end(step, "anchor-lost");
 
-    const limits = { speed: hook.reelSpeed, nearest: this.presetOf(hook).minLength };
-    tow(bodies, step, hook.body!, route.slice(1), limits);
+    tow(bodies, step, hook.body!, route.slice(1), this.#towLimits(hook));
     this.#lines.fit(pawn, length);
+  }
+
+  /** On a client, if it can predict the hooked body. The bends are those that the host last told of. */
+  #predictTow(step: PawnStep, hook: Hook): void {
+    const { bodies, pawns, wraps } = this.#context, { viewTick } = step;
+    const anchor = pawns.seam.enlist(step, hook.body!) && hookAt(this.#context, hook, viewTick);
+    if (!anchor) return;
+
+    const route = routeOf(
+      anchor,
+      wraps.told(step.pawn),
+      wraps.obstaclesOf(hook, viewTick, viewTick),
+    );
+    tow(bodies, step, hook.body!, [...route.slice(1), step.socket("hand")], this.#towLimits(hook));
+  }
+
+  #towLimits(hook: Hook): { speed: number; nearest: number } {
+    return { speed: hook.reelSpeed, nearest: this.presetOf(hook).minLength };
   }
 
   #grip(kind: "grapple" | "tow", pawn: PawnId, hook: Hook, position: Vec3, tick: number) {

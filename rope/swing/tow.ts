@@ -1,4 +1,4 @@
-// On the host: drawing a hooked body toward a pawn.
+// Drawing a hooked body toward a pawn.
 
 import { type BodyId, clamp, vec, type Vec3 } from "../../common/mod.ts";
 import type { PawnStep } from "../../bridge/mod.ts";

@@ -1,5 +1,14 @@
 import assert from "node:assert/strict";
-import { carry, field, gear, hostRoom, ropes, standardGear, ziplines } from "../../mod.ts";
+import {
+  carry,
+  field,
+  gear,
+  hostRoom,
+  prediction,
+  ropes,
+  standardGear,
+  ziplines,
+} from "../../mod.ts";
 import { createOverlay } from "../../overlay/mod.ts";
 import { at, box, FAR, scene } from "../scene.ts";
 
@@ -107,6 +116,19 @@ Deno.test("the focus is the held object, the ridden rope, or the last target", a
   watch(game, overlay, 1);
   assert.match(overlay.dump(), /ride +zipline, \d+\.\d%/);
   assert.match(overlay.dump(), /Focus \(ridden\)\n +rope +#\d+ zipline/);
+});
+
+Deno.test("a client's island panel lists what it predicts, and how that was corrected", async () => {
+  using game = await scene({ features: [prediction()], link: FAR });
+  const [room] = game.clients, overlay = createOverlay(room);
+  const crate = game.host.bodies.spawn({ kind: "crate", shape: box(1), position: at(2, 0.5, -2) });
+  watch(game, overlay, 3);
+  assert.match(overlay.dump(), /Island \(1 predicted\)\n +corrections +0\n +body #\d+ +crate/);
+
+  game.host.bodies.applyImpulse(crate, at(20));
+  watch(game, overlay, 2);
+  assert.match(overlay.dump(), /Island.*\n +corrections +[1-9]\d*, last [\d.]+ cm/);
+  assert.doesNotMatch(createOverlay(game.host).dump(), /Island/);
 });
 
 Deno.test("the link panel tells the round trip, and the bytes that really pass", async () => {

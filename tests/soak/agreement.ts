@@ -21,6 +21,7 @@ function factsOf(room) {
     })),
     bodies: each(bodies, (body) => bodies.get(body).kind),
     ropes: each(ropes, (rope) => [ropes.get(rope).from.kind, ropes.get(rope).to.kind]),
+    joints: room.joints && each(room.joints, (joint) => room.joints.get(joint).kind),
     interactables: each(interactables, (id) => interactables.get(id).value),
     triggers: each(triggers, (trigger) => triggers.occupants(trigger).length),
     notes: each(notes, (id) => notes.get(id).text),

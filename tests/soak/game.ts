@@ -77,7 +77,11 @@ const yard = kit.levels({
 
 export const FLOOR = { shape: box(400, 1, 400), position: at(0, -0.5, 0) };
 
-export const FEATURES = [
+/** Odd seeds leave out joints and predicted islands, as most games do. */
+export const featuresOf = (seed) =>
+  seed % 2 === 0 ? [...FEATURES, kit.joints(), kit.prediction()] : FEATURES;
+
+const FEATURES = [
   kit.ziplines(),
   kit.swings(),
   kit.carry(),

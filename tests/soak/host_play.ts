@@ -28,6 +28,45 @@ function rigWinch(host, dice, isWrapped) {
   host.machines.winches.set(rope, { length: host.ropes.get(rope).length });
 }
 
+/** A door, a jointed pair on a rope, and things to push, all in the players' way. */
+function furnish(host, dice) {
+  const { bodies, joints, ropes } = host, lacks = (kind) => idsOfKind(host, kind).length === 0;
+  const damping = { linear: 0.5, angular: 2 };
+
+  if (lacks("door")) {
+    const body = bodies.spawn({
+      kind: "door",
+      shape: box(1.2, 2, 0.08),
+      position: at(-2, 1.1, -1),
+      damping,
+    });
+    joints.spawn({
+      kind: "hinge",
+      body,
+      point: at(-2.6, 1, -1),
+      axis: at(0, 1, 0),
+      limits: { min: -2, max: 2 },
+    });
+  }
+  if (lacks("flail")) {
+    const [to, body] = [1.8, 1.2].map((y) =>
+      bodies.spawn({ kind: "flail", shape: box(0.2, 0.5, 0.2), position: at(2, y, 1), damping })
+    );
+    joints.spawn({ kind: "ball", body, to, point: at(2, 1.5, 1), cone: 1 });
+    ropes.spawn({ from: at(2, 4, 1), to: { body: to, point: at(0, 0.25, 0) } });
+  }
+  if (idsOfKind(host, "prop").length < 3) {
+    const shape = dice.pick([box(0.8), { kind: "sphere", radius: 0.4 }]);
+    bodies.spawn({
+      kind: "prop",
+      shape,
+      mass: dice.scale(1, 60),
+      position: somewhere(dice, 0.5),
+      damping,
+    });
+  }
+}
+
 function restock(host, dice) {
   const { ropes, pawns, bodies, machines } = host, infos = ropesOf(host), x = dice.between(-2, 2);
 
@@ -68,6 +107,8 @@ function restock(host, dice) {
     }
     host.triggers.spawn({ shape: box(3), position: at(0, 1.5, 0) });
   }
+
+  if (host.joints) furnish(host, dice);
 
   // Pieces would pile up, and each costs time.
   const pieces = [...ropes.ids()].filter((rope) => !isStrung(ropes.get(rope)));

@@ -3,7 +3,7 @@
 import { hostRoom, joinRoom } from "ropekit";
 import { ammoPhysics } from "ropekit/ammo";
 import { createTestNetwork } from "ropekit/testing";
-import { FEATURES, FLOOR } from "./game.ts";
+import { featuresOf, FLOOR } from "./game.ts";
 
 const MOST_PEERS = 5;
 
@@ -35,6 +35,7 @@ export class Party {
   /** What has gone wrong outside a frame. */
   faults = [];
 
+  #features;
   #dice;
   #note;
   #onEntry;
@@ -45,6 +46,7 @@ export class Party {
   /** `onEntry` is given each member as its room opens. */
   constructor(seed, dice, note, onEntry) {
     this.network = createTestNetwork({ seed });
+    this.#features = featuresOf(seed);
     this.#dice = dice;
     this.#hasRelay = dice.chance(0.25);
     this.#note = note;
@@ -111,7 +113,14 @@ export class Party {
       error: (message, cause) => fault(`logged an error: ${message} ${cause?.stack}`),
     };
     const { signal } = member.giveUp, code = this.#code;
-    const setup = { game: "soak@1", features: FEATURES, physics, transport: peer, logger, signal };
+    const setup = {
+      game: "soak@1",
+      features: this.#features,
+      physics,
+      transport: peer,
+      logger,
+      signal,
+    };
 
     this.#note(`${name} ${code ? "joins" : "hosts"}`);
     member.entering = (code ? joinRoom({ ...setup, code }) : hostRoom(setup)).then((room) => {

@@ -9,6 +9,7 @@ import { type Effort, Grasps } from "./grasps.ts";
 import type { HaulContext } from "../context.ts";
 import { type Ends, RUN_OUT_SPEED } from "../hands/ends.ts";
 import type { Hands } from "../hands/hands.ts";
+import { draggingSpeed } from "../hands/pace.ts";
 import { areAlike, type Leash, leashesField, MOST_LEASHES, TELLING_PERIOD } from "../pawn/leash.ts";
 import type { Roped } from "../pawn/roped.ts";
 import { farOf, isPawnEnd, measureSpans, type PawnEnd, type Span } from "./span.ts";
@@ -26,8 +27,6 @@ const ARRIVED = 0.4;
 const LOWERING_SLACK = 0.01;
 /** In N: a rope under less bears no load. */
 const UNLOADED = 20;
-/** What a weightless load is dragged at, in times the `haulSpeed`. */
-const LIGHT_PACE = 3;
 /** In m: the most that one tick's change in a pawn's count of metres climbed is believed. */
 const LONGEST_CLIMB = 0.5;
 
@@ -117,7 +116,7 @@ export class LeashPlanner {
   }
 
   #haulOn(balance: ForceBalance, near: PawnEnd): Effort {
-    const { pawns, physics, settings: { haulSpeed, strength } } = this.#context;
+    const { pawns, settings: { haulSpeed } } = this.#context;
     const { span, anchor: { pawn } } = near, { anchor, reach } = farOf(near), load = span.load!;
     const { pull, hold } = balance.effortAt(near), { motion } = pawns.seam.read(pawn)!;
     const idle = { hold, pull: 0, speed: 0 };
@@ -130,8 +129,7 @@ export class LeashPlanner {
     if (!this.#parts.roped.postureOf(pawn).isFooted) {
       speed = haulSpeed + Math.max(0, -vec.dot(motion.velocity, near.inward));
     } else if (speed === 0 && balance.retreatAt(near) > 0) {
-      const burden = load.mass * vec.length(physics.gravity) / (strength + 1);
-      speed = haulSpeed * Math.max(1, LIGHT_PACE * (1 - 2 * burden));
+      speed = draggingSpeed(this.#context, load.mass);
       margin += speed * balance.lagAt(near);
     }
     return span.slack < margin && speed > 0 ? { hold, pull: Math.min(pull, hold), speed } : idle;

@@ -1,6 +1,6 @@
 // A client with prediction() pushes a crate among others, at 150 ms unless another link is given.
 
-import { defineFeature, prediction } from "../../../mod.ts";
+import { defineFeature, pawns, prediction } from "../../../mod.ts";
 import { seededRandom } from "../../../common/mod.ts";
 import { at, box, distance, FAR, scene } from "../../scene.ts";
 
@@ -94,4 +94,38 @@ export async function measurePushing(seeds, link = FAR, engine = undefined) {
     );
   }
   return { pushResponseTicks, pushCorrectionCm };
+}
+
+/** In ms: what a frame costs a client that pushes a row of eight crates, over one without prediction(). */
+export async function measureIslandCost(seed) {
+  async function frameMs(features) {
+    using game = await scene({
+      features,
+      clients: 1,
+      link: FAR,
+      seed,
+      spawn: (index) => at(index === 1 ? 0 : 20),
+    });
+    const [player] = game.clients, { update } = player;
+    const spawn = (shape, position) =>
+      game.host.bodies.spawn({ shape, position, mass: 3, friction: 0.3 });
+    spawn(box(4, 0.6, 0.4), at(0, 0.3, -1));
+    for (let i = -3; i <= 3; i++) spawn(box(0.5), at(0.55 * i, 0.25, -1.5));
+    game.run(3);
+    player.pawns.input({ move: { forward: 0.5 } });
+    game.run(2);
+
+    let spent = 0;
+    player.update = (now) => {
+      const began = performance.now();
+      update.call(player, now);
+      spent += performance.now() - began;
+    };
+    game.run(5);
+    if (player.prediction && player.prediction.ids().length !== 8) {
+      throw new Error("The island has lost a crate.");
+    }
+    return spent / 300;
+  }
+  return await frameMs([prediction()]) - await frameMs([pawns()]);
 }

@@ -12,3 +12,12 @@ Deno.test("a game that does not list gear ships none of it, nor any of the overl
   assert.deepEqual(GEAR.filter((text) => withGear.includes(text)), GEAR);
   assert.ok(!withGear.includes("ropekit-overlay"));
 });
+
+Deno.test("a game that does not list prediction or joints ships neither", async () => {
+  const marks = ["maxBodies", "isInHand", "breakTorque"];
+  const without = await bundle("carry, hauling", "carry(), hauling()");
+  const withBoth = await bundle("joints, prediction", "joints(), prediction()");
+
+  assert.deepEqual(marks.filter((text) => without.includes(text)), []);
+  assert.deepEqual(marks.filter((text) => withBoth.includes(text)), marks);
+});
