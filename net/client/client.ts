@@ -245,7 +245,9 @@ export class Client implements Side {
 
   #watchHost(): void {
     const { time, replica, roster, settings: { timeouts } } = this.#core;
+    // An excuse is read from the tables, so it is no good if the host has since changed them.
     const isExcused = this.isPlaying && this.#silence > timeouts.hostLost &&
+      !this.#follower?.isBehind &&
       this.#core.excuses("host", this.#silence);
     if (isExcused) return;
 

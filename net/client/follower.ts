@@ -78,6 +78,11 @@ export class Follower {
     return isOverdue ? Math.max(this.#newestTick, completeTick) : completeTick;
   }
 
+  /** Whether the host has told of transactions that have not come. */
+  get isBehind(): boolean {
+    return this.inbox.completeTick < this.#newestTick;
+  }
+
   /** Shows the ticks up to `tick`. `settle` calls the listeners, and says whether to go on. */
   showUpTo(tick: number, settle: () => boolean): boolean {
     const core = this.#core, { replica } = core, { inbox } = this;

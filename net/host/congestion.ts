@@ -128,9 +128,12 @@ export class CongestionControl {
     return (this.#delivered ?? 0) * (WINDOW_GAIN * this.#flightTime + BULK_QUEUE);
   }
 
-  /** How many more bytes of bulk data may be in flight. With no queue, the window is at least `loan`. */
-  window(loan: number): number {
-    return Math.max(this.#earned, this.#drain ? 0 : loan) - this.#inFlight;
+  /**
+   * How many more bytes of bulk data may be in flight. With no queue, the window is at least `loan`.
+   * It is never over `most`.
+   */
+  window(loan: number, most: number): number {
+    return Math.min(most, Math.max(this.#earned, this.#drain ? 0 : loan)) - this.#inFlight;
   }
 
   /** Call it before sending. What is known of a link goes stale unless the link is being filled. */

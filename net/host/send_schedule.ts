@@ -32,6 +32,12 @@ const HELD_TICKS = 1.25;
 /** Ticks of its rate that a link may save up, or hold unsent, before bulk data waits. */
 const SAVED_TICKS = 2;
 
+/**
+ * The most bytes in flight to a player on the relay. Nothing can overtake them beyond the server, so
+ * should that link fall to 10 kB/s, they are what its motion waits behind.
+ */
+const RELAY_WINDOW = 6000;
+
 /** What one packet may hold, in bytes. */
 export interface PacketRoom {
   /** For transactions. */
@@ -123,10 +129,11 @@ export class SendSchedule {
   }
 
   /** Bytes of bulk data that may go now, if the link is lent a window of `loan` bytes. */
-  bulkRoom(loan: number): number {
+  bulkRoom(loan: number, isPlaying: boolean): number {
+    const most = isPlaying && this.#route === "relay" ? RELAY_WINDOW : Infinity;
     const credit = Math.min(this.#linkCredit - this.#unsent.bytes, this.#tickRoom);
     // The smallest chunk always fits an empty link, however slow.
-    return Math.min(credit, this.congestion.window(loan) + SMALLEST_CHUNK);
+    return Math.min(credit, this.congestion.window(loan, most) + SMALLEST_CHUNK);
   }
 
   notePacket(tick: number, bytes: number): void {

@@ -32,6 +32,7 @@ export class TransactionSender {
   #backlog: { readonly last: number; readonly ticks: readonly number[] } | undefined;
   /** The bytes that the last packet had for transactions. */
   #packetRoom = 0;
+  #isSnapshotSent = false;
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -90,8 +91,9 @@ export class TransactionSender {
   sendBulk(schedule: SendSchedule, loan: number): void {
     const { bulk } = this.#connection;
     while (bulk.waiting > 0) {
-      schedule.noteChunks(bulk.flush(schedule.bulkRoom(loan)));
+      schedule.noteChunks(bulk.flush(schedule.bulkRoom(loan, this.#isSnapshotSent)));
       if (bulk.waiting > 0) return;
+      this.#isSnapshotSent = true;
       this.#refill();
     }
   }

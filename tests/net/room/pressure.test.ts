@@ -1,9 +1,10 @@
 // Bursts, thin links and changing links, over seeded families of each.
 
 import assert from "node:assert/strict";
+import { defineFeature } from "../../../mod.ts";
 import { at } from "../../scene.ts";
 import { Dice } from "../../soak/dice.ts";
-import { collect, lobby, statuses, testSeeds, until } from "./lobby.ts";
+import { board, collect, lobby, statuses, testSeeds, until } from "./lobby.ts";
 
 const someLink = (dice) => ({
   roundTrip: dice.scale(0.02, 0.3),
@@ -347,4 +348,49 @@ Deno.test("chunks are a sign of life when no packet gets through", async () => {
   }
 
   assert.deepEqual(heard, []);
+});
+
+testSeeds(
+  "a link beyond the relay that narrows in mid-burst keeps motion fresh",
+  8,
+  async (dice, seed) => {
+    const link = fastLink(dice);
+    using game = await lobby({ clients: 0, link, seed });
+    const peer = game.network.peer({ link, relay: "always" });
+    await game.join(peer);
+    const watch = beacon(game, dice, 12);
+    addRows(game.host, 1000);
+    game.run(dice.between(1, 2), watch.frame);
+
+    peer.setLink({ ...link, bandwidth: dice.scale(10_000, 16_000) });
+    game.run(5, watch.frame);
+    assert.ok(watch.stalest < 1, `motion was ${watch.stalest} s stale`);
+  },
+);
+
+Deno.test("a dead host is not excused by a table that it is known to have changed since", async () => {
+  const excuses = defineFeature({
+    name: "excuses",
+    version: 1,
+    setup(net) {
+      const reasons = net.table("reasons", { row: {} });
+      net.hook("patience", () => reasons.size > 0 ? 120 : 0);
+      return reasons;
+    },
+  });
+
+  for (const hasChanged of [false, true]) {
+    const room = { features: [board(), excuses] };
+    using game = await lobby({ clients: 2, link: { roundTrip: 0.1, bandwidth: 20_000 }, room });
+    const reason = game.host.excuses.add({});
+    game.run(1);
+    if (hasChanged) {
+      addRows(game.host, 100);
+      game.host.excuses.remove(reason);
+    }
+    game.run(0.5);
+    game.peerOf(game.host).crash();
+    game.run(8);
+    assert.equal(game.clients[0].isHost, hasChanged);
+  }
 });
