@@ -77,14 +77,16 @@ const yard = kit.levels({
 
 export const FLOOR = { shape: box(400, 1, 400), position: at(0, -0.5, 0) };
 
-/** Odd seeds leave out joints and predicted islands, as most games do. */
-export const featuresOf = (seed) =>
-  seed % 2 === 0 ? [...FEATURES, kit.joints(), kit.prediction()] : FEATURES;
+/** Odd seeds leave out joints, predicted islands and holds by force, as most games do. */
+export function featuresOf(seed) {
+  if (seed % 2 === 1) return [...FEATURES, kit.carry()];
+  const presets = { furniture: { hold: "spring", holders: 2 } };
+  return [...FEATURES, kit.carry({ presets }), kit.joints(), kit.prediction()];
+}
 
 const FEATURES = [
   kit.ziplines(),
   kit.swings(),
-  kit.carry(),
   kit.hauling(),
   kit.gear(kit.standardGear),
   kit.interactables(),

@@ -28,7 +28,7 @@ function rigWinch(host, dice, isWrapped) {
   host.machines.winches.set(rope, { length: host.ropes.get(rope).length });
 }
 
-/** A door, a jointed pair on a rope, and things to push, all in the players' way. */
+/** A door, a jointed pair on a rope, and things to push and lift, all in the players' way. */
 function furnish(host, dice) {
   const { bodies, joints, ropes } = host, lacks = (kind) => idsOfKind(host, kind).length === 0;
   const damping = { linear: 0.5, angular: 2 };
@@ -54,6 +54,15 @@ function furnish(host, dice) {
     );
     joints.spawn({ kind: "ball", body, to, point: at(2, 1.5, 1), cone: 1 });
     ropes.spawn({ from: at(2, 4, 1), to: { body: to, point: at(0, 0.25, 0) } });
+  }
+  if (lacks("sofa")) {
+    host.carry.spawn({
+      kind: "sofa",
+      preset: "furniture",
+      shape: box(0.8, 0.7, 2),
+      mass: dice.scale(20, 90),
+      position: somewhere(dice, 0.4),
+    });
   }
   if (idsOfKind(host, "prop").length < 3) {
     const shape = dice.pick([box(0.8), { kind: "sphere", radius: 0.4 }]);
