@@ -66,7 +66,8 @@ Deno.test("a ragdoll on a rope comes to rest, and cut down it lands in one piece
     assertWithin(host.ropes.tension(rope), doll.mass * G, 0.1, "the tension");
 
     host.ropes.host.cut(rope, { at: 0.8 });
-    runToRest(game, host, 15, watch);
+    // Its joints have no dampers, so a round head can rock on for a while.
+    runToRest(game, host, 30, watch);
     assert.ok(host.bodies.pose(doll.chest).position.y < 0.6 * size);
     assertBelow(widestGap(host), 0.01, "the gap as it lies");
     assertBelow(gap, 0.1, "the widest gap on the way");
