@@ -138,6 +138,7 @@ export class AmmoBackend implements Backend, Home, Owner {
     );
     this.#world.raw.stepSimulation(seconds, 0);
     settings.set_m_numIterations(usual);
+    for (const body of this.#dynamic) if (body.isStepping) body.endStep();
   }
 
   contacts(wanted: (body: BodyId, other: BodyId | null) => boolean): BackendContact[] {

@@ -54,6 +54,8 @@ export class AmmoBody extends Member implements BackendBody {
   /** Its pose and its motion when its contacts with the level were last found. */
   readonly start = pose.identity();
   readonly approach = stillness();
+  /** Its spin as the last step ended. */
+  readonly lastSpin = vec.of();
   /** Whether it, or the level, has changed since. */
   hasStaleContacts = true;
   /** Whether it was awake as the last step began. */
@@ -185,6 +187,11 @@ export class AmmoBody extends Member implements BackendBody {
       contacts.push(...findLevelContacts(scene, part.place(at), this.mask, reach));
     }
     return contacts;
+  }
+
+  /** Called after each step that it was awake for. */
+  endStep(): void {
+    this.heap.readVector(this.#angularAddress, this.lastSpin);
   }
 
   /** Called for each step that it is awake for, once its contacts are found. */

@@ -18,8 +18,8 @@ const POINT_SHARE = 0.2;
 /** A contact can carry on from one of the last step whose normal agrees this well. */
 const SAME_NORMAL = 0.9;
 
-/** In m/s: a contact that moves slower than this is holding a load. */
-const HOLDING_SPEED = 0.25;
+/** In m/s: a contact that starts a step slower than this is holding a load, which has just pushed it. */
+const HOLDING_SPEED = 2;
 
 /** A contact that Bullet has been given, and that the next step may carry on from. */
 interface Written {
@@ -127,7 +127,12 @@ export class LevelManifolds {
 
     // Friction acts along one line. Bullet takes that of the slide, which at rest is noise, and lets
     // a crate creep down a slope. This is the last impulse, with what more would stop the slide.
-    const slide = vec.addScaled(velocity, normal, speed);
+    const isHolding = vec.length(velocity) < HOLDING_SPEED;
+    // The spin that a load has just given it will be stopped by the normals, and is no slide.
+    const slip = isHolding
+      ? vec.add(body.approach.linear, vec.cross(body.lastSpin, arm))
+      : velocity;
+    const slide = vec.addScaled(slip, normal, -vec.dot(slip, normal));
     const direction = tangentNear(
       normal,
       vec.addScaled(last.friction, slide, -POINT_SHARE * body.mass),
@@ -137,7 +142,6 @@ export class LevelManifolds {
     heap.setFloat(address + Point.frictionImpulse, vec.dot(last.friction, direction));
     // Where a contact lets go, Bullet leaves the friction that it started from. So that of a blow or
     // a skid, which can be any size, is not carried on.
-    const isHolding = vec.length(velocity) < HOLDING_SPEED;
     this.#written.push({ arm, normal, direction: isHolding ? direction : vec.ZERO, address });
   }
 }

@@ -200,7 +200,8 @@ export class BodySimulation {
       const now = engine.pose(body, pose.identity());
       // Written so that a pose that is not made of numbers also counts as out.
       const isInWorld = now.position.y >= this.#fallLimit &&
-        vec.length(now.position) < rule.WORLD_LIMIT && quat.isFinite(now.rotation);
+        vec.equal(now.position, vec.within(now.position, rule.WORLD_LIMIT)) &&
+        quat.isFinite(now.rotation);
       if (!isInWorld) {
         fellOut.emit({ body });
         this.remove(body);

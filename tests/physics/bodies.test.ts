@@ -156,3 +156,10 @@ Deno.test("a joiner can read every packet, whichever tick welcomes it", async ()
   }
   assert.deepEqual(dropped, Array(12).fill(0));
 });
+
+Deno.test("a body in a far corner of the world has not fallen out of it", async () => {
+  using game = await scene({ features: [bodies()], clients: 0 });
+  const far = game.host.bodies.spawn({ shape: box(1), position: at(990_000, 0, -990_000) });
+  game.run(0.5);
+  assert.ok(game.host.bodies.get(far));
+});

@@ -159,7 +159,9 @@ export class JointConstraint implements Constraint {
     this.#turns.measure(seconds);
     step.softness = GIVE / mass / (2 * seconds * seconds);
     step.strain = Math.hypot(this.#shifts.error / SHORT_ARM, this.#turns.error);
-    step.friction = BEARING_FRICTION * this.force * (main.isTurn ? this.#gyration() : 1);
+    // A motor's force is what it has left once it has turned the bearing.
+    const load = this.#motor?.speed ? 0 : this.force;
+    step.friction = BEARING_FRICTION * load * (main.isTurn ? this.#gyration() : 1);
 
     for (const part of this.#parts) {
       const { row, coordinate } = part, strength = this.load.strength(coordinate.isTurn);

@@ -83,7 +83,7 @@ testEngines("a crate that creeps stays awake, and one that is leant on sleeps", 
     const leantOn = addBody(world, box(0.5), vec.of(0, 0.25, 3));
     engine.setMotion(sliding, { linear: vec.of(speed, 0, 0), angular: vec.of() });
 
-    run(world, 6, () => engine.lean(leantOn, vec.of(0, -5, 0), vec.of(0, 0.5, 3)));
+    run(world, 6, () => engine.lean(leantOn, vec.of(0.3, -5, 0), vec.of(0.1, 0.5, 3)));
 
     assertNear(positionOf(world, sliding).x, 6 * speed, 0.01);
     assert.equal(engine.isAwake(leantOn), false);
