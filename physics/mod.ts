@@ -18,7 +18,7 @@ export type { Drive } from "./constraints/motor.ts";
 export type { NodeDefinition } from "./constraints/node.ts";
 export type { Island as SolverIsland } from "./constraints/island.ts";
 export { LengthConstraint } from "./constraints/length.ts";
-export { type RoomSolver, roomSolver } from "./constraints/room_solver.ts";
+export { findRoomSolver, type RoomSolver, roomSolver } from "./constraints/room_solver.ts";
 export { ConstraintSolver } from "./constraints/solver.ts";
 export type { BodyFacts } from "./constraints/tied_body.ts";
 export type * from "./joints/api.ts";

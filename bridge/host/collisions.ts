@@ -21,6 +21,7 @@ import { givesWay } from "../step/obstacles.ts";
 import type { Step } from "../step/step.ts";
 import { findMeeting, type Meeting, type PresentPawn } from "./meetings.ts";
 import { velocityAt } from "./pushes.ts";
+import type { Stops } from "./stops.ts";
 
 /** In m: bodies further off than this are not looked at. */
 const RANGE = { x: 4, y: 4, z: 4 };
@@ -40,10 +41,18 @@ const THROW = { speed: 2, lift: 0.3 };
 /** A ride that meets the same body again within this long is still pressing on it. */
 const RAM_PAUSE = ticksIn(0.5);
 
+/**
+ * In seconds of its braking: the impulse that a pinned pawn bears beyond its steady limit. A resting
+ * body is held up by uneven impulses, so one tick's says little of how hard it presses.
+ */
+const ENDURANCE = 0.1;
+
 /** The last blow that a pawn took, and the last that its ride gave. */
 export interface Blows {
   struck?: { body: BodyId; tick: number };
   rammed?: { body: BodyId; tick: number };
+  /** In N·s: how far what pins it has lately outdone its braking. */
+  strain?: number;
 }
 
 /** A pawn as the bodies are about to step. */
@@ -56,6 +65,8 @@ export interface Standing {
   readonly ground: BodyId | null;
   readonly pressedBy: Step["pressedBy"];
   readonly blows: Blows;
+  /** Those of the solver that is about to run, if there is one. */
+  readonly stops: Stops | undefined;
   /** Who is told. A prediction tells nobody. */
   readonly news?: { struck(event: PawnEvents["struck"]): void; crushed(body: BodyId): void };
 }
@@ -63,8 +74,24 @@ export interface Standing {
 /** Solves one pawn's contacts with the bodies that this peer simulates. */
 export function collideWithBodies(state: PawnState, step: Step, standing: Standing): void {
   const { bodies, physics, settings: { character } } = state, { engine } = physics;
-  const { tick, pressedBy, blows, news } = standing;
+  const { tick, pressedBy, blows, stops, news } = standing;
+  /** In N·s: what each heavy body that pins the pawn gives it in this tick. */
+  const pressures = new Map<BodyId, number>();
   collide();
+  judgeCrush();
+
+  function press(body: BodyId, impulse: number): void {
+    if (impulse <= 0 || givesWay(state, step.info, body)) return;
+    pressures.set(body, (pressures.get(body) ?? 0) + impulse);
+  }
+
+  function judgeCrush(): void {
+    const limit = character.braking * step.info.mass, most = limit * ENDURANCE;
+    const [body, impulse = 0] = [...pressures].sort((a, b) => b[1] - a[1])[0] ?? [];
+    const strain = (blows.strain ?? 0) + impulse - limit * TICK_SECONDS;
+    blows.strain = clamp(strain, 0, most);
+    if (body !== undefined && strain > most) news?.crushed(body);
+  }
 
   function collide(): void {
     const { info, motion: { footing, mode } } = step;
@@ -75,7 +102,9 @@ export function collideWithBodies(state: PawnState, step: Step, standing: Standi
     const caughtBy = step.get(state.crush)?.body, rams = step.riding !== null || !!info.shape;
     const near = engine.collidersIn(vec.subtract(centre, RANGE), vec.add(centre, RANGE), {
       statics: false,
-      bodies: (body) => bodies.seam.isSimulated(body) && (rams || engine.isAwake(body)),
+      bodies: (body) =>
+        bodies.seam.isSimulated(body) &&
+        (rams || engine.isAwake(body) || !!stops?.has(step.pawn, body)),
     });
 
     for (const collider of near) {
@@ -95,7 +124,21 @@ export function collideWithBodies(state: PawnState, step: Step, standing: Standi
       const { point, normal } = meeting;
       const approach = vec.dot(vec.subtract(velocityAt(engine, body, point), ground), normal);
       if (rams && approach < BLOW_SPEED) ram(body, meeting);
-      if (approach > 0 || body === caughtBy) resolve(present, body, meeting, approach);
+
+      const isCaught = body === caughtBy, isClosing = approach > 0 || isCaught;
+      const isTied = stops?.isTied(body);
+      if (!isClosing && !isTied) continue;
+
+      // Friction pins a pawn that is pressed on a surface at under 45°.
+      const way = wayOf(present, body, normal, Math.max(3 * MARGIN, approach * TICK_SECONDS));
+      const isPinned = isCaught || vec.dot(way, normal) < 0.5;
+      if (isClosing) resolve(body, meeting, approach, isPinned ? null : way);
+      if (isPinned && isTied) {
+        // A stop has no limit to its force, so it drives back only what is in the pawn's place.
+        const { gap } = meeting;
+        const room = isCaught ? gap - MARGIN : gap - clamp(gap, 0, MARGIN);
+        press(body, stops!.set(step.pawn, body, { ...meeting, gap: room }, ground) * TICK_SECONDS);
+      }
     }
   }
 
@@ -122,24 +165,21 @@ export function collideWithBodies(state: PawnState, step: Step, standing: Standi
     return vec.scale(vec.subtract(slid, centre), 1 / far);
   }
 
-  /** `approach` is the body's own speed toward the pawn, in m/s. */
+  /** `approach` is the body's own speed toward the pawn, in m/s. A pinned pawn has no `way`. */
   function resolve(
-    present: PresentPawn,
     body: BodyId,
     { point, normal, gap }: Meeting,
     approach: number,
+    way: Vec3 | null,
   ): void {
     const { pawn, info, motion: { position, velocity, mode, footing } } = step;
     const isLight = givesWay(state, info, body);
     const isCaught = step.get(state.crush)?.body === body;
     const isStanding = mode === "walking" || mode === "crouching";
 
-    // Friction pins a pawn that is pressed on a surface at under 45°. A ride that took no notice of
-    // the last tick's blow holds it as firmly.
-    const way = wayOf(present, body, normal, Math.max(3 * MARGIN, approach * TICK_SECONDS));
-    const isPinned = isCaught || vec.dot(way, normal) < 0.5;
+    // A ride that took no notice of the last tick's blow holds a pawn as firmly as a wall.
     const isAgain = blows.struck?.body === body && blows.struck.tick >= tick - 1;
-    const isHeld = isPinned || (isAgain && step.riding !== null);
+    const isHeld = way === null || (isAgain && step.riding !== null);
     const free = isHeld ? vec.ZERO : lock(info, way);
 
     // Its velocity moves it only on its next step, which for a remote player may be late.
@@ -174,6 +214,6 @@ export function collideWithBodies(state: PawnState, step: Step, standing: Standi
 
     if (isBlow) blows.struck = { body, tick: tick };
     if (isBlow && !isAgain) news?.struck({ pawn, body, point, impulse, velocity: added });
-    if (isPinned && !isLight && impulse > grip * info.mass) news?.crushed(body);
+    if (way === null) press(body, impulse);
   }
 }

@@ -1,5 +1,6 @@
 import type { BodyId, PawnId, PlayerId } from "../../common/mod.ts";
 import { ticksIn, type Turn } from "../../net/mod.ts";
+import { findRoomSolver } from "../../physics/mod.ts";
 import { JumpDetector } from "./jumps.ts";
 import { type Blows, collideWithBodies } from "./collisions.ts";
 import { pawnLoadsOn } from "./loads.ts";
@@ -8,6 +9,7 @@ import { Lead } from "./lead.ts";
 import type { PawnControls } from "../seam.ts";
 import { partOf, type PawnState } from "../state.ts";
 import { type Holder, Step } from "../step/step.ts";
+import { stopsIn } from "./stops.ts";
 import { finishRide, inherit } from "./succession.ts";
 import { bearWeights } from "./weight.ts";
 
@@ -145,6 +147,8 @@ export class PawnHost {
     const state = this.#state;
     pawnLoadsOn(state.bodies).clear();
     for (const push of state.pushes) applyPush(state, push);
+    const solver = findRoomSolver(state.bodies)?.current;
+    const stops = solver && stopsIn(solver, state.physics.engine);
 
     for (const [pawn, holder] of this.holders) {
       const step = this.read(pawn)!, { lead, pressedBy } = holder;
@@ -155,12 +159,14 @@ export class PawnHost {
         ground: lead.ground,
         pressedBy,
         blows: holder,
+        stops,
         news: {
           struck: (event) => state.struck.emit(event),
           crushed: (body) => this.noteCrush(pawn, body),
         },
       });
     }
+    stops?.removeStale();
   }
 
   #advance(step: Step, seenTick: number): void {

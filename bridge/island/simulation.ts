@@ -12,6 +12,7 @@ import {
 } from "../../physics/mod.ts";
 import { type Blows, collideWithBodies } from "../host/collisions.ts";
 import { pawnLoadsOn } from "../host/loads.ts";
+import { stopsIn } from "../host/stops.ts";
 import { applyPush } from "../host/pushes.ts";
 import { leanOn } from "../host/weight.ts";
 import type { Part, PawnMotion, PawnStep } from "../seam.ts";
@@ -96,13 +97,16 @@ export class IslandSimulation {
 
     const springs = island.springs.map(carriedOn), { position, footing } = step.motion;
     for (const push of [...pushes, ...island.pushes]) applyPush(state, push);
+    const stops = stopsIn(this.#solver!, state.physics.engine);
     collideWithBodies(state, step, {
       tick: step.frame!,
       position,
       ground: footing?.body ?? null,
       pressedBy: step.pressedBy,
       blows: this.#blows,
+      stops,
     });
+    stops.removeStale();
     this.#wakeUnderfoot(footing);
     applyPulls(state, solveSprings(state, own ? [own, ...springs] : springs));
     const links = island.links.map((link, index) => this.#setLink(step, link, index));

@@ -10,7 +10,8 @@ const PUSHING_OUT = 1;
 
 /** A point mass, which the engine does not know of, against a body's surface. */
 export interface ContactDefinition {
-  readonly mass: BodyId;
+  /** Or a point in the world that nothing moves from its course. */
+  readonly mass: BodyId | { readonly point: Vec3; readonly velocity: Vec3 };
   readonly body: BodyId;
   /** The plane that the mass stays out of, in the body's frame. */
   readonly point: Vec3;
@@ -25,7 +26,8 @@ export function setContact(
 ): void {
   const known = solver.get(key), { mass, body, point } = definition;
   const contact = known instanceof Contact ? known : new Contact();
-  const places = [{ body: mass, point: vec.ZERO }, { body, point }];
+  const held = typeof mass === "object" ? { body: null, ...mass } : { body: mass, point: vec.ZERO };
+  const places = [held, { body, point }];
   solver.set(key, contact, places, (nodes) => contact.define(definition, nodes));
 }
 

@@ -23,6 +23,11 @@ export function roomSolver(net: Net, physics: PhysicsWorld, bodies: Bodies): Roo
   return solvers.get(bodies)!;
 }
 
+/** There is none in a room without ropes or joints. */
+export function findRoomSolver(bodies: Bodies): RoomSolver | undefined {
+  return solvers.get(bodies);
+}
+
 export class RoomSolver {
   /**
    * For a client that simulates some bodies in a solver of its own: each adds the constraints that

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { controller, pawns } from "../../mod.ts";
+import { controller, joints, pawns } from "../../mod.ts";
 import { assertNear, at, box } from "../scene.ts";
 import { Dice } from "../soak/dice.ts";
 import { along, arena, feet, SHAPES, sphere, testEachSide } from "./mass_scene.ts";
@@ -196,4 +196,51 @@ Deno.test("a crush outlasts a change of host, and is not told of again", async (
   game.run(1);
   assertNear(feet(watcher, pawn), at(0, 0.1, 0), 0.02);
   assert.equal(game.heard[2].length, 1);
+});
+
+testEachSide("a driven ram stops at a pawn that it pins, which can walk out", async (side) => {
+  using game = await arena(side, { features: [pawns(), joints()], level: LEVELS.boxes });
+  const { bodies } = game.host, dice = new Dice(70 + side);
+
+  for (const force of [dice.between(1000, 2000), dice.between(3500, 6000), dice.scale(2e4, 1e5)]) {
+    const pawn = game.fresh({ position: at(dice.between(2.5, 2.64), 0, dice.between(-0.5, 0.5)) });
+    const mass = dice.between(100, 200), speed = force < 2800 ? 0.5 : dice.between(0.5, 3);
+    const body = bodies.spawn({ shape: box(0.3, 2, 2), mass, position: at(1.7, 1.1, 0) });
+    game.host.joints.spawn({ kind: "slider", body, axis: at(1), motor: { speed, force } });
+    const gap = () => 3 - bodies.pose(body).position.x - 0.15;
+    const what = JSON.stringify({ force, mass, speed });
+
+    game.each(() => {
+      const { x, z } = game.truth().position;
+      assert.ok(x < 2.7, `${what}: at ${x}, in the wall`);
+      if (Math.abs(z) < 1) assert.ok(gap() > 0.62, `${what}: a gap of ${gap()}`);
+    });
+    game.run(3);
+    assertNear(gap(), 0.71, 0.03);
+
+    game.steer({ move: { forward: dice.pick([1, -1]) } });
+    game.run(1.5);
+    assert.ok(Math.abs(game.truth().position.z) > 3, `${what}: stuck`);
+    assert.ok(gap() < 0.5, `${what}: the ram did not go on`);
+    for (const events of game.heard) {
+      const crushes = events.filter(({ name }) => name === "crushed");
+      assert.deepEqual(crushes, force > 2800 ? [{ name: "crushed", pawn, body }] : [], what);
+    }
+  }
+});
+
+Deno.test("a load on a pawn's head crushes only if it weighs over 2,800 N", async () => {
+  using game = await arena(2, { features: [pawns()] });
+  const { bodies } = game.host, dice = new Dice(80);
+
+  for (const [least, most] of [[100, 150], [150, 250], [250, 275], [320, 400], [400, 2000]]) {
+    game.fresh();
+    const body = bodies.spawn({ shape: box(1), mass: 50, position: at(0, 2.306, 0) });
+    const mass = dice.between(least, most);
+    game.run(0.3);
+    bodies.setMass(body, mass);
+    game.run(1.5);
+    const crushes = game.heard[0].filter(({ name }) => name === "crushed");
+    assert.equal(crushes.length, mass * 9.81 > 2800 ? 1 : 0, `${mass} kg`);
+  }
 });
