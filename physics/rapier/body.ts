@@ -5,6 +5,7 @@ import { partsOf } from "../shapes/parts.ts";
 import type { BodyMode, Motion } from "../world.ts";
 import { describeConvex, finish } from "./colliders.ts";
 import { Footing } from "./footing.ts";
+import { Guide } from "./guide.ts";
 import type { Rapier } from "./load.ts";
 import { Sleep } from "./sleep.ts";
 import { MOST_TURN, type Rest, shareSpin, spinBefore } from "./spin.ts";
@@ -52,6 +53,7 @@ export class RapierBody implements BackendBody {
 
   readonly #home: Home;
   readonly #definition: BackendBodyDefinition;
+  readonly #guide: Guide | null;
   readonly #isRound: boolean;
   readonly #pose = pose.identity();
   #inertia = vec.of(1, 1, 1);
@@ -70,12 +72,18 @@ export class RapierBody implements BackendBody {
     this.footing = new Footing(home.tiles, definition);
     this.#isRound = partsOf(shape).some((part) => "radius" in part.shape);
 
+    const isGuided = Guide.isNeededFor(definition.freedom);
     this.raw = world.createRigidBody(
       rapier.RigidBodyDesc.kinematicVelocityBased()
         .setEnabled(false)
-        .enabledTranslations(linear.x > 0, linear.y > 0, linear.z > 0)
+        .enabledTranslations(
+          isGuided || linear.x > 0,
+          isGuided || linear.y > 0,
+          isGuided || linear.z > 0,
+        )
         .enabledRotations(angular.x > 0, angular.y > 0, angular.z > 0),
     );
+    this.#guide = isGuided ? new Guide(home.stepper, this.raw, linear) : null;
     this.sleep = new Sleep(this.raw);
     this.parts = partsOf(shape).map((part, index) => {
       const description = finish(rapier, describeConvex(rapier, part.shape), part, definition)
@@ -118,6 +126,7 @@ export class RapierBody implements BackendBody {
     if (this.mode === "dynamic" && !this.isAwake()) this.sleep.keepAsleep();
     this.raw.setTranslation(at.position, false);
     this.raw.setRotation(at.rotation, false);
+    this.#guide?.place(at.position);
   }
 
   motion(out: Motion): Motion {
@@ -146,6 +155,7 @@ export class RapierBody implements BackendBody {
 
   destroy(): void {
     this.#home.stepper.discard(this.raw);
+    this.#guide?.destroy();
     this.#home.forget(this);
   }
 
@@ -208,6 +218,7 @@ export class RapierBody implements BackendBody {
     }
     // The gyroscopic term takes no notice of locks.
     if (angular.x + angular.y + angular.z < 3) raw.setAngvel(masked(raw.angvel(), angular), false);
+    this.#guide?.endStep();
     this.sleep.endStep(hasGuests);
   }
 

@@ -1,0 +1,71 @@
+// What a contact does to a body, against the closed forms.
+
+import assert from "node:assert/strict";
+import * as kit from "../../../mod.ts";
+import { seededRandom, vec } from "../../../common/mod.ts";
+import { assertNear, at, box, scene } from "../../scene.ts";
+import { testEngines } from "../engines.ts";
+import { terrain, tilt } from "../scene.ts";
+import { between, seedsOf, spread } from "./things.ts";
+
+const ball = (radius) => ({ kind: "sphere", radius });
+const alone = (engine, more) => scene({ engine, clients: 0, features: [kit.bodies()], ...more });
+
+testEngines("friction is the same under every set of locks", async (engine) => {
+  const random = seededRandom(1);
+  using game = await alone(engine, {
+    floor: false,
+    level: (physics) =>
+      physics.addStatic({ shape: box(80, 1, 80), position: at(0, -0.5), friction: 1 }),
+  });
+  const { bodies } = game.host, things = [];
+  const rotations = ["", "x", "y", "z", "xy", "xz", "yz", "xyz"];
+  for (const [along, across] of ["xz", "zx"]) {
+    for (const rotation of rotations) {
+      for (const isBall of [false, true]) {
+        const speed = between(random, 2, 3), friction = between(random, 0.3, 0.6);
+        const start = at(things.length % 6 * 6 - 15, 0.25, Math.floor(things.length / 6) * 6 - 15);
+        const id = bodies.spawn({
+          shape: isBall ? ball(0.25) : box(1, 0.5, 1),
+          mass: spread(random, 0.1, 1000),
+          position: at(0, 5),
+          friction,
+          damping: { linear: 0, angular: 0 },
+          locked: { position: [across], rotation: [...rotation] },
+        });
+        bodies.teleport(id, { position: start });
+        bodies.setMotion(id, { linear: { ...vec.ZERO, [along]: speed } });
+        const rolls = isBall && !rotation.includes(across);
+        things.push({ id, start, along, across, speed, friction, rolls });
+      }
+    }
+  }
+  game.run(1.2);
+
+  for (const { id, start, along, across, speed, friction, rolls } of things) {
+    const gone = vec.subtract(bodies.pose(id).position, start);
+    const { linear, angular } = bodies.motion(id);
+    assertNear(gone[across], 0, 0.001);
+    if (rolls) assertNear(0.25 * vec.length(angular), linear[along], 0.1);
+    else assertNear(gone[along], speed ** 2 / (2 * friction * 9.81), 0.1);
+  }
+  game.run(3);
+  for (const { id, rolls } of things) assert.ok(rolls || bodies.isResting(id));
+});
+
+testEngines("a body that is locked to a plane stays put on a slope", async (engine) => {
+  for (const seed of seedsOf(4)) {
+    // It slopes along the plane, or across it.
+    const random = seededRandom(seed), isAcross = seed % 2 === 0;
+    const rotation = tilt(between(random, 5, 15), isAcross ? at(1) : at(0, 0, 1));
+    using game = await alone(engine, {
+      floor: false,
+      level: (physics) => physics.addStatic({ shape: terrain(2, 10), rotation }),
+    });
+    const { bodies } = game.host, locked = { position: ["z"], rotation: ["x", "y"] };
+    const crate = bodies.spawn({ shape: box(1), position: at(0, 0.52), rotation, locked });
+    game.run(3);
+    assertNear(bodies.pose(crate).position, at(0, 0.51), 0.02);
+    assert.ok(bodies.isResting(crate));
+  }
+});
