@@ -136,6 +136,7 @@ export class RapierBackend implements Backend, Home {
     this.#filter.pairs.length = 0;
     stepper.step(seconds, this.#filter, guests, fastest);
 
+    this.#filter.findDeadlocks();
     for (const pair of this.#filter.pairs) this.#noteTouch(pair);
     for (const body of moving) body.endStep(seconds, guests.length > 0);
   }

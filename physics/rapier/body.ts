@@ -5,7 +5,7 @@ import { partsOf } from "../shapes/parts.ts";
 import type { BodyMode, Motion } from "../world.ts";
 import { describeConvex, finish } from "./colliders.ts";
 import { Footing } from "./footing.ts";
-import { Guide } from "./guide.ts";
+import { canYield, Guide } from "./guide.ts";
 import type { Rapier } from "./load.ts";
 import { Sleep } from "./sleep.ts";
 import { MOST_TURN, type Rest, shareSpin, spinBefore } from "./spin.ts";
@@ -157,6 +157,16 @@ export class RapierBody implements BackendBody {
     this.#home.stepper.discard(this.raw);
     this.#guide?.destroy();
     this.#home.forget(this);
+  }
+
+  get isGuided(): boolean {
+    return this.#guide !== null && this.mode === "dynamic";
+  }
+
+  /** Whether a push along `normal` at `point` could move it. */
+  yieldsTo(normal: Vec3, point: Vec3): boolean {
+    const arm = vec.subtract(point, this.raw.translation());
+    return this.mode === "dynamic" && canYield(this.#definition.freedom, normal, arm);
   }
 
   /** Whether it is awake, and was touching nothing. */

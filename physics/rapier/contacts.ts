@@ -39,6 +39,23 @@ export function readContacts(
   return contacts;
 }
 
+/** Whether a pair has contacts, and neither of the two can yield to any of them. */
+export function isDeadlocked(world: Rapier.World, { part, other }: Pair): boolean {
+  if (!("body" in other) && other.collider.parent()?.isDynamic()) return false;
+  const bodies = "body" in other ? [part.body, other.body] : [part.body], { collider } = part;
+  const frame = { position: collider.translation(), rotation: collider.rotation() };
+
+  const yields: boolean[] = [];
+  world.contactPair(collider, other.collider, (manifold, isFlipped) => {
+    for (let i = manifold.numContacts() - 1; i >= 0; i--) {
+      const local = isFlipped ? manifold.localContactPoint2(i) : manifold.localContactPoint1(i);
+      const point = pose.toWorld(frame, local!);
+      yields.push(bodies.some((body) => body.yieldsTo(manifold.normal(), point)));
+    }
+  });
+  return yields.length > 0 && !yields.includes(true);
+}
+
 /** Whether a pair was close enough for Rapier's solver to take it up. */
 export function touches(world: Rapier.World, { part, other }: Pair): boolean {
   let count = 0;

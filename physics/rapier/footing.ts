@@ -3,6 +3,7 @@ import type { BackendBodyDefinition } from "../backend.ts";
 import type { ContactPoint } from "../collision/contacts/reduction.ts";
 import { SkinnedPart } from "../collision/skinned_part.ts";
 import { halfExtent } from "../shapes/extent.ts";
+import { canYield } from "./guide.ts";
 import type { Tile, Tiles } from "./tiles.ts";
 
 /** In metres: a body keeps its tiles until some point of it has moved this far. */
@@ -40,10 +41,13 @@ export class Footing {
   update(at: Pose): ContactPoint | null {
     if (!this.isStale && !this.#hasMoved(at)) return null;
 
-    const { id, mask } = this.#body;
+    const { id, mask, freedom } = this.#body;
     let deepest: ContactPoint | null = null;
     for (const [index, part] of this.#parts.entries()) {
-      const contacts = this.#level.contactsOf(part.place(at), mask), old = this.tiles[index];
+      const contacts = this.#level.contactsOf(part.place(at), mask).filter(({ normal, point }) =>
+        canYield(freedom, normal, vec.subtract(point, at.position))
+      );
+      const old = this.tiles[index];
       this.tiles[index] = this.#level.claim(contacts, this.#isLoaded ? id : null);
       this.#level.release(old);
       for (const contact of contacts) if (!deepest || contact.gap < deepest.gap) deepest = contact;

@@ -12,6 +12,19 @@ import type { Stepper } from "./stepper.ts";
 /** In metres. Less than this is left to the joint, since Rapier wakes a body that is moved. */
 const MOST_DRIFT = 1e-4;
 
+/** A push that has less than this share along what is free cannot move a body. */
+const LEAST_SHARE = 1e-3;
+
+/**
+ * Whether locks let a body yield to a push along `normal`, at `arm` from its centre. A contact that
+ * nothing can yield to is kept from the solver: it would push ever harder against the joint, and its
+ * friction would clamp the body.
+ */
+export function canYield({ linear, angular }: Motion, normal: Vec3, arm: Vec3): boolean {
+  return vec.length(masked(normal, linear)) > LEAST_SHARE ||
+    vec.length(masked(vec.cross(arm, normal), angular)) > LEAST_SHARE * vec.length(arm);
+}
+
 /** Keeps a body to a plane or a line. */
 export class Guide {
   readonly #anchor: Rapier.RigidBody;

@@ -1,5 +1,6 @@
 import type { Log } from "../../common/mod.ts";
 import type { BodyPart } from "./body.ts";
+import { isDeadlocked } from "./contacts.ts";
 import type { Rapier } from "./load.ts";
 import type { Stepper } from "./stepper.ts";
 import type { Tile, Tiles } from "./tiles.ts";
@@ -31,6 +32,9 @@ export class PairFilter implements Rapier.PhysicsHooks {
   /** Those of the last step. */
   readonly pairs: Pair[] = [];
 
+  /** Those of the last step whose contacts were found, but kept from the solver. */
+  readonly #unsolved: Pair[] = [];
+  #deadlocked = new Set<string>();
   readonly #touch: Rapier.SolverFlags;
   #failure: { error: unknown } | null = null;
 
@@ -68,8 +72,7 @@ export class PairFilter implements Rapier.PhysicsHooks {
       (hooks) => hooks.filterContactPair(first, second, firstBody, secondBody),
     );
     const collider = this.stepper.world.colliders.get(handle);
-    if (part && collider && answer === this.#touch) this.#allow(part, { collider });
-    return answer;
+    return part && collider && answer === this.#touch ? this.#allow(part, { collider }) : answer;
   }
 
   filterIntersectionPair(
@@ -85,6 +88,16 @@ export class PairFilter implements Rapier.PhysicsHooks {
     );
   }
 
+  /** Call it after each step. A deadlock with a guide is kept from the solver in the next. */
+  findDeadlocks(): void {
+    const found = [...this.pairs, ...this.#unsolved.splice(0)].filter((pair) => {
+      const { part, other } = pair;
+      const isGuided = part.body.isGuided || "body" in other && other.body.isGuided;
+      return isGuided && !("static" in other) && isDeadlocked(this.stepper.world, pair);
+    });
+    this.#deadlocked = new Set(found.map(keyOf));
+  }
+
   /** Logs the first thing that a hook of the game's threw in the last step, now that it is safe. */
   reportFailure(): void {
     const failure = this.#failure;
@@ -93,8 +106,10 @@ export class PairFilter implements Rapier.PhysicsHooks {
   }
 
   #allow(part: BodyPart, other: Pair["other"]): Rapier.SolverFlags {
-    this.pairs.push({ part, other });
-    return this.#touch;
+    const pair = { part, other };
+    const isSolved = this.#deadlocked.size === 0 || !this.#deadlocked.has(keyOf(pair));
+    (isSolved ? this.pairs : this.#unsolved).push(pair);
+    return isSolved ? this.#touch : this.stepper.rapier.SolverFlags.EMPTY;
   }
 
   #askGame<T>(fallback: T, ask: (hooks: Rapier.PhysicsHooks) => T): T {
@@ -105,4 +120,8 @@ export class PairFilter implements Rapier.PhysicsHooks {
       return fallback;
     }
   }
+}
+
+function keyOf({ part, other }: Pair): string {
+  return `${part.collider.handle} ${other.collider.handle}`;
 }

@@ -49,6 +49,7 @@ testEngines("friction is the same under every set of locks", async (engine) => {
     if (rolls) assertNear(0.25 * vec.length(angular), linear[along], 0.1);
     else assertNear(gone[along], speed ** 2 / (2 * friction * 9.81), 0.1);
   }
+  for (const { id, rolls } of things) if (rolls) bodies.remove(id);
   game.run(3);
   for (const { id, rolls } of things) assert.ok(rolls || bodies.isResting(id));
 });
@@ -68,4 +69,19 @@ testEngines("a body that is locked to a plane stays put on a slope", async (engi
     assertNear(bodies.pose(crate).position, at(0, 0.51), 0.02);
     assert.ok(bodies.isResting(crate));
   }
+});
+
+testEngines("what overlaps a body along a locked axis does not clamp it", async (engine) => {
+  const random = seededRandom(1);
+  using game = await alone(engine);
+  const { bodies } = game.host, locked = { position: ["y"], rotation: ["x", "z"] };
+  bodies.spawn({ shape: box(20, 1, 20), position: at(0, 4.5), kinematic: true });
+  const pucks = [0, 0, 5, 5].map((ground, i) => {
+    const position = at(0, ground + 0.5 - spread(random, 0.005, 0.1), 2 * i);
+    return bodies.spawn({ shape: box(1), position, locked });
+  });
+  game.run(0.1);
+  for (const puck of pucks) bodies.setMotion(puck, { linear: at(2) });
+  game.run(1);
+  for (const puck of pucks) assertNear(bodies.pose(puck).position.x, 2, 0.1);
 });
