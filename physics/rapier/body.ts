@@ -11,6 +11,7 @@ import { Sleep } from "./sleep.ts";
 import { MOST_TURN, type Rest, shareSpin, spinBefore } from "./spin.ts";
 import type { Stepper } from "./stepper.ts";
 import type { Tiles } from "./tiles.ts";
+import { wayOutOfWedge } from "./wedge.ts";
 
 /**
  * Rapier turns a contact's point with the body, so under one that rolls a gap of r·ω²·h²/2 seems to
@@ -187,12 +188,13 @@ export class RapierBody implements BackendBody {
   /** Notes where a dynamic body that Rapier is about to move stands, and what it touches there. */
   locate(): void {
     this.sleep.watch(this.pose(this.#pose));
-    const deepest = this.footing.update(this.#pose);
-    if (!this.#wasRolling || !deepest || deepest.gap > -ROLLING_DEPTH) return;
+    const contacts = this.footing.update(this.#pose), way = wayOutOfWedge(contacts);
+    // The walls are known only where it touches them, so it goes no further than its own size.
+    if (way) return this.#shift(vec.limit(way, this.footing.radius));
+    if (!this.#wasRolling || contacts.length === 0) return;
 
-    const lift = vec.scale(deepest.normal, -deepest.gap - ROLLING_DEPTH);
-    const position = vec.add(this.#pose.position, masked(lift, this.#definition.freedom.linear));
-    this.raw.setTranslation(position, false);
+    const { gap, normal } = contacts.reduce((a, b) => b.gap < a.gap ? b : a);
+    if (gap < -ROLLING_DEPTH) this.#shift(vec.scale(normal, -gap - ROLLING_DEPTH));
   }
 
   /** Readies it for the step, and gives its speed in m/s. */
@@ -230,6 +232,13 @@ export class RapierBody implements BackendBody {
     if (angular.x + angular.y + angular.z < 3) raw.setAngvel(masked(raw.angvel(), angular), false);
     this.#guide?.endStep();
     this.sleep.endStep(hasGuests);
+  }
+
+  /** Moves it from where it was located, as far as its locks allow. */
+  #shift(way: Vec3): void {
+    const { position } = this.#pose;
+    vec.copy(vec.add(position, masked(way, this.#definition.freedom.linear)), position);
+    this.raw.setTranslation(position, false);
   }
 
   /** Rapier divides a velocity by 1 + d·h in each step. */

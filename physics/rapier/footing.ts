@@ -15,12 +15,12 @@ export class Footing {
   readonly tiles: (readonly Tile[])[];
   /** Whether it must look again, though it has not moved. */
   isStale = true;
+  /** How far it reaches from its centre, in metres. */
+  readonly radius: number;
 
   readonly #level: Tiles;
   readonly #body: BackendBodyDefinition;
   readonly #parts: SkinnedPart[];
-  /** How far it reaches from its centre, in metres. */
-  readonly #radius: number;
   readonly #foundAt = pose.identity();
   /** Whether a heavy load has touched it since it was last in the air. */
   #isLoaded = false;
@@ -29,7 +29,7 @@ export class Footing {
     this.#level = level;
     this.#body = body;
     this.#parts = SkinnedPart.of(body.shape);
-    this.#radius = vec.length(halfExtent(body.shape));
+    this.radius = vec.length(halfExtent(body.shape));
     this.tiles = this.#parts.map(() => []);
   }
 
@@ -37,12 +37,12 @@ export class Footing {
     return this.tiles.every(({ length }) => length === 0);
   }
 
-  /** Follows the body to a pose. If it had to look again, it gives the deepest contact there. */
-  update(at: Pose): ContactPoint | null {
-    if (!this.isStale && !this.#hasMoved(at)) return null;
+  /** Follows the body to a pose. If it had to look again, it gives the contacts there. */
+  update(at: Pose): ContactPoint[] {
+    if (!this.isStale && !this.#hasMoved(at)) return [];
 
     const { id, mask, freedom } = this.#body;
-    let deepest: ContactPoint | null = null;
+    const found: ContactPoint[] = [];
     for (const [index, part] of this.#parts.entries()) {
       const contacts = this.#level.contactsOf(part.place(at), mask).filter(({ normal, point }) =>
         canYield(freedom, normal, vec.subtract(point, at.position))
@@ -50,12 +50,12 @@ export class Footing {
       const old = this.tiles[index];
       this.tiles[index] = this.#level.claim(contacts, this.#isLoaded ? id : null);
       this.#level.release(old);
-      for (const contact of contacts) if (!deepest || contact.gap < deepest.gap) deepest = contact;
+      found.push(...contacts);
     }
     pose.copy(at, this.#foundAt);
     this.isStale = false;
-    this.#isLoaded &&= deepest !== null;
-    return deepest;
+    this.#isLoaded &&= found.length > 0;
+    return found;
   }
 
   /** Asks for tiles that will bear a heavy load. */
@@ -72,6 +72,6 @@ export class Footing {
   #hasMoved({ position, rotation }: Pose): boolean {
     const last = this.#foundAt;
     const turn = 2 * vec.length(quat.multiply(rotation, quat.invert(last.rotation)));
-    return vec.distance(position, last.position) + turn * this.#radius > STILL_IN_PLACE;
+    return vec.distance(position, last.position) + turn * this.radius > STILL_IN_PLACE;
   }
 }

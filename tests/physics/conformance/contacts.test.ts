@@ -85,3 +85,29 @@ testEngines("what overlaps a body along a locked axis does not clamp it", async 
   game.run(1);
   for (const puck of pucks) assertNear(bodies.pose(puck).position.x, 2, 0.1);
 });
+
+testEngines("a ball that is thrown into a narrowing slot ends where it fits", async (engine) => {
+  for (const seed of seedsOf(4)) {
+    const random = seededRandom(seed);
+    const radius = between(random, 0.1, 0.2), lean = between(random, 1.7, 5);
+    using game = await alone(engine, {
+      floor: false,
+      level(physics) {
+        for (const side of [-1, 1]) {
+          const position = at(-side * radius, 3), rotation = tilt(90 + side * lean);
+          physics.addStatic({ shape: terrain(2, 4), position, rotation });
+        }
+      },
+    });
+    const { bodies } = game.host;
+    const balls = [5, 20, 80].map((speed, i) =>
+      bodies.spawn({ shape: ball(radius), position: at(0, 5.5, i + 0.5), velocity: at(0, -speed) })
+    );
+    game.run(3);
+    for (const id of balls) {
+      const depth = (3 - bodies.pose(id).position.y) * Math.sin(lean * Math.PI / 180);
+      assertNear(depth, 0, 0.004);
+      assert.ok(bodies.isResting(id));
+    }
+  }
+});
