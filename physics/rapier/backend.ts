@@ -137,7 +137,10 @@ export class RapierBackend implements Backend, Home {
     stepper.step(seconds, this.#filter, guests, fastest);
 
     this.#filter.findDeadlocks();
-    for (const pair of this.#filter.pairs) this.#noteTouch(pair);
+    for (const pair of this.#filter.pairs) {
+      noteRestitution(pair);
+      this.#noteTouch(pair);
+    }
     for (const body of moving) body.endStep(seconds, guests.length > 0);
   }
 
@@ -178,4 +181,11 @@ export class RapierBackend implements Backend, Home {
       (light.sleep.isParked ? light : heavy).sleep.wake();
     }
   }
+}
+
+function noteRestitution({ part: { body }, other }: Pair): void {
+  const second = "body" in other ? other.body : null;
+  const theirs = "static" in other ? other.restitution : second?.restitution ?? 0;
+  body.bounciness = Math.max(body.bounciness, body.restitution, theirs);
+  if (second) second.bounciness = Math.max(second.bounciness, body.restitution, theirs);
 }

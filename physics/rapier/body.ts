@@ -22,6 +22,9 @@ const MOST_DIVE = 0.05;
 /** In metres: it still sinks a little in each step, and is lifted back to this depth. */
 const ROLLING_DEPTH = 0.003;
 
+/** In m/s: a step that changes a velocity by less than this holds no bounce. */
+const LEAST_BOUNCE = 1;
+
 /** One convex part of a body. */
 export interface BodyPart {
   readonly body: RapierBody;
@@ -51,12 +54,16 @@ export class RapierBody implements BackendBody {
   mass = 1;
   /** In substeps a second: what it needs for what it touched in the last step, but for the level. */
   rate = 0;
+  /** The largest restitution of its contacts in this step. */
+  bounciness = 0;
 
   readonly #home: Home;
   readonly #definition: BackendBodyDefinition;
   readonly #guide: Guide | null;
   readonly #isRound: boolean;
   readonly #pose = pose.identity();
+  /** Its velocity as the step began. */
+  readonly #approach = vec.of();
   #inertia = vec.of(1, 1, 1);
   #substeps = 1;
   /** Whether it took substeps to roll in the last step. */
@@ -85,7 +92,7 @@ export class RapierBody implements BackendBody {
         .enabledRotations(angular.x > 0, angular.y > 0, angular.z > 0),
     );
     this.#guide = isGuided ? new Guide(home.stepper, this.raw, linear) : null;
-    this.sleep = new Sleep(this.raw);
+    this.sleep = new Sleep(this.raw, home.stepper.gravity);
     this.parts = partsOf(shape).map((part, index) => {
       const description = finish(rapier, describeConvex(rapier, part.shape), part, definition)
         .setActiveHooks(rapier.ActiveHooks.FILTER_CONTACT_PAIRS);
@@ -170,6 +177,10 @@ export class RapierBody implements BackendBody {
     return this.mode === "dynamic" && canYield(this.#definition.freedom, normal, arm);
   }
 
+  get restitution(): number {
+    return this.#definition.restitution;
+  }
+
   /** Whether it is awake, and was touching nothing. */
   get isFalling(): boolean {
     return this.rate === 0 && this.footing.isEmpty && this.isAwake();
@@ -217,7 +228,9 @@ export class RapierBody implements BackendBody {
     if (!vec.equal(before, spin)) raw.setAngvel(before, false);
     this.#restOfSpin = rest;
     this.rate = 0;
-    return vec.length(raw.linvel());
+    this.bounciness = 0;
+    raw.linvel(this.#approach);
+    return vec.length(this.#approach);
   }
 
   endStep(seconds: number, hasGuests: boolean): void {
@@ -230,8 +243,20 @@ export class RapierBody implements BackendBody {
     }
     // The gyroscopic term takes no notice of locks.
     if (angular.x + angular.y + angular.z < 3) raw.setAngvel(masked(raw.angvel(), angular), false);
+    if (this.bounciness > 0) this.#rebound(seconds);
     this.#guide?.endStep();
     this.sleep.endStep(hasGuests);
+  }
+
+  /**
+   * Rapier stops a body for the step in which it bounces, and only then gives it its new velocity. It
+   * would lose that step's travel in height, so it is moved on, by more the more it bounces.
+   */
+  #rebound(seconds: number): void {
+    const { raw } = this, velocity = raw.linvel();
+    if (vec.distance(velocity, this.#approach) < LEAST_BOUNCE) return;
+    const gone = vec.subtract(raw.translation(), this.#pose.position);
+    this.#shift(vec.lerp(gone, vec.scale(velocity, seconds), this.bounciness));
   }
 
   /** Moves it from where it was located, as far as its locks allow. */

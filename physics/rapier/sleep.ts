@@ -1,4 +1,4 @@
-import { type Pose, pose, quat, vec } from "../../common/mod.ts";
+import { clamp, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import type { Rapier } from "./load.ts";
 
 /**
@@ -7,6 +7,12 @@ import type { Rapier } from "./load.ts";
  * turned this many radians.
  */
 const PROGRESS = { distance: 0.01, angle: 0.04 };
+
+/**
+ * In m/s². What starts to topple gets less far in that time under weaker gravity than `full`, so less
+ * counts as progress, down to `least`. With no gravity nothing topples.
+ */
+const GRAVITY = { full: 9.81, least: 0.1 };
 
 /** In m/s and rad/s: a parked body that has been given this much was pushed. */
 const PUSHED = 0.02;
@@ -19,8 +25,13 @@ const PUSHED = 0.02;
 export class Sleep {
   #isParked = false;
   readonly #lastProgress = pose.identity();
+  /** The share of `PROGRESS` that counts. */
+  readonly #share: number;
 
-  constructor(private readonly raw: Rapier.RigidBody) {}
+  constructor(private readonly raw: Rapier.RigidBody, gravity: Vec3) {
+    const { full, least } = GRAVITY;
+    this.#share = clamp(vec.length(gravity) || full, least, full) / full;
+  }
 
   get isParked(): boolean {
     return this.#isParked;
@@ -49,8 +60,9 @@ export class Sleep {
   /** Call it before each step that Rapier has the body awake for. */
   watch(at: Pose): void {
     const last = this.#lastProgress;
-    const isInPlace = vec.distance(at.position, last.position) < PROGRESS.distance &&
-      Math.abs(quat.dot(at.rotation, last.rotation)) > Math.cos(PROGRESS.angle / 2);
+    const turn = 2 * vec.length(quat.multiply(at.rotation, quat.invert(last.rotation)));
+    const isInPlace = vec.distance(at.position, last.position) < PROGRESS.distance * this.#share &&
+      turn < PROGRESS.angle * this.#share;
     if (isInPlace) return;
     pose.copy(at, last);
     this.raw.wakeUp();

@@ -27,6 +27,7 @@ export interface Tile {
   readonly key: string;
   readonly static: StaticId;
   readonly collider: Rapier.Collider;
+  readonly restitution: number;
   /** How many parts of bodies may touch it. */
   users: number;
 }
@@ -121,6 +122,7 @@ export class Tiles {
       key,
       static: piece.static,
       collider: world.createCollider(description, holder),
+      restitution: piece.restitution,
       users: 0,
     };
     this.#byKey.set(key, tile);

@@ -111,3 +111,40 @@ testEngines("a ball that is thrown into a narrowing slot ends where it fits", as
     }
   }
 });
+
+testEngines(
+  "a ball of restitution 1 keeps its height, on the level and on a body",
+  async (engine) => {
+    const random = seededRandom(1);
+    using game = await alone(engine);
+    const { bodies } = game.host;
+    bodies.spawn({ shape: box(20, 1, 4), position: at(0, 0.5, 5), kinematic: true });
+    const balls = Array.from({ length: 8 }, (_, i) => {
+      const height = between(random, 0.5, 2), rest = 0.1 + i % 2;
+      const position = at(i, rest + height, 5 * (i % 2));
+      return { id: bodies.spawn({ shape: ball(0.1), restitution: 1, position }), position, top: 0 };
+    });
+    game.run(6);
+    game.run(1.5, () => {
+      for (const one of balls) one.top = Math.max(one.top, bodies.pose(one.id).position.y);
+    });
+    for (const { position, top } of balls) {
+      assert.ok(top > position.y - 0.05, `${top} of ${position.y}`);
+      // On another body ammo.js gains height, so only a loss is ruled out there.
+      if (position.z === 0) assertNear(top, position.y, 0.1);
+    }
+  },
+);
+
+testEngines("under weak gravity a tilted box falls flat before it sleeps", async (engine) => {
+  for (const seed of seedsOf(3)) {
+    const random = seededRandom(seed), gravity = at(0, -spread(random, 0.2, 1));
+    using game = await alone(() => engine({ gravity }));
+    const { bodies } = game.host, degrees = between(random, 8, 15), angle = degrees * Math.PI / 180;
+    const position = at(0, Math.cos(angle) + Math.sin(angle) / 2);
+    const crate = bodies.spawn({ shape: box(1, 2, 1), position, rotation: tilt(degrees) });
+    game.run(25);
+    assertNear(bodies.pose(crate).rotation.z, 0, 0.005);
+    assert.ok(bodies.isResting(crate));
+  }
+});
