@@ -71,6 +71,8 @@ export interface Standing {
   readonly news?: { struck(event: PawnEvents["struck"]): void; crushed(body: BodyId): void };
 }
 
+const isOnFeet = (mode: string) => mode === "walking" || mode === "crouching";
+
 /** Solves one pawn's contacts with the bodies that this peer simulates. */
 export function collideWithBodies(state: PawnState, step: Step, standing: Standing): void {
   const { bodies, physics, settings: { character } } = state, { engine } = physics;
@@ -99,7 +101,8 @@ export function collideWithBodies(state: PawnState, step: Step, standing: Standi
 
     const { shape, rise } = shapeOf(info, character, mode);
     const centre = vec.addScaled(standing.position, vec.UP, rise);
-    const caughtBy = step.get(state.crush)?.body, rams = step.riding !== null || !!info.shape;
+    const crush = step.get(state.crush), caughtBy = crush?.body;
+    const rams = step.riding !== null || !!info.shape;
     const near = engine.collidersIn(vec.subtract(centre, RANGE), vec.add(centre, RANGE), {
       statics: false,
       bodies: (body) =>
@@ -126,20 +129,30 @@ export function collideWithBodies(state: PawnState, step: Step, standing: Standi
       if (rams && approach < BLOW_SPEED) ram(body, meeting);
 
       const isCaught = body === caughtBy, isClosing = approach > 0 || isCaught;
-      const isTied = stops?.isTied(body);
-      if (!isClosing && !isTied) continue;
+      const isDriven = stops?.isDriven(body);
+      if (!isClosing && !isDriven) continue;
 
       // Friction pins a pawn that is pressed on a surface at under 45°.
       const way = wayOf(present, body, normal, Math.max(3 * MARGIN, approach * TICK_SECONDS));
       const isPinned = isCaught || vec.dot(way, normal) < 0.5;
       if (isClosing) resolve(body, meeting, approach, isPinned ? null : way);
-      if (isPinned && isTied) {
+      if (isDriven && (isPinned || withstands(body, meeting, approach))) {
         // A stop has no limit to its force, so it drives back only what is in the pawn's place.
+        // That of a caught pawn is where it was caught.
         const { gap } = meeting;
-        const room = isCaught ? gap - MARGIN : gap - clamp(gap, 0, MARGIN);
+        const room = isCaught
+          ? gap - MARGIN - vec.dot(vec.subtract(standing.position, crush!.at), normal)
+          : gap - clamp(gap, 0, MARGIN);
         press(body, stops!.set(step.pawn, body, { ...meeting, gap: room }, ground) * TICK_SECONDS);
       }
     }
+  }
+
+  /** A light body never displaces a pawn that stands on the level, so it must stop there. */
+  function withstands(body: BodyId, { gap }: Meeting, approach: number): boolean {
+    const { pawn, info, motion: { mode, footing } } = step;
+    if (footing || !isOnFeet(mode) || !givesWay(state, info, body)) return false;
+    return stops!.has(pawn, body) ? gap < 2 * MARGIN : gap < 0 && approach > 0;
   }
 
   /** A rider or a drone gives a body its share of their momentum. Its own step then stops it. */
@@ -175,7 +188,7 @@ export function collideWithBodies(state: PawnState, step: Step, standing: Standi
     const { pawn, info, motion: { position, velocity, mode, footing } } = step;
     const isLight = givesWay(state, info, body);
     const isCaught = step.get(state.crush)?.body === body;
-    const isStanding = mode === "walking" || mode === "crouching";
+    const isStanding = isOnFeet(mode);
 
     // A ride that took no notice of the last tick's blow holds a pawn as firmly as a wall.
     const isAgain = blows.struck?.body === body && blows.struck.tick >= tick - 1;

@@ -148,7 +148,7 @@ export class PawnHost {
     pawnLoadsOn(state.bodies).clear();
     for (const push of state.pushes) applyPush(state, push);
     const solver = findRoomSolver(state.bodies)?.current;
-    const stops = solver && stopsIn(solver, state.physics.engine);
+    const stops = solver && stopsIn(solver, state.physics);
 
     for (const [pawn, holder] of this.holders) {
       const step = this.read(pawn)!, { lead, pressedBy } = holder;

@@ -2,7 +2,13 @@
 // undo it. So a pawn with nowhere to go is also a row in that solver: a stop for the tied body.
 
 import { type BodyId, type PawnId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
-import { type ConstraintSolver, type Engine, setContact } from "../../physics/mod.ts";
+import {
+  type ConstraintSolver,
+  type Masses,
+  massesOf,
+  type PhysicsWorld,
+  setContact,
+} from "../../physics/mod.ts";
 import type { Meeting } from "./meetings.ts";
 
 const keyOf = (pawn: PawnId, body: BodyId) => `pawn ${pawn} stops ${body}`;
@@ -12,14 +18,19 @@ export class Stops {
   #last = new Set<string>();
   #next = new Set<string>();
 
-  constructor(private readonly solver: ConstraintSolver, private readonly engine: Engine) {}
+  constructor(private readonly solver: ConstraintSolver, private readonly masses: Masses) {}
 
   has(pawn: PawnId, body: BodyId): boolean {
     return this.#last.has(keyOf(pawn, body));
   }
 
-  /** Whether a joint or a rope acts on a body. */
-  isTied(body: BodyId): boolean {
+  /** Whether a joint or a rope acts on a body, or on one beside it. */
+  isDriven(body: BodyId): boolean {
+    if (this.solver.islands.length === 0) return false;
+    return this.#isTied(body) || this.masses.neighbours(body).some((id) => this.#isTied(id));
+  }
+
+  #isTied(body: BodyId): boolean {
     const { solver } = this;
     const island = solver.islands.find(({ bodies }) => bodies.some(({ id }) => id === body));
     if (!island) return false;
@@ -29,7 +40,7 @@ export class Stops {
 
   /** Lets a body come `gap` nearer to a pawn at `velocity`. Gives the N that it last pressed with. */
   set(pawn: PawnId, body: BodyId, { point, normal, gap }: Meeting, velocity: Vec3): number {
-    const key = keyOf(pawn, body), at = this.engine.pose(body, pose.identity());
+    const key = keyOf(pawn, body), at = this.masses.pose(body, pose.identity());
     this.#next.add(key);
     setContact(this.solver, key, {
       mass: { point: vec.addScaled(point, normal, gap), velocity },
@@ -50,7 +61,7 @@ export class Stops {
 
 const kept = /* @__PURE__ */ new WeakMap<ConstraintSolver, Stops>();
 
-export function stopsIn(solver: ConstraintSolver, engine: Engine): Stops {
-  if (!kept.has(solver)) kept.set(solver, new Stops(solver, engine));
+export function stopsIn(solver: ConstraintSolver, physics: PhysicsWorld): Stops {
+  if (!kept.has(solver)) kept.set(solver, new Stops(solver, massesOf(physics)));
   return kept.get(solver)!;
 }

@@ -97,7 +97,7 @@ export class IslandSimulation {
 
     const springs = island.springs.map(carriedOn), { position, footing } = step.motion;
     for (const push of [...pushes, ...island.pushes]) applyPush(state, push);
-    const stops = stopsIn(this.#solver!, state.physics.engine);
+    const stops = stopsIn(this.#solver!, state.physics);
     collideWithBodies(state, step, {
       tick: step.frame!,
       position,

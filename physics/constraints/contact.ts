@@ -8,6 +8,12 @@ import type { ConstraintSolver } from "./solver.ts";
 /** In m/s: the fastest that a point which has got inside is pushed out. */
 const PUSHING_OUT = 1;
 
+/**
+ * The share of a rope's give that a point in the world has. Give and `PUSHING_OUT` together limit a
+ * contact's force, and such a point must outdo a motor.
+ */
+const FIXED_GIVE = 0.001;
+
 /** A point mass, which the engine does not know of, against a body's surface. */
 export interface ContactDefinition {
   /** Or a point in the world that nothing moves from its course. */
@@ -76,7 +82,8 @@ class Contact implements Constraint {
   formRows({ seconds, mass }: Substep): void {
     const [row] = this.rows, gap = this.#gap;
     row.weigh();
-    row.softness = LEAST_STRETCH / mass / (2 * seconds * seconds);
+    const give = this.nodes[0].body ? LEAST_STRETCH : LEAST_STRETCH * FIXED_GIVE;
+    row.softness = give / mass / (2 * seconds * seconds);
     row.demand = Math.min(-gap / (gap > 0 ? seconds : 2 * seconds), PUSHING_OUT) - row.approach();
   }
 

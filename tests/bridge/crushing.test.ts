@@ -202,7 +202,7 @@ testEachSide("a driven ram stops at a pawn that it pins, which can walk out", as
   using game = await arena(side, { features: [pawns(), joints()], level: LEVELS.boxes });
   const { bodies } = game.host, dice = new Dice(70 + side);
 
-  for (const force of [dice.between(1000, 2000), dice.between(3500, 6000), dice.scale(2e4, 1e5)]) {
+  for (const force of [dice.between(1000, 2000), dice.between(3500, 6000), dice.scale(2e4, 1e6)]) {
     const pawn = game.fresh({ position: at(dice.between(2.5, 2.64), 0, dice.between(-0.5, 0.5)) });
     const mass = dice.between(100, 200), speed = force < 2800 ? 0.5 : dice.between(0.5, 3);
     const body = bodies.spawn({ shape: box(0.3, 2, 2), mass, position: at(1.7, 1.1, 0) });
@@ -226,6 +226,32 @@ testEachSide("a driven ram stops at a pawn that it pins, which can walk out", as
       const crushes = events.filter(({ name }) => name === "crushed");
       assert.deepEqual(crushes, force > 2800 ? [{ name: "crushed", pawn, body }] : [], what);
     }
+  }
+});
+
+Deno.test("a pawn stops a light ram, a violent one, and a crate that a ram pushes", async () => {
+  using game = await arena(2, { features: [pawns(), joints()], level: LEVELS.boxes });
+  const { bodies } = game.host, dice = new Dice(75);
+
+  for (const kind of ["light", "violent", "crate", "light", "violent", "crate"]) {
+    game.fresh({ position: at(2, 0, dice.between(-0.3, 0.3)) });
+    const mass = kind === "light" ? dice.between(20, 70) : dice.between(150, 250);
+    const motor = kind === "violent"
+      ? { speed: dice.between(5, 8), force: dice.scale(3e5, 1e6) }
+      : { speed: 1, force: dice.scale(4000, 2e4) };
+    const body = bodies.spawn({ shape: box(0.3, 2, 2), mass, position: at(1, 1.1, 0) });
+    const front = kind === "crate"
+      ? bodies.spawn({ shape: box(0.3, 1.6, 2), mass, position: at(1.4, 0.8, 0) })
+      : body;
+    game.host.joints.spawn({ kind: "slider", body, axis: at(1), motor });
+    const what = JSON.stringify({ kind, mass, motor });
+
+    game.run(2.5);
+    const { x } = game.truth().position, room = x - bodies.pose(front).position.x - 0.15;
+    assert.ok(x < 2.67 && Math.abs(room - 0.35) < 0.03, `${what}: at ${x}, ${room} from the face`);
+    game.steer({ move: { forward: 1 } });
+    game.run(1);
+    assert.ok(game.truth().position.z < -2, `${what}: stuck`);
   }
 });
 
