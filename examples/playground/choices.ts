@@ -38,6 +38,17 @@ export function choicesOf(room: PlaygroundRoom, ray: Ray): Choice[] {
   const { pawns, carry, ziplines, swings, gear, hauling, targets, ropes } = room, pawn = pawns.own;
   if (pawn === null) return [];
 
+  if (carry.graspOf()) {
+    return [
+      { action: "nearer", label: "Nearer" },
+      { action: "further", label: "Further" },
+      { action: "turn", label: "Turn" },
+      { action: "tilt", label: "Tilt" },
+      { action: "use", act: () => carry.throw() },
+      { action: "interact", label: "Let go", act: () => carry.drop() },
+    ];
+  }
+
   if (carry.heldBy() !== null) {
     return [
       { action: "use", label: "Throw", act: () => carry.throw() },

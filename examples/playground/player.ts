@@ -32,7 +32,7 @@ export class Player {
   #pawn: PawnId | null = null;
   /** Whoever runs at a rope still has that key down, and does not mean to climb. */
   #mayClimb = false;
-  #isUseDown = false;
+  readonly #down = new Set<Action>();
 
   constructor(game: Game) {
     const { room, physics, stage, preferences } = this.#game = game;
@@ -48,7 +48,8 @@ export class Player {
 
   /** Gives this frame's input, and makes its requests. Call it before `room.update`. */
   play(seconds: number): void {
-    const { pawns, swings, gear, hauling, interactables } = this.#game.room, pawn = pawns.own;
+    const { pawns, carry, swings, gear, hauling, interactables } = this.#game.room,
+      pawn = pawns.own;
     const view = pawn === null ? undefined : pawns.view(pawn);
     const { input, changes } = this.controls.poll(seconds), { look } = this.controls;
     if (pawn === null || !view) return;
@@ -70,10 +71,13 @@ export class Player {
     for (const [action, isDown] of changes) {
       if (isDown) this.#press(action, pawn);
       else if (action === "interact") interactables.release();
-      if (action === "use") this.#isUseDown = isDown;
+      this.#down[isDown ? "add" : "delete"](action);
     }
 
-    const pull = Number(this.#isUseDown) - Number(input.crouch);
+    const held = (action: Action) => Number(this.#down.has(action));
+    carry.input({ push: held("further") - held("nearer"), turn: held("turn"), tilt: held("tilt") });
+
+    const pull = held("use") - Number(input.crouch);
     hauling.input({ pull: hauling.heldBy(pawn) ? pull : 0 });
   }
 

@@ -7,6 +7,7 @@ import { HOISTS } from "../level/structures.ts";
 import { sculptDeckEyes, sculptDoor, sculptDummy } from "./jointed.ts";
 import { GOLD, IRON, PLANK, RED, TIMBER } from "./palette.ts";
 import { sculptStone } from "./rigging.ts";
+import { sculptSofa } from "./sofa.ts";
 
 /** The boards and the frame of each crate. */
 const CRATES: Readonly<Record<string, [number, number]>> = {
@@ -42,6 +43,7 @@ export function showProps(bodies: Bodies, scene: THREE.Scene): () => void {
 function model({ kind, shape }: BodyInfo): Sculpture {
   const sculpture = new Sculpture();
   if (kind.startsWith("dummy-")) return sculptDummy(sculpture, kind.slice("dummy-".length), shape);
+  if (kind === "sofa") return sculptSofa(sculpture);
 
   if (shape.kind === "sphere") {
     const { radius } = shape;

@@ -7,6 +7,7 @@ import * as THREE from "../../shared/scene/three.ts";
 import type { PlaygroundRoom } from "../level/setup.ts";
 import { showMachines } from "./machines.ts";
 import { showProps } from "./props.ts";
+import { showGrasps } from "./sofa.ts";
 import { gestureOf, showTools } from "./tools.ts";
 
 /** Returns what to call each frame, once the camera is in place. */
@@ -18,6 +19,7 @@ export function showRoom(
   const updateProps = showProps(room.bodies, scene);
   const updateMachines = showMachines(room.interactables, scene);
   const updateTools = showTools(room, characters, scene);
+  const updateGrasps = showGrasps(room, characters, scene);
 
   const looks: RopeViewOptions = {
     three: THREE,
@@ -49,6 +51,7 @@ export function showRoom(
     updateProps();
     updateMachines(seconds);
     updateTools();
+    updateGrasps();
     for (const view of ropeViews) view.update(camera);
   };
 }

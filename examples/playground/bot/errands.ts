@@ -1,9 +1,11 @@
-// What a bot does: throws a crate, rides the zipline, and does the same at the other end. It has
-// only what a player has, which is its own room's reads, input and requests.
+// What a bot does: throws a crate, rides the zipline, and does the same at the other end. In the
+// camp it leaves all that to help whoever takes hold of the sofa. It has only what a player has, which
+// is its own room's reads, input and requests.
 
 import { type BodyId, type PawnView, TICK_RATE, type Vec3 } from "ropekit";
 import { at, mesaNearest, MESAS } from "../level/ground.ts";
 import type { PlaygroundRoom } from "../level/setup.ts";
+import { follow, inWorld, loadOf, otherEnd } from "./helping.ts";
 
 /** An errand yields once a frame. */
 type Errand = Generator<void, void, void>;
@@ -21,7 +23,9 @@ const gap = (a: Vec3, b: Vec3) => Math.hypot(a.x - b.x, a.z - b.z);
 
 export class Errands {
   readonly #room: PlaygroundRoom;
-  readonly #script = this.#live();
+  #script = this.#live();
+  /** While this is under way, the script is not. */
+  #help: Errand | undefined;
   #view!: PawnView;
   #look = { yaw: 0, pitch: 0 };
   #ticks = 0;
@@ -40,8 +44,11 @@ export class Errands {
     if (!view) return;
 
     this.#view = view;
-    pawns.input({ move: {}, jump: false });
-    this.#script.next();
+    pawns.input({ move: {}, jump: false, sprint: false });
+    if (!this.#help && this.#isWanted()) this.#help = this.#carrySofa();
+    if ((this.#help ?? this.#script).next().done) {
+      [this.#help, this.#script] = [undefined, this.#live()];
+    }
     pawns.input({ look: this.#look });
   }
 
@@ -53,6 +60,43 @@ export class Errands {
       yield* this.#walk(() => stop, 0.5);
       yield* this.#ride(yaw);
     }
+  }
+
+  #isWanted(): boolean {
+    const load = loadOf(this.#room), { mode, position } = this.#view;
+    return load !== undefined && mode === "walking" &&
+      mesaNearest(position) === mesaNearest(this.#room.bodies.pose(load.body)!.position);
+  }
+
+  *#carrySofa(): Errand {
+    const room = this.#room, { carry } = room;
+    if (carry.heldBy() !== null) carry.drop();
+
+    const end = () => {
+      const load = loadOf(room);
+      return load && inWorld(room, load, otherEnd(room, load));
+    };
+    yield* this.#walk(end, 1.7);
+    yield* this.#within(0.3, () => {
+      const to = end(), { eye } = this.#view;
+      if (!to) return true;
+      this.#turnTo(Math.atan2(eye.x - to.x, eye.z - to.z));
+      this.#look.pitch = Math.atan2(to.y - eye.y, gap(eye, to));
+    });
+
+    let load = loadOf(room);
+    if (load) carry.grab(load.body, { point: otherEnd(room, load) });
+    yield* this.#within(0.2);
+
+    while ((load = loadOf(room)) && carry.graspOf()) {
+      const input = follow(room, load, this.#view);
+      room.pawns.input(input);
+      this.#look = input.look;
+      yield;
+    }
+    if (carry.heldBy() !== null) carry.drop();
+    this.#look.pitch = 0;
+    yield* this.#within(0.5);
   }
 
   *#throwCrate(yard: Vec3): Errand {

@@ -7,6 +7,7 @@ import {
   hauling,
   interactables,
   type PhysicsWorld,
+  prediction,
   type Room,
   ropes,
   standardGear,
@@ -42,7 +43,14 @@ function features() {
     ziplines({ presets: { zipline: { twoWay: true, maxRiders: 4, exitScale: 0.5 } } }),
     swings({ mayGrapple: false }),
     hauling(),
-    carry({ presets: { light: { throwSpeed: 9 }, medium: { throwSpeed: 7 } } }),
+    prediction(),
+    carry({
+      presets: {
+        light: { throwSpeed: 9 },
+        medium: { throwSpeed: 7 },
+        furniture: { hold: "spring", strength: 450, holders: 2, weight: "heavy", throwSpeed: 3 },
+      },
+    }),
     gear(standardGear),
     interactables({
       presets: {

@@ -27,6 +27,7 @@ export const SIGNS: readonly Sign[] = [
   sign(at(-6.9, 0, -0.2), 0.45, "Cut it down", "Aim at the rope", "machete"),
   sign(at(7.1, 0, -2.8), -0.4, "Zipline", "It runs both ways"),
   sign(at(8.3, 0, 3.4), -1.1, "Crates", "Heavy ones slow you"),
+  sign(at(-8.7, 0, 1.3), 1.1, "Sofa", "It takes two. Add a bot"),
   sign(at(8.9, 0, -0.9), -0.5, "One pulley", "200 kg is too much"),
   sign(at(15.8, 0, -1.6), -0.7, "Block and tackle", "The same 200 kg. Haul!"),
   sign(at(9.6, 0, 8.3), -1.9, "Cargo net", "Throw a crate in"),

@@ -5,6 +5,7 @@ import { at } from "./ground.ts";
 import { door, drawbridge, ragdoll } from "./jointed.ts";
 import { box, type Kit, type Pieces } from "./pieces.ts";
 import { bridge, cargoNet, hoist } from "./rigs.ts";
+import { sofa } from "./sofa.ts";
 import { BALL_CLEAT, DRAPE_CLEAT, GANTRIES, HOISTS, SWING_HOOK } from "./structures.ts";
 
 const CRATES = {
@@ -98,6 +99,7 @@ export const STATIONS = {
   spareCrate: loose("light", at(6.2, 0, 1.2)),
   mediumCrate: loose("medium", at(6.9, 0, 2)),
   heavyCrate: loose("heavy", at(7.3, 0, 0.9)),
+  sofa,
   cargoNet,
   pulley: (kit) => hoist(kit, HOISTS.pulley),
   tackle: (kit) => hoist(kit, HOISTS.tackle),
