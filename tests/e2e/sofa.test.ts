@@ -40,6 +40,7 @@ browserTest(
       }, 120);
 
       await player.walk("s", "it to follow", async () => (await sofa()).position.x > -5);
+      assert.equal((await sofa()).holders, 2);
       await player.pose("sofa-carried");
 
       const { rotation: from } = await sofa();

@@ -48,9 +48,5 @@ export function follow(
   const yaw = Math.atan2(eye.x - point.x, eye.z - point.z);
   const pitch = Math.asin(Math.max(-0.9, Math.min(0.9, (height - eye.y) / own.distance)));
   const tooFar = Math.hypot(point.x - eye.x, point.z - eye.z) - own.distance * Math.cos(pitch);
-
-  // It sidles round until its partner is straight ahead, beyond the sofa.
-  const aside = yaw - Math.atan2(eye.x - partner.eye.x, eye.z - partner.eye.z);
-  const move = { forward: KEEPING_UP * tooFar, right: -Math.sin(aside) };
-  return { move, look: { yaw, pitch }, sprint: true };
+  return { move: { forward: KEEPING_UP * tooFar }, look: { yaw, pitch }, sprint: true };
 }

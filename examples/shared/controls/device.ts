@@ -12,8 +12,8 @@ export interface Surface {
 
 /** How one action is reached on each device. */
 export interface Binding {
-  /** What the legend calls it. */
-  label: string;
+  /** What the legend calls it. Without one it is left to the prompts. */
+  label?: string;
   /** `KeyboardEvent.code`s, or `Mouse0` and `Mouse2`. The first is shown. */
   keys: readonly string[];
   /** A button of the standard gamepad layout. */

@@ -20,8 +20,8 @@ export function addLegend<Action extends string>(controls: Controls<Action>): ()
 
     const actions = entriesOf(bindings).map(([name, { label }]) => [controls.nameOf(name), label]);
     legend.replaceChildren(
-      ...[...AXES[device], ...actions].flatMap(([key, label = ""]) =>
-        key ? element("li", {}, element("kbd", {}, key), label) : []
+      ...[...AXES[device], ...actions].flatMap(([key, label]) =>
+        key && label ? element("li", {}, element("kbd", {}, key), label) : []
       ),
     );
   };
