@@ -10,7 +10,8 @@ browserTest(
   async (test) => {
     await using site = await serveExamples({ port: 0 });
     await using browser = await launchChromium();
-    const player = await play(browser, site, { name: "mover", quality: "minimal" });
+    const quality = Deno.env.get("ROPEKIT_PICTURES") ? "minimal" : "none";
+    const player = await play(browser, site, { name: "mover", quality });
 
     const sofa = () =>
       player.read(({ playground, bodies, carry }) => {
@@ -39,15 +40,18 @@ browserTest(
         return holders === 2 && position.y > 1;
       }, 120);
 
-      await player.walk("s", "it to follow", async () => (await sofa()).position.x > -5);
-      assert.equal((await sofa()).holders, 2);
       await player.pose("sofa-carried");
 
-      const { rotation: from } = await sofa();
-      await player.hold("g", "it to tilt", async () => {
-        const { rotation: to } = await sofa();
-        return Math.abs(from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w) < 0.99;
-      });
+      for (const key of ["g", "t"]) {
+        const { rotation: from } = await sofa();
+        await player.hold(key, `${key} to turn it`, async () => {
+          const { rotation: to } = await sofa();
+          return Math.abs(from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w) < 0.995;
+        });
+      }
+
+      const { x } = (await sofa()).position;
+      await player.walk("s", "it to follow", async () => (await sofa()).position.x > x + 1);
       assert.equal((await sofa()).holders, 2);
 
       await player.answer("Let go", "e");

@@ -89,7 +89,7 @@ export class Errands {
     yield* this.#within(0.2);
 
     while ((load = loadOf(room)) && carry.graspOf()) {
-      const input = follow(room, load, this.#view);
+      const input = follow(room, load, this.#view, this.#ticks / TICK_RATE);
       room.pawns.input(input);
       this.#look = input.look;
       yield;

@@ -9,6 +9,9 @@ import type { PlaygroundRoom } from "../level/setup.ts";
 /** How much of full speed it walks at for each metre that it is out of place. */
 const KEEPING_UP = 5;
 
+/** In m/s, running with the sofa. */
+const TOP_SPEED = 3.85;
+
 export interface Load {
   readonly body: BodyId;
   readonly partner: PawnId;
@@ -34,11 +37,12 @@ export function inWorld({ bodies }: PlaygroundRoom, { body }: Load, point: Vec3)
   return vec.add(position, quat.rotate(rotation, point));
 }
 
-/** The input that keeps the bot's end as high as its partner wants the other. */
+/** The input that keeps the bot's end as high as its partner wants the other, for a frame of `seconds`. */
 export function follow(
   room: PlaygroundRoom,
   load: Load,
   { eye, position }: PawnView,
+  seconds: number,
 ): PawnInput & { look: Look } {
   const { carry, pawns } = room, own = carry.graspOf()!, point = inWorld(room, load, own.point);
   const partner = pawns.view(load.partner)!;
@@ -48,5 +52,7 @@ export function follow(
   const yaw = Math.atan2(eye.x - point.x, eye.z - point.z);
   const pitch = Math.asin(Math.max(-0.9, Math.min(0.9, (height - eye.y) / own.distance)));
   const tooFar = Math.hypot(point.x - eye.x, point.z - eye.z) - own.distance * Math.cos(pitch);
-  return { move: { forward: KEEPING_UP * tooFar }, look: { yaw, pitch }, sprint: true };
+  // On a slow page, it must not stride past its place within one frame.
+  const forward = tooFar * Math.min(KEEPING_UP, 1 / (TOP_SPEED * seconds));
+  return { move: { forward }, look: { yaw, pitch }, sprint: true };
 }
