@@ -51,8 +51,13 @@ browserTest(
       }
 
       const { x } = (await sofa()).position;
-      await player.walk("s", "it to follow", async () => (await sofa()).position.x > x + 1);
-      assert.equal((await sofa()).holders, 2);
+      await until("it to follow", async () => {
+        // The page runs the bot too, so a press that it has not yet taken could be over between two frames.
+        await player.page.keyboard.press("s", { delay: 100 });
+        const { position, holders } = await sofa();
+        assert.equal(holders, 2);
+        return position.x > x + 1;
+      }, 90);
 
       await player.answer("Let go", "e");
       await until("the bot to let go too", async () => (await sofa()).holders === 0);
