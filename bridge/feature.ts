@@ -119,6 +119,12 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
           const info = rows.get(pawn), seen = poseAt(pawn, tick);
           return info && seen && socketOf(info, socket, seen);
         },
+        present(pawn) {
+          const holder = host.holders.get(pawn);
+          return holder?.lead.present(state, state.motionOf(holder.parts));
+        },
+        shiftWith: (shift) => void drawing.shifts.push(shift),
+        shiftOf: (pawn) => drawing.shiftOf(pawn),
         queriesAt: (tick, includes) => queriesOf((pawn) => poseAt(pawn, tick), includes),
         shapeOf: (info, mode) => shapeOf(info, settings.character, mode),
       };

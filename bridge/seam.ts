@@ -84,6 +84,8 @@ export interface PawnStep extends PawnReading {
   readonly seconds: number;
   /** The tick that the player was seeing. */
   readonly viewTick: number;
+  /** @internal How far what it stands on has carried it in this step. */
+  readonly carriedBy: Vec3;
   /** The level, and nearby bodies as the player saw them, less those that the pawn passes through. */
   readonly world: Queries;
   /** The standard input. */
@@ -307,6 +309,12 @@ export interface PawnSeam {
   read(pawn: PawnId): PawnReading | undefined;
   /** Where a pawn, or one of its sockets, was on a recent tick, rounded as every peer has it. */
   positionAt(pawn: PawnId, tick: number, socket?: string): Vec3 | undefined;
+  /** @internal On the host: where a pawn is among the bodies as they now are, not as its player saw them. */
+  present(pawn: PawnId): Vec3 | undefined;
+  /** @internal Has a feature draw other players' pawns away from `usual`, their place on the delayed clock. */
+  shiftWith(shift: (pawn: PawnId, usual: Vec3) => Vec3 | undefined): void;
+  /** @internal How far from its place on the delayed clock a pawn is drawn. */
+  shiftOf(pawn: PawnId): Vec3;
   /** Queries against the pawns where they were on a recent tick: all, or those that `includes` passes. */
   queriesAt(tick: number, includes?: (pawn: PawnId) => boolean): PawnQueries;
   /** What a pawn collides as in a mode, and how far the shape's centre is above its position. */

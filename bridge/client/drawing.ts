@@ -15,6 +15,8 @@ const VELOCITY_SPAN = 6;
 export class PawnDrawing {
   /** Where this player last asked to look. It is drawn at once, between ticks too. */
   look: Look | undefined;
+  /** Features that draw some pawns away from the delayed clock. The first to answer decides. */
+  readonly shifts: ((pawn: PawnId, usual: Vec3) => Vec3 | undefined)[] = [];
 
   readonly #state: PawnState;
   readonly #prediction: Prediction;
@@ -53,10 +55,20 @@ export class PawnDrawing {
     out.yaw = yaw;
     out.pitch = pitch;
     out.mode = motion?.mode ?? pose.mode;
-    vec.copy(pose.position, out.position);
+    vec.copy(vec.add(pose.position, this.shiftOf(pawn)), out.position);
     vec.copy(motion?.velocity ?? this.#seenVelocity(pawn), out.velocity);
-    vec.copy(pose.position, out.eye).y += this.#eyeHeight(pawn, info, out);
+    vec.copy(out.position, out.eye).y += this.#eyeHeight(pawn, info, out);
     return out;
+  }
+
+  shiftOf(pawn: PawnId): Vec3 {
+    if (this.#state.net.isHost || pawn === this.#prediction.pawn) return vec.ZERO;
+
+    for (const shift of this.shifts) {
+      const usual = this.#state.poses.drawn(pawn), by = usual && shift(pawn, usual.position);
+      if (by) return by;
+    }
+    return vec.ZERO;
   }
 
   socket(pawn: PawnId, name: string, out?: Vec3): Vec3 | undefined {

@@ -2,7 +2,7 @@
 // simulates with, and the one that it draws.
 
 import type { Pawns } from "../../bridge/mod.ts";
-import { type BodyId, type Pose, pose, type RopeId, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, type Pose, pose, type RopeId, vec, type Vec3 } from "../../common/mod.ts";
 import type { Bodies } from "../../physics/mod.ts";
 import type { Anchor, RopeEnd } from "../places.ts";
 import { anchorOf, type KnotId, type Stop } from "../path/stops.ts";
@@ -65,7 +65,11 @@ export class Anchors {
     if (anchor.kind !== "pawn") return undefined;
 
     const { seam } = this.#pawns, { pawn, socket } = anchor;
-    return seam.read(pawn)?.socket(socket) ?? seam.positionAt(pawn, this.#state.now, socket);
+    const reading = seam.read(pawn);
+    if (reading) return reading.socket(socket);
+
+    const seen = seam.positionAt(pawn, this.#state.now, socket);
+    return seen && vec.add(seen, seam.shiftOf(pawn));
   }
 
   stop(stop: Stop): Vec3 | undefined {
@@ -102,12 +106,13 @@ export class Anchors {
     return anchor.kind === "body" && this.#bodies.get(anchor.body)?.suspended === true;
   }
 
-  /** Whether this client has it ahead of the host: its own pawn, or a body that it is moving. */
+  /** Whether this client has it ahead of the host: its pawn, one drawn ahead, or a body that it moves. */
   isPredicted(anchor: Anchor): boolean {
     if (anchor.kind === "body") {
       return !this.#state.net.isHost && this.#bodies.seam.isSimulated(anchor.body);
     }
-    return anchor.kind === "pawn" && anchor.pawn === this.#pawns.own;
+    if (anchor.kind !== "pawn") return false;
+    return anchor.pawn === this.#pawns.own || vec.length(this.#pawns.seam.shiftOf(anchor.pawn)) > 0;
   }
 
   #knot(knot: KnotId): Vec3 | undefined {

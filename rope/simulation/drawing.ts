@@ -16,6 +16,9 @@ import { MOST_COORDINATES, type Strand } from "./strand.ts";
 /** In m: how wide a pending cut is drawn, where its segment allows. */
 const GAP_WIDTH = 0.12;
 
+/** A share of a rope's length that it may be drawn longer by. */
+const UNSEEN_STRETCH = 0.03;
+
 /** A particle that must be drawn at a point. */
 interface Tack {
   readonly particle: number;
@@ -71,6 +74,7 @@ export class Drawing {
     const { tick, drawTick } = this.#state.net;
     strand.shown(points, clamp(drawTick - tick + 1, 0, 1));
     bend(points, segments, this.#tacksOf(strand));
+    if (this.#isPredicted(strand)) takeUp(points, segments, strand.length * (1 + UNSEEN_STRETCH));
 
     let written = 0, copied = 0;
     const copyUpTo = (particle: number) => {
@@ -122,6 +126,13 @@ export class Drawing {
     const place = this.#state.trace(rope, placeOf(end));
     const strand = place && this.#simulation.strands.get(place.rope);
     if (strand) this.#pictureOf(strand).overrides[end] = checked;
+  }
+
+  /** Whether it runs free between two predicted pawns, whose corrections jolt its particles. */
+  #isPredicted({ row: { from, to }, isHeld, guides }: Strand): boolean {
+    if (this.#state.net.isHost || from.kind !== "pawn" || to.kind !== "pawn") return false;
+    const anchors = this.#anchors;
+    return !isHeld && guides.length === 0 && (anchors.isPredicted(from) || anchors.isPredicted(to));
   }
 
   #pictureOf(strand: Strand): Picture {
@@ -207,5 +218,25 @@ function bend(points: Float64Array, segments: number, tacks: readonly Tack[]): v
     points[index * 3] += lerp(moves[previous].x, moves[next].x, share);
     points[index * 3 + 1] += lerp(moves[previous].y, moves[next].y, share);
     points[index * 3 + 2] += lerp(moves[previous].z, moves[next].z, share);
+  }
+}
+
+/** Blends a line toward its chord until it is within `most` metres, or straight. Length is convex. */
+function takeUp(points: Float64Array, segments: number, most: number): void {
+  const pointAt = (index: number) =>
+    vec.of(points[index * 3], points[index * 3 + 1], points[index * 3 + 2]);
+
+  let length = 0;
+  for (let index = 0; index < segments; index++) {
+    length += vec.distance(pointAt(index), pointAt(index + 1));
+  }
+  const chord = vec.distance(pointAt(0), pointAt(segments));
+  if (length <= Math.max(most, chord)) return;
+
+  const share = Math.min(1, (length - most) / (length - chord));
+  for (let index = 3; index < segments * 3; index++) {
+    const axis = index % 3, along = Math.floor(index / 3) / segments;
+    const straight = lerp(points[axis], points[segments * 3 + axis], along);
+    points[index] = lerp(points[index], straight, share);
   }
 }
