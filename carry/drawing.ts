@@ -17,6 +17,9 @@ const MERGE_SECONDS = { least: 0.2, most: 1.5 };
 /** An object that the host has put further than this from the hand, in metres, is simply there. */
 const MAX_GLIDE = 5;
 
+/** A pawn that is within this many metres above a body is taken to be hopping on it. */
+const HIGHEST_HOP = 3;
+
 /** An object that this player has let go, ahead of the host. Times are the room's, in seconds. */
 interface Launch {
   readonly flight: Flight;
@@ -151,18 +154,27 @@ export class Drawing {
     const { net, bodies, pawns } = this.#state;
     if (this.#holds.holderOf(body)?.pawn !== pawns.own) return;
 
-    const launch = { body, info: bodies.get(body)!, from: bodies.pose(body)!, velocity };
+    const info = bodies.get(body)!, from = bodies.pose(body)!, platform = this.#platform();
     const request = net.requests.pending().findLast(({ verb }) =>
       verb === "drop" || verb === "throw"
     );
     this.#eases.delete(body);
     this.#launches.set(body, {
-      flight: new Flight(this.#world, this.#grip, launch),
+      flight: new Flight(this.#world, bodies, this.#grip, { body, info, from, velocity, platform }),
       isThrown,
       // The frame has not run yet, so the hand is still where it was a tick ago.
       leftAt: net.time - TICK_SECONDS,
       request: request?.serial,
     });
+  }
+
+  /** The body that this player's pawn stands on, or is in the air above. */
+  #platform(): BodyId | null {
+    const { pawns } = this.#state,
+      { position, footing, mode } = pawns.seam.read(pawns.own!)!.motion;
+    if (footing || mode !== "falling") return footing?.body ?? null;
+    return this.#world.raycast(position, vec.addScaled(position, vec.UP, -HIGHEST_HOP))?.body ??
+      null;
   }
 
   /** Starts to merge each flight that the host has answered, and forgets what is over. */

@@ -1,6 +1,6 @@
-import { type BodyId, type Pose, vec, type Vec3 } from "../common/mod.ts";
+import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../common/mod.ts";
 import { TICK_SECONDS } from "../net/mod.ts";
-import type { BodyInfo, PhysicsWorld } from "../physics/mod.ts";
+import type { Bodies, BodyInfo, Hit, PhysicsWorld } from "../physics/mod.ts";
 import { bulkOf } from "./bulk.ts";
 import type { HoldPose } from "./grip.ts";
 
@@ -12,68 +12,117 @@ const SKIN = 0.0005;
 
 const MAX_SLIDES = 3;
 
+/** An object as it leaves the hand. `from` is where it is drawn, and `velocity` is through the world. */
+interface Start {
+  readonly body: BodyId;
+  readonly info: BodyInfo;
+  readonly from: Pose;
+  readonly velocity: Vec3;
+  /** The body that its holder stands on. */
+  readonly platform: BodyId | null;
+}
+
 /**
  * A guess at how a released object moves, to draw until the host's answer comes: it falls, and
- * slides on what it meets, without turning.
+ * slides on what it meets, without turning. Its place is kept in the frame of its holder's platform.
+ * A platform is drawn on the delayed clock and the flight runs on the predicted one, and only so do
+ * the two keep together.
  */
 export class Flight {
   readonly #world: PhysicsWorld;
+  readonly #bodies: Bodies;
   readonly #grip: HoldPose;
-  readonly #body: BodyId;
-  readonly #info: BodyInfo;
+  readonly #start: Start;
+  /** Where the platform was last known to be. It stays there if the platform goes. */
+  #frame = pose.identity();
+  /** Through the world. */
   #velocity: Vec3;
   #previous: Vec3;
-  #pose: Pose;
+  #local: Pose;
   #ticks = 0;
 
-  constructor(
-    world: PhysicsWorld,
-    grip: HoldPose,
-    launch: { body: BodyId; info: BodyInfo; from: Pose; velocity: Vec3 },
-  ) {
+  constructor(world: PhysicsWorld, bodies: Bodies, grip: HoldPose, start: Start) {
     this.#world = world;
+    this.#bodies = bodies;
     this.#grip = grip;
-    this.#body = launch.body;
-    this.#info = launch.info;
-    this.#velocity = launch.velocity;
-    this.#previous = launch.from.position;
-    this.#pose = launch.from;
+    this.#start = start;
+    this.#velocity = start.velocity;
+
+    const frame = this.#frame = this.#drawnFrame(), { position, rotation } = start.from;
+    this.#previous = pose.toLocal(frame, position);
+    this.#local = {
+      position: this.#previous,
+      rotation: quat.multiply(quat.invert(frame.rotation), rotation),
+    };
   }
 
   /** Where it is `age` seconds after it left. The age must not go back. */
   at(age: number): Pose {
-    if (this.#info.kinematic) return this.#pose;
+    if (this.#start.info.kinematic) return this.#start.from;
 
     const ticks = age / TICK_SECONDS;
     while (this.#ticks < ticks) this.#step();
-    const { position, rotation } = this.#pose;
-    return { position: vec.lerp(position, this.#previous, this.#ticks - ticks), rotation };
+    const position = vec.lerp(this.#local.position, this.#previous, this.#ticks - ticks);
+    return within(this.#drawnFrame(), { ...this.#local, position });
+  }
+
+  #drawnFrame(): Pose {
+    const { platform } = this.#start;
+    return platform !== null && this.#bodies.pose(platform) || this.#frame;
   }
 
   #step(): void {
-    const { shape, friction } = this.#info, { rotation } = this.#pose;
-    const bulk = bulkOf(shape, 0), obstacles = this.#grip.obstaclesOf(this.#body, rotation);
-    let position = this.#previous = this.#pose.position;
+    const { body, platform, info: { friction } } = this.#start, bodies = this.#bodies;
+    const frame = this.#frame = platform !== null && bodies.seam.present(platform) || this.#frame;
+    const { rotation, position: carried } = within(frame, this.#local);
+
+    const motion = platform === null ? undefined : bodies.motion(platform);
+    const drift = motion
+      ? vec.add(motion.linear, vec.cross(motion.angular, vec.subtract(carried, frame.position)))
+      : vec.ZERO;
+
+    let position = carried;
     let velocity = vec.addScaled(this.#velocity, this.#world.gravity, TICK_SECONDS);
 
     for (let round = 0, left = TICK_SECONDS; round < MAX_SLIDES; round++) {
-      const goal = vec.addScaled(position, velocity, left);
-      const hit = this.#world.sweep(bulk, position, goal, obstacles);
+      const goal = vec.addScaled(position, vec.subtract(velocity, drift), left);
+      const hit = this.#sweep({ position, rotation }, goal, vec.scale(drift, left));
       position = hit
         ? vec.addScaled(vec.lerp(position, goal, hit.fraction), hit.normal, SKIN)
         : goal;
       if (!hit) break;
 
       // Coulomb friction: the speed lost along a surface is in proportion to that lost into it.
-      const impact = -vec.dot(velocity, hit.normal);
-      const along = vec.addScaled(velocity, hit.normal, impact);
-      velocity = vec.subtract(along, vec.limit(along, impact * friction * SURFACE_FRICTION));
+      const surface = hit.body === null ? vec.ZERO : drift;
+      const relative = vec.subtract(velocity, surface), impact = -vec.dot(relative, hit.normal);
+      const along = vec.addScaled(relative, hit.normal, impact);
+      const lost = vec.limit(along, Math.max(0, impact) * friction * SURFACE_FRICTION);
+      velocity = vec.add(surface, vec.subtract(along, lost));
       left *= 1 - hit.fraction;
     }
 
-    this.#pose = this.#grip.withinTethers(this.#body, { position, rotation });
-    const pull = vec.subtract(this.#pose.position, position);
-    this.#velocity = vec.addScaled(velocity, pull, 1 / TICK_SECONDS);
+    const held = this.#grip.withinTethers(body, { position, rotation }).position;
+    this.#velocity = vec.addScaled(velocity, vec.subtract(held, position), 1 / TICK_SECONDS);
+    this.#previous = this.#local.position;
+    this.#local = { ...this.#local, position: pose.toLocal(frame, held) };
     this.#ticks++;
   }
+
+  /** Bodies are taken to go with the platform. The level stays, so it sees the `drift` as well. */
+  #sweep({ position, rotation }: Pose, goal: Vec3, drift: Vec3): Hit | null {
+    const { body, info } = this.#start, world = this.#world;
+    const bulk = bulkOf(info.shape, 0), obstacles = this.#grip.obstaclesOf(body, rotation);
+
+    const aboard = world.sweep(bulk, position, goal, { ...obstacles, statics: false });
+    const from = vec.subtract(position, drift);
+    const level = world.sweep(bulk, from, goal, { ...obstacles, bodies: false });
+    return aboard && (!level || aboard.fraction < level.fraction) ? aboard : level;
+  }
+}
+
+function within(frame: Pose, { position, rotation }: Pose): Pose {
+  return {
+    position: pose.toWorld(frame, position),
+    rotation: quat.multiply(frame.rotation, rotation),
+  };
 }
