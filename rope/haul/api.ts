@@ -42,6 +42,16 @@ export interface HaulingOptions {
   slingReach?: number;
   /** A trolley's top speed. 0.1 to 50 m/s; default 8. */
   trolleySpeed?: number;
+  /**
+   * Whether a fall or a leap that snaps a rope taut pulls a partner who is not crouching, by its
+   * momentum, and strains the rope by it. Default false.
+   */
+  jerk?: boolean;
+  /**
+   * Whether a client draws the pawns that are chained to its own where it predicts them, so that the
+   * rope never seems to stretch. They may then be drawn where they never go. Default false.
+   */
+  drawAhead?: boolean;
 }
 
 /** A rope in a pawn's hands. */

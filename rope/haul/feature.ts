@@ -11,6 +11,7 @@ import { Ends } from "./hands/ends.ts";
 import { HandRequests } from "./hands/requests.ts";
 import { forecastHauls } from "./hands/forecast.ts";
 import { Hands } from "./hands/hands.ts";
+import { drawChain } from "./pawn/drawing.ts";
 import { Roped } from "./pawn/roped.ts";
 import { readSettings, SLING } from "./settings.ts";
 import { LeashPlanner } from "./host/leash_planner.ts";
@@ -23,9 +24,14 @@ export function hauling(options?: HaulingOptions): HaulingFeature {
   const settings = readSettings(options), { mayUntie } = settings;
   return defineFeature({
     name: "hauling",
-    version: 2,
+    version: 3,
     needs: [ropes()],
-    settings: { ...settings, mayUntie: typeof mayUntie === "function" ? "function" : mayUntie },
+    // Drawing ahead changes only what one player sees.
+    settings: {
+      ...settings,
+      drawAhead: undefined,
+      mayUntie: typeof mayUntie === "function" ? "function" : mayUntie,
+    },
     setup: (net, { physics, bodies, pawns, targets, ropes }) =>
       setUp({ net, physics, bodies, pawns, targets, ropes, settings }),
   });
@@ -38,6 +44,7 @@ function setUp(context: HaulContext): Hauling {
   const ends = new Ends(context), hands = new Hands(context, ends), { hold } = hands;
   const roped = new Roped(context, (step) => step.get(hold) !== null);
   const planner = new LeashPlanner(context, { roped, hands, ends });
+  if (settings.drawAhead) drawChain(context, roped);
   const cargo = new CargoLines(context, events);
   const byHand = new HandRequests(context, hands, ends), byLine = new CargoRequests(context, cargo);
 

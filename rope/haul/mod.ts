@@ -1,7 +1,7 @@
 /**
  * Ropes that hold and pull pawns, ropes in hand, and cargo on ziplines. The host weighs who pulls
- * whom, and tells each pawn how far its ropes let it go. A pawn's step reads that as of the tick that
- * its player saw, so its owner predicts it.
+ * whom. Pawns that move by themselves are held to where their partners are. One that hangs, hauls or
+ * is tied to a thing is told a leash, which its step reads as of the tick that its player saw.
  *
  * @module
  */

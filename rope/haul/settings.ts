@@ -23,5 +23,7 @@ export function readSettings(options: unknown): HaulingSettings {
     sling: rule.number({ ...SLING, default: 0.6 }),
     slingReach: rule.number({ min: 0, max: 100, unit: "m", default: 4 }),
     trolleySpeed: rule.number({ min: 0.1, max: 50, unit: "m/s", default: 8 }),
+    jerk: rule.boolean(false),
+    drawAhead: rule.boolean(false),
   }, options);
 }

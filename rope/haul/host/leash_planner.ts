@@ -1,8 +1,10 @@
 // On the host: each tick's work for the ropes that hold pawns. It measures them, lets hands take
-// rope in, pulls on bodies, and tells each pawn its leashes.
+// rope in, pulls on bodies, and tells each pawn its leashes and its partners.
 
 import { clamp, type PawnId, type RopeId, vec } from "../../../common/mod.ts";
 import { TICK_SECONDS } from "../../../net/mod.ts";
+import { Chains } from "./chains.ts";
+import { jerk } from "./jerk.ts";
 import { SlackSharing } from "./slack_sharing.ts";
 import type { Strain } from "../api.ts";
 import { type Effort, Grasps } from "./grasps.ts";
@@ -61,11 +63,21 @@ export class LeashPlanner {
     const endsByPawn = measureSpans(this.#context, this.#candidates);
     const balance = new ForceBalance(this.#context, this.#parts, endsByPawn);
     const sharing = new SlackSharing(this.#context, balance, grasps);
+    const chains = new Chains(this.#context, roped, balance, sharing);
     this.#candidates.clear();
     this.#tensions.clear();
 
     for (const pawn of this.#climbed.keys()) if (!endsByPawn.has(pawn)) this.#climbed.delete(pawn);
-    for (const pawn of roped.rows.ids()) if (!endsByPawn.has(pawn)) this.#tell(pawn, [], null);
+    for (const pawn of roped.rows.ids()) {
+      if (endsByPawn.has(pawn)) continue;
+      this.#tell(pawn, [], null);
+      chains.tell(pawn, []);
+    }
+
+    for (const [pawn, ends] of endsByPawn) {
+      const snap = jerk(this.#context, roped, chains, ends, roped.takeJolt(pawn));
+      if (snap) this.#tensions.set(snap.rope, snap.tension);
+    }
 
     for (const [pawn, ends] of endsByPawn) {
       const worked = balance.workedBy(pawn);
@@ -77,8 +89,11 @@ export class LeashPlanner {
         const { rope, load } = end.span, tension = this.#tensionOf(balance, sharing, end);
         if (load) grasps.set(end, this.#haulOn(balance, end));
         this.#tensions.set(rope, Math.max(tension, this.#tensions.get(rope) ?? 0));
-        if (tightest.includes(end)) leashes.push(this.#leash(sharing, end, end === worked, taken));
+        if (tightest.includes(end) && !chains.isFree(end.span)) {
+          leashes.push(this.#leash(sharing, end, end === worked, taken));
+        }
       }
+      chains.tell(pawn, tightest);
       this.#tell(pawn, leashes, this.#strainOn(pawn, ends, sharing));
     }
     grasps.endTick();

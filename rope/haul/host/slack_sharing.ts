@@ -1,6 +1,6 @@
-// On the host: how far each pawn may go on one rope. A remote player acts on this some 0.3 s later,
-// by when its partner has moved too. If each were given all the slack, both would use it, and then
-// both be hauled back. So the slack is shared out, and only the end that gives way is ever drawn in.
+// On the host: the leash of a pawn that hangs, hauls, or is tied to a thing. A remote player acts on
+// it some 0.3 s later, by when the far end has moved too. If each were given all the slack, both would
+// use it, and be hauled back. So the slack is shared out, and only the end that gives way is drawn in.
 
 import { clamp, vec, type Vec3 } from "../../../common/mod.ts";
 import { TICK_SECONDS } from "../../../net/mod.ts";
@@ -42,11 +42,7 @@ export class SlackSharing {
   }
 
   allot(near: PawnEnd): Allotment {
-    const { span, reach, pivot } = near, far = farOf(near), balance = this.#balance;
-    if (!span.isBent && balance.isInFlight(near) && balance.isInFlight(far)) {
-      return this.#inFlight(near);
-    }
-
+    const { span, reach, pivot } = near, far = farOf(near);
     if (!span.load && this.#isFixed(far)) return this.#againstFixed(near);
 
     const { extra, draw } = isPawnEnd(far) && !span.load
@@ -61,6 +57,13 @@ export class SlackSharing {
     const { hold } = this.#balance.effortAt(end), { pull } = this.#balance.effortAt(farOf(end));
     const excess = (pull - hold) / (OVERWHELMING * hold + 1);
     return this.#context.settings.haulSpeed * clamp(excess, 0, 1);
+  }
+
+  /** The metres of stretch between two pawns that this one is to take up: `null` for the stronger. */
+  stretchFor(near: PawnEnd): number | null {
+    const strongerBy = this.#balance.effortAt(near).hold - this.#balance.effortAt(farOf(near)).hold;
+    if (strongerBy > 1) return null;
+    return strongerBy < -1 ? -near.span.slack - SETTLED : (-near.span.slack - leewayOf(near)) / 2;
   }
 
   /** What no pull moves may still move by itself, and tows the pawn at any speed. */
@@ -99,10 +102,11 @@ export class SlackSharing {
       return { extra: Math.min(slack, this.#shareOf(near, far) + leeway / 2), draw: 0 };
     }
 
-    const strongerBy = balance.effortAt(near).hold - balance.effortAt(far).hold;
-    if (strongerBy > 1) return { extra: slack, draw: 0 };
-    const stretch = strongerBy < -1 ? -slack - SETTLED : (-slack - leeway) / 2;
-    return { extra: Math.min(0, -stretch), draw: recovery(stretch) };
+    const stretch = this.stretchFor(near);
+    return {
+      extra: stretch === null ? slack : Math.min(0, -stretch),
+      draw: recovery(stretch ?? 0),
+    };
   }
 
   /** Each end gets what it will have used by the time that it hears, and the rest goes by speed. */
@@ -124,14 +128,6 @@ export class SlackSharing {
     return { extra: slack + clamp(coming, 0, leeway), draw };
   }
 
-  /** Held to where its partner was, each of two that fall together would hang from thin air. */
-  #inFlight(near: PawnEnd): Allotment {
-    const { gravity } = this.#context.physics, lag = this.#balance.lagAt(near);
-    const before = this.#velocityOf(farOf(near)), velocity = vec.addScaled(before, gravity, lag);
-    const pivot = vec.addScaled(near.pivot, vec.add(before, velocity), lag / 2);
-    return { pivot, velocity, radius: near.span.length, draw: recovery(-near.span.slack) };
-  }
-
   #isFixed({ anchor }: SpanEnd): boolean {
     return anchor.kind !== "pawn" || !isMovable(this.#context.pawns.seam.read(anchor.pawn)!);
   }
@@ -147,10 +143,11 @@ export class SlackSharing {
   }
 }
 
-function leewayOf({ span }: SpanEnd): number {
+export function leewayOf({ span }: SpanEnd): number {
   return Math.min(LEEWAY * span.length, MOST_LEEWAY);
 }
 
-function recovery(stretch: number): number {
+/** How fast an end is drawn in to take up a stretch, in m/s. */
+export function recovery(stretch: number): number {
   return stretch > 0 ? Math.min(LEAST_RECOVERY + RECOVERY_RATE * stretch, FASTEST_DRAW / 2) : 0;
 }

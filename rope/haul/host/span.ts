@@ -1,5 +1,6 @@
 // On the host: how each rope that holds a pawn runs on this tick.
 
+import type { PawnReading } from "../../../bridge/mod.ts";
 import { type PawnId, pose, type RopeId, vec, type Vec3 } from "../../../common/mod.ts";
 import type { Anchor, RopeEnd } from "../../places.ts";
 import type { EndSection } from "../../seam.ts";
@@ -76,6 +77,11 @@ export function isPawnEnd(end: SpanEnd): end is PawnEnd {
   return end.anchor.kind === "pawn";
 }
 
+/** A pawn's own position has its footing where its player saw that. This brings it up to date. */
+export function leadOf({ pawns }: HaulContext, { pawn, motion }: PawnReading): Vec3 {
+  return vec.subtract(pawns.seam.present(pawn)!, motion.position);
+}
+
 /** Each pawn's ends of the spans that hold it. */
 export function measureSpans(
   context: HaulContext,
@@ -119,8 +125,9 @@ function locate(context: HaulContext, rope: RopeId, end: RopeEnd, section: EndSe
     return frame ? pose.toWorld(frame, anchor.point) : undefined;
   }
 
-  // A pawn's own position has its footing where its player saw that, some time ago.
-  const pawn = anchor.kind === "pawn" && pawns.seam.read(anchor.pawn);
-  if (pawn && !pawn.motion.footing) return pawn.socket(anchor.socket);
+  if (anchor.kind === "pawn") {
+    const reading = pawns.seam.read(anchor.pawn);
+    return reading && vec.add(reading.socket(anchor.socket), leadOf(context, reading));
+  }
   return ropes.seam.anchorAt(rope, end, net.tick);
 }

@@ -20,7 +20,7 @@ export interface Leash {
   readonly socket: string;
   /** The sphere's centre: the rope's first bend, or its far end. */
   readonly pivot: Vec3;
-  /** The pivot's, in m/s, if it tows the pawn or both are in flight. */
+  /** The pivot's, in m/s, if it tows the pawn. */
   readonly velocity: Vec3;
   /** Whether the pivot is a bend. */
   readonly isBent: boolean;

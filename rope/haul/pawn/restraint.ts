@@ -1,11 +1,12 @@
-// A roped pawn's share of each step: after its bridge has moved it, its leashes take back what they
-// do not allow. The host and the pawn's owner share this.
+// A roped pawn's share of each step: after its bridge has moved it, its leashes and its partners
+// take back what they do not allow. The host and the pawn's owner share this.
 
 import type { PawnStep } from "../../../bridge/mod.ts";
 import { clamp, vec, type Vec3 } from "../../../common/mod.ts";
 import { field, type FieldsOf } from "../../../net/mod.ts";
 import { holdBob, without } from "../../riding/pendulum.ts";
 import { climbedField, type Leash, type Leashes } from "./leash.ts";
+import { type Partner, type Sphere, sphereOf } from "./partner.ts";
 import { findLedge, LONGEST_SCRAMBLE, scramble } from "./scramble.ts";
 import { isFooted, level } from "./posture.ts";
 
@@ -22,7 +23,7 @@ const SHORTEST_RADIUS = 0.4;
 
 /** What a roped pawn remembers between steps. */
 export interface Restraint {
-  /** Where its last step left it, while it has leashes. */
+  /** Where its last step left it, while a rope holds it. */
   readonly from: Vec3 | null;
   /** Leashes from before this tick are void: the pawn has been teleported since. */
   readonly since: number;
@@ -31,6 +32,9 @@ export interface Restraint {
   readonly isHanging: boolean;
   readonly scramble: { readonly ledge: Vec3; readonly ticks: number } | null;
 }
+
+/** What one rope allows on one step: `radius` is how far from the pivot the step may end. */
+type Limit = Sphere & Pick<Leash, "velocity" | "draw">;
 
 export function restraintFields(): FieldsOf<Restraint> {
   const place = field.vector({ step: 1 / 8192 });
@@ -53,6 +57,7 @@ export function restrain(
   step: PawnStep,
   state: Restraint,
   told: Leashes,
+  partners: readonly Partner[],
   climb: number,
 ): Restraint {
   const from = state.from ?? step.motion.position;
@@ -77,50 +82,75 @@ export function restrain(
     return { ...leash, radius: radius - gained, draw: Math.max(leash.draw, footed ? 0 : climb) };
   });
 
-  holdWithin(step, leashes, from, footed);
+  const limits = [
+    ...leashes.map((leash) => limitOf(step, leash, from)),
+    ...partners.map((partner) => limitBeside(step, partner, from)),
+  ];
+  holdWithin(step, limits, from, footed);
 
   const { position } = step.motion;
-  const bearing = leashes.filter((leash) =>
-    !footed && leash.pivot.y > position.y &&
-    reachOf(step, leash, position) > leash.radius - HANGING_SLACK
-  );
+  const bears = (leash: Sphere, height: number) =>
+    !footed && leash.pivot.y > height &&
+    reachOf(step, leash, position) > leash.radius - HANGING_SLACK;
+  const bearing = leashes.filter((leash) => bears(leash, position.y));
+  // A hop beside a partner is no hang, so that one must be overhead.
+  const isUnderPartner = partners.some((partner) => bears(sphereOf(partner), step.eye.y));
   const hauled = bearing.find(({ isHauled }) => climb > 0 || (isHauled && climb === 0));
   const ledge = hauled && findLedge(step, hauled);
   return {
     ...state,
     from: step.motion.position,
     climbed,
-    isHanging: bearing.length > 0,
+    isHanging: bearing.length > 0 || isUnderPartner,
     scramble: ledge ? { ledge, ticks: 0 } : null,
   };
 }
 
-/** Moves the pawn to within its leashes. */
-function holdWithin(step: PawnStep, leashes: Leash[], from: Vec3, footed: boolean): void {
-  const { seconds } = step;
+/** A pawn that is outside a leash keeps pace with its pivot, and is drawn in at the leash's speed. */
+function limitOf(step: PawnStep, leash: Leash, from: Vec3): Limit {
+  const before = reachOf(step, leash, vec.addScaled(from, leash.velocity, step.seconds));
+  return { ...leash, radius: Math.max(leash.radius, before - leash.draw * step.seconds) };
+}
+
+/** A partner stops the pawn at the rope's end, and takes it along no faster than it gives way. */
+function limitBeside(step: PawnStep, partner: Partner, from: Vec3): Limit {
+  const { seconds, carriedBy, motion } = step, { bend, share, draw } = partner;
+  const sphere = sphereOf(partner), before = reachOf(step, sphere, vec.add(from, carriedBy));
+  const outward = vec.normalize(vec.subtract(step.socket(partner.socket), sphere.pivot));
+
+  // Speeds along the rope, over the pawn's own footing. Round a bend, only that part of them counts.
+  const velocity = vec.addScaled(partner.velocity, carriedBy, -1 / seconds);
+  const along = bend ? vec.normalize(vec.subtract(bend.far, partner.at)) : outward;
+  const coming = vec.dot(velocity, along), going = vec.dot(motion.velocity, outward);
+  const common = Math.max(coming + share * Math.max(0, going - coming), -draw);
+  return {
+    ...sphere,
+    radius: Math.max(sphere.radius, before - draw * seconds),
+    velocity: bend ? vec.scale(outward, common) : vec.addScaled(velocity, outward, common - coming),
+    draw,
+  };
+}
+
+/** Moves the pawn to within its limits. */
+function holdWithin(step: PawnStep, limits: readonly Limit[], from: Vec3, footed: boolean): void {
   const stride = vec.distance(from, step.motion.position);
-  const limits = leashes.map((leash) => {
-    const before = reachOf(step, leash, vec.addScaled(from, leash.velocity, seconds));
-    return Math.max(leash.radius, before - leash.draw * seconds);
-  });
 
   for (let round = 0; round < ROUNDS; round++) {
     let hasPulled = false;
-    leashes.forEach((leash, index) => {
-      const excess = reachOf(step, leash, step.motion.position) - limits[index];
-      if (excess < NEAR_ENOUGH) return;
+    for (const limit of limits) {
+      if (reachOf(step, limit, step.motion.position) - limit.radius < NEAR_ENOUGH) continue;
 
-      if (footed && !step.info.shape) drag(step, leash, limits[index], stride);
-      else swing(step, leash, limits[index], from, round > 0 || hasPulled ? 0 : SWING_DRAG);
+      if (footed && !step.info.shape) drag(step, limit, stride);
+      else swing(step, limit, from, round > 0 || hasPulled ? 0 : SWING_DRAG);
       hasPulled = true;
-    });
+    }
     if (!hasPulled) break;
   }
 }
 
 /** Through the air, as a pendulum in the pivot's frame. */
-function swing(step: PawnStep, leash: Leash, limit: number, from: Vec3, drag: number): void {
-  const { motion: { position, velocity }, seconds } = step;
+function swing(step: PawnStep, leash: Limit, from: Vec3, drag: number): void {
+  const { motion: { position, velocity }, seconds } = step, limit = leash.radius;
   const offset = vec.subtract(step.socket(leash.socket), leash.pivot);
   const start = vec.addScaled(
     vec.add(offset, vec.subtract(from, position)),
@@ -137,8 +167,8 @@ function swing(step: PawnStep, leash: Leash, limit: number, from: Vec3, drag: nu
 }
 
 /** Along the ground, and off it only once the pawn is under a pivot that is too high. */
-function drag(step: PawnStep, leash: Leash, limit: number, stride: number): void {
-  const { position, velocity } = step.motion;
+function drag(step: PawnStep, leash: Limit, stride: number): void {
+  const { position, velocity } = step.motion, limit = leash.radius;
   const way = vec.subtract(leash.pivot, step.socket(leash.socket)), across = level(way);
 
   if (way.y > limit) {
@@ -151,11 +181,14 @@ function drag(step: PawnStep, leash: Leash, limit: number, stride: number): void
   const most = stride + (leash.draw + vec.length(leash.velocity)) * step.seconds;
   const metres = Math.min(vec.length(across) - room, most),
     outward = vec.scale(vec.normalize(across), -1);
-  step.follow(vec.addScaled(position, outward, -metres), without(velocity, outward));
+  // It keeps as much of its speed as the pivot follows it at.
+  const followed = vec.scale(outward, Math.max(0, vec.dot(leash.velocity, outward)));
+  const kept = vec.add(followed, without(vec.subtract(velocity, followed), outward));
+  step.follow(vec.addScaled(position, outward, -metres), kept);
 }
 
 /** How far the leash's socket would be from its pivot, with the pawn at `position`. */
-function reachOf(step: PawnStep, { socket, pivot }: Leash, position: Vec3): number {
+function reachOf(step: PawnStep, { socket, pivot }: Sphere, position: Vec3): number {
   const offset = vec.subtract(step.socket(socket), step.motion.position);
   return vec.distance(vec.add(position, offset), pivot);
 }

@@ -1,6 +1,7 @@
 // How requests feel to a client at 150 ms: whether they show at once, and are never taken back.
 
 import { FAR } from "../../scene.ts";
+import { measureChain } from "./chain.ts";
 import { measureCourse } from "./course.ts";
 import { measureHolding } from "./holding.ts";
 import { seedsFrom } from "./player.ts";
@@ -14,6 +15,7 @@ const at300Ms = (figures) =>
 
 export async function run({ seed }) {
   const seeds = seedsFrom(seed);
+  const ahead = await measureChain(seeds, 0.15, { drawAhead: true });
   return {
     ...await measureCourse(seeds),
     ...await measureSwinging(seeds),
@@ -23,5 +25,8 @@ export async function run({ seed }) {
     ...await measurePushing(seeds),
     ...at300Ms(await measurePushing(seeds, { ...FAR, roundTrip: 0.3 })),
     islandMs: await measureIslandCost(seed),
+    ...await measureChain(seeds),
+    chainDrawnAheadStretchPercent: ahead.chainDrawnStretchPercent,
+    ...at300Ms(await measureChain(seeds, 0.3)),
   };
 }

@@ -1,0 +1,125 @@
+// With `drawAhead`: where a client draws its own chain. Its pawn is a round trip and a delay
+// ahead of the others, which at a sprint is more than a rope's length. So its partners are drawn where
+// its steps expect them, and each pawn down the chain is kept within its rope of the one before.
+
+import { type PawnId, type RopeId, vec, type Vec3 } from "../../../common/mod.ts";
+import { TICK_SECONDS } from "../../../net/mod.ts";
+import type { RopeEnd } from "../../places.ts";
+import type { HaulContext } from "../context.ts";
+import { level, raised } from "./posture.ts";
+import type { Roped } from "./roped.ts";
+
+/** Seconds in which all but 1/e of a change in a pawn's lead is made up. */
+const EASING = 0.08;
+
+/** In m: a lead that has faded, and one that can only come of a teleport. */
+const NEGLIGIBLE = 0.002, LONGEST_LEAD = 15;
+
+/** In m: the height above its feet at which a pawn feels for walls, and how far it keeps from them. */
+const KNEE = 0.6, CLEARANCE = 0.3;
+
+/** The rope by which a pawn is joined to the chain, toward this player's pawn. */
+interface Link {
+  readonly rope: RopeId;
+  readonly socket: string;
+  readonly inner: { readonly pawn: PawnId; readonly socket: string };
+}
+
+/** How far ahead of the delayed clock a pawn is drawn, on this tick and on the one before. */
+interface Lead {
+  readonly now: Vec3;
+  readonly before: Vec3;
+}
+
+export function drawChain(context: HaulContext, roped: Roped): void {
+  const { net, pawns, ropes } = context, { seam } = pawns, leads = new Map<PawnId, Lead>();
+  let links = new Map<PawnId, Link>();
+
+  const own = () => pawns.own === null ? undefined : seam.read(pawns.own);
+  const partnerOn = ({ rope }: Link) => own()?.get(roped.partners).find((one) => one.rope === rope);
+
+  /** How far apart a link's ends may be drawn. A rope that really is stretched is drawn so. */
+  function longest(link: Link, seen: Vec3): number {
+    const { rope, inner } = link, length = ropes.get(rope)?.length ?? Infinity;
+    if (inner.pawn === pawns.own) return length + (partnerOn(link)?.stretch ?? Infinity);
+
+    const innerSeen = seam.positionAt(inner.pawn, net.drawTick, inner.socket);
+    return Math.max(length, innerSeen ? vec.distance(seen, innerSeen) : Infinity);
+  }
+
+  /** From where a pawn is on the delayed clock, to where this player's latest step had it. */
+  function expectedLead(pawn: PawnId): Vec3 {
+    const link = links.get(pawn);
+    // A pawn that stands on another is drawn on its place on the delayed clock.
+    if (!link || own()?.motion.carrier || roped.rows.get(pawn)?.strain === "hanging") {
+      return vec.ZERO;
+    }
+
+    const partner = partnerOn(link);
+    const seen = seam.positionAt(pawn, net.tick, link.socket);
+    const lead = partner && seen ? level(vec.subtract(partner.at, seen)) : vec.ZERO;
+    return vec.length(lead) < LONGEST_LEAD ? lead : vec.ZERO;
+  }
+
+  net.step("finish", {
+    client() {
+      links = linksFrom(context, pawns.own);
+      for (const pawn of new Set([...links.keys(), ...leads.keys()])) {
+        const before = leads.get(pawn)?.now ?? vec.ZERO;
+        const now = vec.lerp(expectedLead(pawn), before, Math.exp(-TICK_SECONDS / EASING));
+        if (links.has(pawn) || vec.length(now) > NEGLIGIBLE) leads.set(pawn, { now, before });
+        else leads.delete(pawn);
+      }
+    },
+  });
+
+  seam.shiftWith((pawn, usual) => {
+    const lead = leads.get(pawn), link = links.get(pawn);
+    if (!lead) return undefined;
+
+    const shift = overGround(context, usual, vec.lerp(lead.before, lead.now, net.frameBlend));
+    if (!link) return shift;
+
+    const inner = pawns.socket(link.inner.pawn, link.inner.socket);
+    const seen = seam.positionAt(pawn, net.drawTick, link.socket);
+    if (!inner || !seen) return shift;
+
+    const span = vec.subtract(vec.add(seen, shift), inner);
+    const pull = vec.subtract(vec.limit(span, longest(link, seen)), span);
+    return vec.length(pull) < LONGEST_LEAD ? vec.add(shift, pull) : shift;
+  });
+}
+
+/** Each pawn that ropes join to `own`, by the fewest ropes. */
+function linksFrom({ ropes }: HaulContext, own: PawnId | null): Map<PawnId, Link> {
+  const links = new Map<PawnId, Link>(), reached = new Set(own === null ? [] : [own]);
+  for (const pawn of reached) {
+    for (const { rope, end } of ropes.seam.tiedTo(pawn)) {
+      const info = ropes.get(rope), other: RopeEnd = end === "from" ? "to" : "from";
+      if (info?.mode !== "plain" || info.heldAt) continue;
+
+      const inner = info[end], outer = info[other];
+      if (inner.kind !== "pawn" || outer.kind !== "pawn" || reached.has(outer.pawn)) continue;
+      reached.add(outer.pawn);
+      links.set(outer.pawn, { rope, socket: outer.socket, inner });
+    }
+  }
+  return links;
+}
+
+/** A level `lead` from `feet`, made to follow the level's ground and to stop short of its walls. */
+function overGround({ physics }: HaulContext, feet: Vec3, lead: Vec3): Vec3 {
+  const metres = vec.length(lead), filter = { bodies: false };
+  if (metres < NEGLIGIBLE) return vec.ZERO;
+
+  // No ground that can be walked on is steeper than 1 in 1.
+  const groundAt = (place: Vec3) =>
+    physics.raycast(raised(place, KNEE + metres / 2), raised(place, -KNEE - metres), filter)?.point
+      .y;
+  const here = groundAt(feet), there = groundAt(vec.add(feet, lead));
+  const shift = { ...lead, y: here === undefined || there === undefined ? 0 : there - here };
+
+  const knee = raised(feet, KNEE), reach = 1 + CLEARANCE / metres;
+  const wall = physics.raycast(knee, vec.addScaled(knee, shift, reach), filter);
+  return wall ? vec.scale(shift, Math.max(0, wall.fraction * reach - CLEARANCE / metres)) : shift;
+}

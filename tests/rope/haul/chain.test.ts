@@ -1,0 +1,187 @@
+import assert from "node:assert/strict";
+import { bodies, defineFeature, swings } from "../../../mod.ts";
+import { seededRandom } from "../../../common/mod.ts";
+import {
+  chainScene,
+  drawnStretchOn,
+  measureChain,
+  stretchOn,
+  turnAtRandom,
+} from "../../bench/feel/chain.ts";
+import { assertNear, at, box, distance } from "../../scene.ts";
+import { EAST, feetOf, migrate, walk } from "./scene.ts";
+
+const AHEAD = { drawAhead: true };
+const LENGTHS = [1, 2, 3.5, 10, 1.5, 6];
+
+/** Two to four players on 1 to 10 m ropes, at 50 to 300 ms. On odd seeds one is the host's. */
+async function anyChain(seed, more) {
+  const random = seededRandom(seed), count = 2 + seed % 3;
+  const players = Array.from({ length: count }, () => 0.05 + 0.25 * random());
+  if (seed % 2) players[Math.floor(count * random())] = "host";
+  const game = await chainScene({
+    seed,
+    players,
+    length: LENGTHS[(seed + (seed >> 1)) % 6],
+    ...more,
+  });
+  return Object.assign(game, { random });
+}
+
+/** Runs the game, and returns the worst stretch on `host` and on any screen. */
+function watchStretch(game, host, seconds, each = () => {}) {
+  const worst = { real: 0, drawn: 0 };
+  game.run(seconds, () => {
+    each();
+    worst.real = Math.max(worst.real, stretchOn(host, game));
+    for (const room of game.players) {
+      worst.drawn = Math.max(worst.drawn, drawnStretchOn(room, game));
+    }
+  });
+  return worst;
+}
+
+Deno.test("two clients on 2 m of rope sprint at full speed, with little stretch or correction", async () => {
+  const figures = await measureChain([1], 0.15, AHEAD), said = JSON.stringify(figures);
+  assert.ok(figures.chainSpeedPercent >= 95 && figures.chainCorrectionCm <= 50, said);
+  assert.ok(figures.chainStretchPercent <= 10 && figures.chainDrawnStretchPercent <= 10, said);
+});
+
+Deno.test("a slack chain runs and jumps at full speed, before and after a change of host", async () => {
+  for (const seed of [0, 2, 4]) {
+    using game = await anyChain(seed, { length: [4, 6, 10][seed / 2] });
+    const { players, pawns, random } = game;
+
+    const sprint = (host) => {
+      const starts = pawns.map((pawn) => feetOf(host, pawn)), tops = pawns.map(() => 0);
+      const phases = players.map(() => Math.floor(50 * random()));
+      let frame = 0;
+      game.run(2, () => {
+        frame++;
+        players.forEach((room, i) => room.pawns.input({ jump: frame % 50 === phases[i] }));
+        pawns.forEach((pawn, i) => tops[i] = Math.max(tops[i], feetOf(host, pawn).y));
+      });
+      pawns.forEach((pawn, i) => {
+        const speed = (starts[i].z - feetOf(host, pawn).z) / 2;
+        assert.ok(speed > 6.65 && tops[i] > 1.05, `seed ${seed}: ${speed} m/s, ${tops[i]} m high`);
+      });
+    };
+
+    for (const room of players) walk(room, 0, { sprint: true });
+    game.run(0.8);
+    sprint(game.host);
+    const heir = migrate(game);
+    game.run(2);
+    sprint(heir);
+  }
+});
+
+Deno.test("a chain that runs and jumps at random keeps its length, on the host and on each screen", async () => {
+  for (let seed = 0; seed < 6; seed++) {
+    using game = await anyChain(seed, { options: AHEAD });
+    const { players, random, length } = game;
+    const hop = () => players.forEach((room) => room.pawns.input({ jump: random() < 0.01 }));
+    let { host } = game;
+
+    for (let turn = 0; turn < 4; turn++) {
+      turnAtRandom(game, random);
+      if (turn === 2 && !players.includes(host)) {
+        host = migrate(game);
+        game.run(1.5);
+      }
+      const { real, drawn } = watchStretch(game, host, 1.2, hop);
+      assert.ok(real < 0.1, `seed ${seed}: ${length} m stretched by ${real}`);
+      assert.ok(drawn < 0.12, `seed ${seed}: ${length} m drawn stretched by ${drawn}`);
+    }
+  }
+});
+
+Deno.test("a sprinter's partner is drawn beside it, and not a round trip behind", async () => {
+  using game = await chainScene({ seed: 1, players: [0.15, 0.15], length: 5, options: AHEAD });
+  for (const room of game.players) walk(room, 0, { sprint: true });
+  game.run(1.5);
+  for (const room of game.players) {
+    const [first, second] = game.pawns.map((pawn) => feetOf(room, pawn));
+    assertNear(first.z, second.z, 0.5);
+  }
+});
+
+Deno.test("a chain runs round a corner in single file without being held up", async () => {
+  for (const [seed, length] of [[1, 4.2], [2, 5]]) {
+    const level = (physics) => physics.addStatic({ shape: box(20, 4, 20), position: at(10.6, 2) });
+    const pawn = (index) => ({ position: at(0.2, 0, 4 * index) });
+    using game = await chainScene({ seed, players: [0.15, 0.15], length, level, pawn });
+    let wasBent = false;
+
+    game.run(3.5, () => {
+      for (const room of game.players) {
+        walk(room, feetOf(room, room.pawns.own).z < -9.9 ? EAST : 0, { sprint: true });
+      }
+      wasBent ||= game.host.ropes.seam.tautPath(game.ropes[0]).vias !== null;
+    });
+    assert.ok(wasBent);
+    assert.ok(feetOf(game.host, game.pawns[0]).x > 11.5, `seed ${seed}`);
+  }
+});
+
+Deno.test("on a train, a slack chain leaves hops alone and a taut one holds", async () => {
+  let deck = null, start;
+  const train = defineFeature({
+    name: "train",
+    version: 1,
+    needs: [bodies()],
+    setup(net, { bodies }) {
+      net.step("prepare", {
+        host() {
+          if (!deck) return;
+          const time = Math.max(0, (net.tick - (start ??= net.tick)) / 60 - 1);
+          bodies.move(deck, { position: at(time < 2 ? 2.5 * time * time : 10 * time - 10, 1) });
+        },
+      });
+    },
+  });
+  using game = await chainScene({
+    seed: 1,
+    players: [0.15, 0.25],
+    length: 2,
+    features: [train],
+    options: AHEAD,
+  });
+  const { host, players: [runner], pawns } = game;
+  deck = host.bodies.spawn({ shape: box(20, 0.5, 20), kinematic: true, position: at(0, 1) });
+  pawns.forEach((pawn, index) => host.pawns.teleport(pawn, at(index, 1.3)));
+  game.run(4);
+
+  const along = (pawn) => feetOf(host, pawn).x - host.bodies.pose(deck).position.x;
+  runner.pawns.input({ jump: true });
+  game.run(1.5);
+  pawns.forEach((pawn, index) => assertNear(along(pawn), index, 0.3));
+
+  walk(runner, EAST, { sprint: true });
+  const { real, drawn } = watchStretch(game, host, 1.5);
+  assert.ok(real < 0.1 && drawn < 0.1, `${real}, ${drawn}`);
+  assertNear(distance(...pawns.map((pawn) => feetOf(host, pawn))), 2, 0.2);
+});
+
+Deno.test("a swinger and a runner on a slack chain go as they would without it", async () => {
+  async function play(isChained) {
+    const level = (physics) => physics.addStatic({ shape: box(40, 1, 80), position: at(0, 16) });
+    const setup = { seed: 1, players: [0.15, 0.2], length: 5, features: [swings()], level };
+    using game = await chainScene(setup);
+    const { host, players: [swinger, runner], pawns } = game;
+    if (!isChained) host.ropes.remove(game.ropes[0]);
+
+    for (const room of game.players) walk(room, 0, { sprint: true });
+    game.run(0.5);
+    swinger.pawns.input({ look: { yaw: 0, pitch: 1.3 }, jump: true });
+    game.run(0.2);
+    swinger.swings.grapple();
+    game.run(1.4);
+    assert.equal(host.pawns.view(pawns[0]).mode, "grapple");
+    assert.equal(runner.pawns.stats().corrections, 0);
+    return pawns.map((pawn) => feetOf(host, pawn));
+  }
+
+  const free = await play(false), chained = await play(true);
+  free.forEach((place, index) => assertNear(chained[index], place, 0.3));
+});
