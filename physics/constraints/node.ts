@@ -16,10 +16,10 @@ export interface NodeDefinition {
 /** A node in a substep. */
 export class Node {
   /** In the world. */
-  readonly position = vec.of();
-  readonly velocity = vec.of();
+  readonly position: Vec3 = vec.of();
+  readonly velocity: Vec3 = vec.of();
   /** From a load's centre of mass to the node. */
-  readonly arm = vec.of();
+  readonly arm: Vec3 = vec.of();
 
   constructor(readonly definition: NodeDefinition, readonly body: TiedBody | null) {
     if (body) return;

@@ -1,4 +1,4 @@
-import { type BodyId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { stillness } from "../motion.ts";
 import type { BodyMode, Motion } from "../world.ts";
 import { FREE, type Masses } from "./masses.ts";
@@ -52,7 +52,7 @@ export function isStill({ linear, angular }: Motion): boolean {
 /** The solver's copy of a body: read once in a substep, and written at most once. */
 export class TiedBody {
   /** That of its centre of mass. */
-  readonly pose = pose.identity();
+  readonly pose: Pose = pose.identity();
   carriage = FREE;
   /** After `predict`, the motion that it will have once the engine has added gravity. */
   readonly motion: Motion = stillness();
@@ -79,10 +79,10 @@ export class TiedBody {
   /** The greatest drag of its taut ropes, or -1 when none is taut. */
   drag = -1;
   /** The sum of the velocities of the anchors that it hangs from, and their count. */
-  readonly anchorVelocity = vec.of();
+  readonly anchorVelocity: Vec3 = vec.of();
   anchors = 0;
   /** The way that motors are drawing it, in which it has no drag. */
-  readonly drawn = vec.of();
+  readonly drawn: Vec3 = vec.of();
 
   /** For a kinematic body: whether the last tick moved it. */
   hasMoved = false;
@@ -93,7 +93,7 @@ export class TiedBody {
   /** In m/s and rad/s: how far its motion is from what the last substep was to leave it with. */
   pushed = 0;
   spun = 0;
-  readonly expected = stillness();
+  readonly expected: Motion = stillness();
   /** In seconds: how long the engine's steps have found it touching nothing, and fit to fly. */
   clearFor = 0;
   readonly flight: Flight;

@@ -107,7 +107,7 @@ Deno.test("a member can be picked up, carried off and thrown", async () => {
 });
 
 Deno.test("cargo on a moving lift is drawn on the lift, and not ahead of it", async () => {
-  let lift;
+  const moving = [];
   const lifts = defineFeature({
     name: "lifts",
     version: 1,
@@ -115,12 +115,14 @@ Deno.test("cargo on a moving lift is drawn on the lift, and not ahead of it", as
     setup: (net, { bodies }) =>
       net.step("prepare", {
         host: () =>
-          lift && bodies.move(lift, { position: at(0, 1 + Math.max(0, net.tick - 300) / 60) }),
+          moving.length > 0 &&
+          bodies.move(moving[0], { position: at(0, 1 + Math.max(0, net.tick - 300) / 60) }),
       }),
   });
   using game = await yard({ features: [lifts], places: [at(0, 0, 5)] });
   const { player, host } = game;
-  lift = host.bodies.spawn({ shape: box(5, 0.2, 5), kinematic: true, position: at(0, 1) });
+  const lift = host.bodies.spawn({ shape: box(5, 0.2, 5), kinematic: true, position: at(0, 1) });
+  moving.push(lift);
   host.pawns.teleport(player.pawns.own, at(0, 1.15));
   const crate = crateAt(game, at(1.5, 1.5));
   game.run(2);
