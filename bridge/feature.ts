@@ -13,6 +13,7 @@ import { shapeOf, socketOf } from "./step/geometry.ts";
 import { PawnHost } from "./host/host.ts";
 import { PawnCommands } from "./host/commands.ts";
 import { Prediction } from "./client/prediction.ts";
+import { innerParts } from "./inner.ts";
 import { pawnQueries } from "./queries.ts";
 import { declareRide } from "./parts/ride.ts";
 import type { Bridge, PawnControls, PawnSeam } from "./seam.ts";
@@ -108,7 +109,6 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         },
         hook: (name, hook) => void calls.hooks[name].push(hook),
 
-        inner: { state, host },
         forecastHaulsWith: (forecast) => void (state.forecastHaul = forecast),
         enlist: (step, body) => state.islands?.enlist(step, body) ?? false,
 
@@ -128,6 +128,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         queriesAt: (tick, includes) => queriesOf((pawn) => poseAt(pawn, tick), includes),
         shapeOf: (info, mode) => shapeOf(info, settings.character, mode),
       };
+      innerParts.set(seam, { state, host });
       seam.bridge("character", characterBridge(state));
       seam.bridge("default", defaultBridge(state));
 

@@ -8,7 +8,7 @@
 export type * from "./api.ts";
 export type { CharacterSettings } from "./bridges/character/settings.ts";
 export { pawns, type PawnsFeature } from "./feature.ts";
-export { pawnLoadsOn } from "./host/loads.ts";
+export { pawnLoadsOn } from "./contact/loads.ts";
 export { directionOf, turned } from "./step/geometry.ts";
 export type * from "./bridges/custom/api.ts";
 export { controller, type ControllerFeature } from "./bridges/custom/controller.ts";
@@ -18,4 +18,3 @@ export type * from "./seam.ts";
 export type * from "./island/api.ts";
 export { prediction, type PredictionFeature } from "./island/feature.ts";
 export type { Hand, Hands } from "./island/hands.ts";
-export type { HaulForecast } from "./island/links.ts";

@@ -4,10 +4,7 @@
 
 import type { BodyId, Listenable, PawnId, PlayerId, Unsubscribe, Vec3 } from "../common/mod.ts";
 import type { Button, Field, Fields, Input, Turn, Values } from "../net/mod.ts";
-import type { ConvexShape, Queries } from "../physics/mod.ts";
-import type { PawnHost } from "./host/host.ts";
-import type { HaulForecast } from "./island/links.ts";
-import type { PawnState } from "./state.ts";
+import type { ConvexShape, Drive, Queries } from "../physics/mod.ts";
 import type { Look, PawnInfo, PawnQueries } from "./pawn.ts";
 
 /** The part that every pawn has. */
@@ -267,6 +264,26 @@ export interface PawnHooks {
   teleported(pawn: PawnId): void;
 }
 
+/** @internal What a pawn's hands do in one frame to a rope that moves a load. */
+export type HaulForecast = (
+  step: PawnStep,
+  rope: {
+    /** From the hand along the rope, of unit length. */
+    readonly inward: Vec3;
+    /** In metres. */
+    readonly slack: number;
+    /** In kg. */
+    readonly load: number;
+    /** In seconds: how far in the past the player sees what it does not predict. */
+    readonly lag: number;
+    /** As the host last had it. */
+    readonly drive: Drive;
+  },
+) => {
+  readonly drive: Drive; /** The metres of slack that they take in. */
+  readonly taken: number;
+};
+
 /** What other features build on. The first six are declarations, for a feature's `setup`. */
 export interface PawnSeam {
   /** Declares state that a pawn's owner predicts. */
@@ -294,8 +311,6 @@ export interface PawnSeam {
   /** Subscribes to what the host does to pawns. */
   hook<Name extends keyof PawnHooks>(name: Name, hook: PawnHooks[Name]): void;
 
-  /** @internal For `prediction()`. */
-  readonly inner: { readonly state: PawnState; readonly host: PawnHost };
   /** @internal During set-up: says how `prediction()` is to tell what a pawn does to a rope in hand. */
   forecastHaulsWith(forecast: HaulForecast): void;
   /** @internal On a client with `prediction()`: brings a body into its island if it can, and says whether it is there. */

@@ -27,14 +27,21 @@ import {
   type PhysicsWorld,
 } from "../physics/mod.ts";
 import type { PawnEvents } from "./api.ts";
-import type { Push } from "./host/pushes.ts";
-import type { HaulForecast } from "./island/links.ts";
+import type { Push } from "./contact/pushes.ts";
 import type { Step } from "./step/step.ts";
 import type { Crush } from "./step/crush.ts";
 import type { Look, PawnInfo } from "./pawn.ts";
 import { controlFields } from "./step/controls.ts";
 import { Facing } from "./step/facing.ts";
-import type { Bridge, Part, PartOptions, PawnControls, PawnMotion, PawnStep } from "./seam.ts";
+import type {
+  Bridge,
+  HaulForecast,
+  Part,
+  PartOptions,
+  PawnControls,
+  PawnMotion,
+  PawnStep,
+} from "./seam.ts";
 import { AXES, MAX_SOCKETS, MAX_SPEED, type PawnSettings } from "./settings.ts";
 import { SlowdownWatch } from "./bridges/slowdown_watch.ts";
 

@@ -54,10 +54,7 @@ export class CarriedBodies {
     state.net.hook("resync", () => {
       for (const [pawn, { body, grasp }] of state.net.isHost ? this.activity.entries() : []) {
         if (grasp) {
-          grasping!.hands.keep(
-            state.pawns.seam.inner.host.read(pawn)!,
-            grasping!.handOf(body, grasp),
-          );
+          grasping!.hands.keep(pawn, grasping!.handOf(body, grasp));
         }
       }
     });

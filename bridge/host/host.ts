@@ -2,16 +2,16 @@ import type { BodyId, PawnId, PlayerId } from "../../common/mod.ts";
 import { ticksIn, type Turn } from "../../net/mod.ts";
 import { findRoomSolver } from "../../physics/mod.ts";
 import { JumpDetector } from "./jumps.ts";
-import { type Blows, collideWithBodies } from "./collisions.ts";
-import { pawnLoadsOn } from "./loads.ts";
-import { applyPush } from "./pushes.ts";
+import { type Blows, collideWithBodies } from "../contact/collisions.ts";
+import { pawnLoadsOn } from "../contact/loads.ts";
+import { applyPush } from "../contact/pushes.ts";
 import { Lead } from "./lead.ts";
 import type { PawnControls } from "../seam.ts";
 import { partOf, type PawnState } from "../state.ts";
 import { type Holder, Step } from "../step/step.ts";
-import { stopsIn } from "./stops.ts";
+import { stopsIn } from "../contact/stops.ts";
 import { finishRide, inherit } from "./succession.ts";
-import { bearWeights } from "./weight.ts";
+import { bearWeights } from "../contact/weight.ts";
 
 /** How often standbys are told of a ride that is being steered, since they could not run it again. */
 const STEERED_CHECKPOINT = ticksIn(0.1);

@@ -9,6 +9,7 @@ import {
 } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
 import { engineOf } from "../../physics/mod.ts";
+import { innerParts } from "../inner.ts";
 import { pawns, type PawnsFeature } from "../feature.ts";
 import type { PawnStep } from "../seam.ts";
 import type { IslandEvents, IslandPrediction, PredictionOptions } from "./api.ts";
@@ -45,7 +46,7 @@ export function prediction(options?: PredictionOptions): PredictionFeature {
         );
       }
 
-      const { state, host: pawnHost } = pawns.seam.inner;
+      const { state, host: pawnHost } = innerParts.get(pawns.seam)!;
       const part = state.declare("island", islandField(settings.maxBodies));
       const events = new Emitter<IslandEvents>(net.log, ["corrected"]);
       const host = new IslandHost(state, pawnHost, part, settings);

@@ -140,8 +140,8 @@ export class Hands {
   }
 
   /** On a new host: keeps a hand's point where it is, until that pawn's next step. */
-  keep(step: PawnStep, hand: Hand): void {
-    const at = this.state.bodies.seam.present(hand.body);
+  keep(pawn: PawnId, hand: Hand): void {
+    const at = this.state.bodies.seam.present(hand.body), step = this.parties.pawns.read(pawn)!;
     step.set(this.#trail, null);
     if (at) this.parties.host.springs.set(step.pawn, stillAt(hand, at));
   }

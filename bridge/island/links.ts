@@ -34,26 +34,6 @@ export interface Link {
   readonly isInHand: boolean;
 }
 
-/** What a pawn's hands do in one frame to a rope that moves a load. */
-export type HaulForecast = (
-  step: PawnStep,
-  rope: {
-    /** From the hand along the rope, of unit length. */
-    readonly inward: Vec3;
-    /** In metres. */
-    readonly slack: number;
-    /** In kg. */
-    readonly load: number;
-    /** In seconds: how far in the past the player sees what it does not predict. */
-    readonly lag: number;
-    /** As the host last had it. */
-    readonly drive: Drive;
-  },
-) => {
-  readonly drive: Drive; /** The metres of slack that they take in. */
-  readonly taken: number;
-};
-
 export function linkFields(): FieldsOf<Link> {
   const amount = field.float();
   return {

@@ -10,11 +10,11 @@ import {
   setLength,
   stillness,
 } from "../../physics/mod.ts";
-import { type Blows, collideWithBodies } from "../host/collisions.ts";
-import { pawnLoadsOn } from "../host/loads.ts";
-import { stopsIn } from "../host/stops.ts";
-import { applyPush } from "../host/pushes.ts";
-import { leanOn } from "../host/weight.ts";
+import { type Blows, collideWithBodies } from "../contact/collisions.ts";
+import { pawnLoadsOn } from "../contact/loads.ts";
+import { stopsIn } from "../contact/stops.ts";
+import { applyPush } from "../contact/pushes.ts";
+import { leanOn } from "../contact/weight.ts";
 import type { Part, PawnMotion, PawnStep } from "../seam.ts";
 import type { PawnState } from "../state.ts";
 import type { Step } from "../step/step.ts";

@@ -17,7 +17,7 @@
 import { type BodyId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { field, type FieldsOf, TICK_SECONDS } from "../../net/mod.ts";
 import { massesOf, type Motion, stillness } from "../../physics/mod.ts";
-import { noteLoad } from "../host/loads.ts";
+import { noteLoad } from "../contact/loads.ts";
 import { MAX_SPEED } from "../settings.ts";
 import type { PawnState } from "../state.ts";
 import { matrixOf, solveWithin, transform } from "./bounded_solve.ts";

@@ -9,7 +9,7 @@ import {
 } from "../../common/mod.ts";
 import { type Field, field } from "../../net/mod.ts";
 import { type Engine, type Motion, stillness } from "../../physics/mod.ts";
-import type { Push } from "../host/pushes.ts";
+import type { Push } from "../contact/pushes.ts";
 import { MAX_SPEED } from "../settings.ts";
 import { type Link, linkFields, MOST_LINKS } from "./links.ts";
 import { type Spring, springFields } from "./springs.ts";

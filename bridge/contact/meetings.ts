@@ -1,4 +1,4 @@
-// On the host: where a pawn and the simulated bodies are about to touch, in the host's present.
+// Where a pawn and the bodies that this peer simulates are about to touch, as those now are.
 
 import { type BodyId, clamp, vec, type Vec3 } from "../../common/mod.ts";
 import { TICK_SECONDS } from "../../net/mod.ts";
