@@ -47,6 +47,8 @@ export class LevelManifolds {
   #written: Written[] = [];
   /** The length of the step that they were written for. */
   #seconds = 1;
+  /** Whether they are enough to keep the body from tipping. */
+  #isOnFace = false;
 
   constructor({ heap, manifolds, slop }: Home, body: AmmoBody) {
     this.#heap = heap;
@@ -62,6 +64,7 @@ export class LevelManifolds {
     const impulses = this.#carryOver(contacts, arms, seconds / this.#seconds);
     this.#written = [];
     this.#seconds = seconds;
+    this.#isOnFace = contacts.length >= 3;
 
     let used = 0, count = 0, manifold = 0;
     contacts.forEach((contact, i) => {
@@ -128,8 +131,8 @@ export class LevelManifolds {
     // Friction acts along one line. Bullet takes that of the slide, which at rest is noise, and lets
     // a crate creep down a slope. This is the last impulse, with what more would stop the slide.
     const isHolding = vec.length(velocity) < HOLDING_SPEED;
-    // The spin that a load has just given it will be stopped by the normals, and is no slide.
-    const slip = isHolding
+    // On a face, the spin that a load has just given it will be stopped by the normals, and is no slide.
+    const slip = isHolding && this.#isOnFace
       ? vec.add(body.approach.linear, vec.cross(body.lastSpin, arm))
       : velocity;
     const slide = vec.addScaled(slip, normal, -vec.dot(slip, normal));
