@@ -69,7 +69,9 @@ testSeeds("a burst fills a thin link or uplink, and upsets nobody", 12, async (d
   const watch = beacon(game, dice), heard = upsets(game);
 
   // Twice what would keep a client from hearing its host for too long, were it sent at once.
-  const capacity = Math.min(link.bandwidth, uplink / clients);
+  // On the relay 6 kB are in flight at most, and an acknowledgement waits its turn at each end.
+  const window = relay === "always" ? 6000 / (link.roundTrip + 0.1) : Infinity;
+  const capacity = Math.min(link.bandwidth, uplink / clients, window);
   addRows(game.host, Math.round(6 * capacity / 1000));
   const seconds = deliver(game, watch.frame);
 
