@@ -12,7 +12,7 @@ export const scoreboard = defineFeature({
 
   setup(net) {
     // A table: lasting facts, which the host writes and every peer reads.
-    const scores = net.table<PlayerId, { points: typeof points }>("scores", { row: { points } });
+    const scores = net.table("scores", { key: field.id<PlayerId>(), row: { points } });
     const pointsOf = (player: PlayerId) => scores.get(player)?.points ?? 0;
     const add = (player: PlayerId, change: number) =>
       scores.set(player, { points: Math.min(pointsOf(player) + change, 1_000_000) });

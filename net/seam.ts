@@ -104,6 +104,8 @@ export interface Hooks {
 
 /** How a table is declared. */
 export interface TableOptions<Key extends Id, S extends Fields> {
+  /** What its ids name, such as `field.id<PlayerId>()`. With it, the table's type is inferred. */
+  key?: Field<Key>;
   /** The fields of a row. */
   row: S;
   /** Who gets the rows: everyone (the default), the host alone, or the one player returned. */

@@ -58,7 +58,8 @@ export class Lines {
     this.#ropes = ropes;
     this.#presets = presets;
 
-    const pieces = this.#pieces = net.table<RopeId, Record<never, never>>("pieces", {
+    const pieces = this.#pieces = net.table("pieces", {
+      key: field.id<RopeId>(),
       row: {},
       limit: 1_000_000,
     });

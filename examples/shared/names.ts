@@ -23,7 +23,7 @@ export function names() {
     version: 1,
 
     setup(net): Names {
-      const rows = net.table<PlayerId, typeof ROW>("rows", { row: ROW });
+      const rows = net.table("rows", { key: field.id<PlayerId>(), row: ROW });
       const seatOf = (player: PlayerId) => rows.get(player)?.seat ?? 0;
       const nameIn = ({ name, seat }: Values<typeof ROW>) => name.trim() || `Player ${seat + 1}`;
 

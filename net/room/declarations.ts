@@ -96,6 +96,9 @@ export class Declarations implements Net {
     options: TableOptions<Key, S>,
   ): Table<Key, Values<S>> {
     const { limit } = readOptions(`table(${describe(name)})`, {
+      key: rule.optional((value, key) => {
+        if (Object(value).signature !== "id") throw invalid(key, "a field.id()", value);
+      }),
       row: unchecked,
       audience: (value, key) =>
         typeof value === "function" || rule.choice(["everyone", "host"], "everyone")(value, key),

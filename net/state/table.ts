@@ -213,6 +213,7 @@ export class TableStore implements Table<Id, Row> {
 /** Rows are bases for later changes on both sides, so a game must not be able to edit one. */
 function deepFreeze<T>(value: T): T {
   if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
+  if (ArrayBuffer.isView(value)) return value;
   for (const inner of Object.values(value)) deepFreeze(inner);
   return Object.freeze(value);
 }

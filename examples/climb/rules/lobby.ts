@@ -13,7 +13,7 @@ export interface Lobby {
 }
 
 export function openLobby(net: Net, { levels }: Kit, run: Run): Lobby {
-  const ready = net.table<PlayerId, Record<never, never>>("ready", { row: {} });
+  const ready = net.table("ready", { key: field.id<PlayerId>(), row: {} });
   net.hook("player-lost", (player) => void ready.remove(player));
 
   const request = net.request("ready", {

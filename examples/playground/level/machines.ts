@@ -4,7 +4,6 @@ import {
   type Bodies,
   type BodyId,
   field,
-  type Id,
   type Interactable,
   type InteractableId,
   type Interactables,
@@ -41,7 +40,7 @@ export function keepMachines(
   { bodies, interactables, ropes }: { bodies: Bodies; interactables: Interactables; ropes: Ropes },
   station: Upkeep["station"],
 ): () => void {
-  const machines = net.table<Id, typeof ROW>("machines", { row: ROW, limit: 1 });
+  const machines = net.table("machines", { row: ROW, limit: 1 });
 
   function install(): void {
     const mover = (kind: string, { size, centre }: typeof GATE) =>

@@ -21,7 +21,7 @@ const ROW = {
 
 export function keepStations(net: Net, kit: Kit & { hauling: Hauling }): Upkeep {
   const { bodies, ropes, carry, hauling } = kit;
-  const stations = net.table<Id, typeof ROW>("stations", { row: ROW });
+  const stations = net.table("stations", { row: ROW });
 
   const isLoose = (pieces: Pieces) => pieces.ropes.length === 0;
   const isHeld = (pieces: Pieces) =>

@@ -40,6 +40,7 @@ const KINDS = {
     field.union({ none: {}, some: { count: field.integer() } }),
     fc.oneof(fc.constant({ kind: "none" }), fc.integer().map((count) => ({ kind: "some", count }))),
   ],
+  bytes: [field.bytes(300), fc.uint8Array({ maxLength: 300, size: "max" })],
   data: [field.data(4000), json.filter((value) => JSON.stringify(value).length < 300)],
 };
 
@@ -87,4 +88,32 @@ Deno.test("a value that does not fit its field is named, and changes nothing", a
   );
   assert.throws(() => scores.update(id, { pints: 2 }), /board\.scores has no key "pints"/);
   assert.deepEqual(scores.get(id), { name: "first", points: 1 });
+});
+
+Deno.test("bytes are copied, kept to their limit, and may be edited and written back", async () => {
+  const album = defineFeature({
+    name: "album",
+    version: 1,
+    setup: (net) => net.table("pages", { key: field.id(), row: { ink: field.bytes(4) } }),
+  });
+  const profile = { badge: Uint8Array.of(7, 8) };
+  using game = await lobby({
+    room: { features: [album], profileFields: { badge: field.bytes(2) }, profile },
+  });
+  const { host, clients: [client] } = game;
+  assert.deepEqual(host.players.get(client.player).profile, profile);
+
+  const given = Uint8Array.of(0, 1, 2, 3, 4), page = host.album.add({ ink: given.subarray(1) });
+  given.fill(9);
+  game.run(0.5);
+  assert.deepEqual(client.album.get(page).ink, Uint8Array.of(1, 2, 3, 4));
+
+  const { ink } = host.album.get(page);
+  ink[0] = 50;
+  host.album.update(page, { ink });
+  game.run(0.5);
+  assert.deepEqual(client.album.get(page).ink, Uint8Array.of(50, 2, 3, 4));
+
+  assert.throws(() => host.album.add({ ink: given }), { code: "limit", message: /5 bytes.* is 4/ });
+  assert.throws(() => host.album.add({ ink: [1] }), { code: "invalid-value", message: /ink/ });
 });
