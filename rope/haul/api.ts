@@ -48,8 +48,8 @@ export interface HaulingOptions {
    */
   jerk?: boolean;
   /**
-   * Whether a client draws the pawns that are chained to its own where it predicts them, so that the
-   * rope never seems to stretch. They may then be drawn where they never go. Default false.
+   * Whether a client always draws the pawns that are chained to its own where it predicts them, and not
+   * only as far ahead as keeps the rope from seeming to stretch. Default false.
    */
   drawAhead?: boolean;
 }

@@ -44,7 +44,7 @@ function setUp(context: HaulContext): Hauling {
   const ends = new Ends(context), hands = new Hands(context, ends), { hold } = hands;
   const roped = new Roped(context, (step) => step.get(hold) !== null);
   const planner = new LeashPlanner(context, { roped, hands, ends });
-  if (settings.drawAhead) drawChain(context, roped);
+  drawChain(context, roped);
   const cargo = new CargoLines(context, events);
   const byHand = new HandRequests(context, hands, ends), byLine = new CargoRequests(context, cargo);
 

@@ -1,6 +1,7 @@
-// With `drawAhead`: where a client draws its own chain. Its pawn is a round trip and a delay
-// ahead of the others, which at a sprint is more than a rope's length. So its partners are drawn where
-// its steps expect them, and each pawn down the chain is kept within its rope of the one before.
+// Where a client draws its own chain. Its pawn is a round trip and a delay ahead of the others, which
+// at a sprint is more than a rope's length. So a partner is drawn toward where this pawn's steps expect
+// it: as far as the rope demands, or with `drawAhead` all the way. Each pawn down the chain is kept
+// within its rope of the one before.
 
 import { type PawnId, type RopeId, vec, type Vec3 } from "../../../common/mod.ts";
 import { TICK_SECONDS } from "../../../net/mod.ts";
@@ -29,19 +30,30 @@ interface Link {
 interface Lead {
   readonly now: Vec3;
   readonly before: Vec3;
+  /** As much of it as was last shown, while the pawn was on the chain. */
+  drawn?: Vec3;
 }
 
 export function drawChain(context: HaulContext, roped: Roped): void {
-  const { net, pawns, ropes } = context, { seam } = pawns, leads = new Map<PawnId, Lead>();
+  const { net, pawns, ropes, settings } = context,
+    { seam } = pawns,
+    leads = new Map<PawnId, Lead>();
   let links = new Map<PawnId, Link>();
 
   const own = () => pawns.own === null ? undefined : seam.read(pawns.own);
   const partnerOn = ({ rope }: Link) => own()?.get(roped.partners).find((one) => one.rope === rope);
 
+  /** A pawn's link, unless the rope has gone, or holds this player by a leash and so tells of no partner. */
+  function linkOf(pawn: PawnId): Link | undefined {
+    const link = links.get(pawn);
+    if (!link || !ropes.get(link.rope)) return undefined;
+    return link.inner.pawn !== pawns.own || partnerOn(link) ? link : undefined;
+  }
+
   /** How far apart a link's ends may be drawn. A rope that really is stretched is drawn so. */
   function longest(link: Link, seen: Vec3): number {
-    const { rope, inner } = link, length = ropes.get(rope)?.length ?? Infinity;
-    if (inner.pawn === pawns.own) return length + (partnerOn(link)?.stretch ?? Infinity);
+    const { rope, inner } = link, length = ropes.get(rope)!.length;
+    if (inner.pawn === pawns.own) return length + partnerOn(link)!.stretch;
 
     const innerSeen = seam.positionAt(inner.pawn, net.drawTick, inner.socket);
     return Math.max(length, innerSeen ? vec.distance(seen, innerSeen) : Infinity);
@@ -65,7 +77,9 @@ export function drawChain(context: HaulContext, roped: Roped): void {
     client() {
       links = linksFrom(context, pawns.own);
       for (const pawn of new Set([...links.keys(), ...leads.keys()])) {
-        const before = leads.get(pawn)?.now ?? vec.ZERO;
+        // A pawn that has left the chain eases back from where it was drawn.
+        const last = leads.get(pawn);
+        const before = (linkOf(pawn) ? undefined : last?.drawn) ?? last?.now ?? vec.ZERO;
         const now = vec.lerp(expectedLead(pawn), before, Math.exp(-TICK_SECONDS / EASING));
         if (links.has(pawn) || vec.length(now) > NEGLIGIBLE) leads.set(pawn, { now, before });
         else leads.delete(pawn);
@@ -74,20 +88,32 @@ export function drawChain(context: HaulContext, roped: Roped): void {
   });
 
   seam.shiftWith((pawn, usual) => {
-    const lead = leads.get(pawn), link = links.get(pawn);
+    const lead = leads.get(pawn), link = linkOf(pawn);
     if (!lead) return undefined;
 
-    const shift = overGround(context, usual, vec.lerp(lead.before, lead.now, net.frameBlend));
-    if (!link) return shift;
+    const whole = vec.lerp(lead.before, lead.now, net.frameBlend);
+    const inner = link && pawns.socket(link.inner.pawn, link.inner.socket);
+    const seen = link && seam.positionAt(pawn, net.drawTick, link.socket);
+    if (!inner || !seen) return lead.drawn ?? overGround(context, usual, whole);
 
-    const inner = pawns.socket(link.inner.pawn, link.inner.socket);
-    const seen = seam.positionAt(pawn, net.drawTick, link.socket);
-    if (!inner || !seen) return shift;
+    const apart = vec.subtract(seen, inner), most = longest(link, seen);
+    const share = settings.drawAhead ? 1 : leastShare(apart, whole, most);
+    const shift = overGround(context, usual, vec.scale(whole, share));
 
-    const span = vec.subtract(vec.add(seen, shift), inner);
-    const pull = vec.subtract(vec.limit(span, longest(link, seen)), span);
-    return vec.length(pull) < LONGEST_LEAD ? vec.add(shift, pull) : shift;
+    const span = vec.add(apart, shift), pull = vec.subtract(vec.limit(span, most), span);
+    return lead.drawn = vec.length(pull) < LONGEST_LEAD ? vec.add(shift, pull) : shift;
   });
+}
+
+/** The least t from 0 to 1 for which |span + t·lead| is at most `length`, or comes nearest to that. */
+function leastShare(span: Vec3, lead: Vec3, length: number): number {
+  const excess = vec.dot(span, span) - length * length;
+  const closing = -vec.dot(span, lead), square = vec.dot(lead, lead);
+  if (excess <= 0 || closing <= 0) return 0;
+  return Math.min(
+    1,
+    (closing - Math.sqrt(Math.max(0, closing * closing - square * excess))) / square,
+  );
 }
 
 /** Each pawn that ropes join to `own`, by the fewest ropes. */

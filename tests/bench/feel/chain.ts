@@ -79,12 +79,11 @@ export function turnAtRandom({ players }, random) {
   }
 }
 
-async function playChain(seed, roundTrip, options) {
+async function playChain(seed, roundTrip) {
   using game = await chainScene({
     seed,
     players: [roundTrip, roundTrip],
     length: ROPE_LENGTH,
-    options,
   });
   const { host, players, pawns } = game, random = seededRandom(seed);
   let stretch = 0, drawn = 0;
@@ -117,9 +116,9 @@ async function playChain(seed, roundTrip, options) {
   return { speed, correction, stretch, drawn };
 }
 
-export async function measureChain(seeds, roundTrip = FAR.roundTrip, options = {}) {
+export async function measureChain(seeds, roundTrip = FAR.roundTrip) {
   const runs = [];
-  for (const seed of seeds) runs.push(await playChain(seed, roundTrip, options));
+  for (const seed of seeds) runs.push(await playChain(seed, roundTrip));
   const all = (key) => runs.map((run) => 100 * run[key]);
   return {
     chainSpeedPercent: Math.min(...all("speed")) / SPRINT_SPEED,

@@ -15,7 +15,6 @@ const at300Ms = (figures) =>
 
 export async function run({ seed }) {
   const seeds = seedsFrom(seed);
-  const ahead = await measureChain(seeds, 0.15, { drawAhead: true });
   return {
     ...await measureCourse(seeds),
     ...await measureSwinging(seeds),
@@ -26,7 +25,6 @@ export async function run({ seed }) {
     ...at300Ms(await measurePushing(seeds, { ...FAR, roundTrip: 0.3 })),
     islandMs: await measureIslandCost(seed),
     ...await measureChain(seeds),
-    chainDrawnAheadStretchPercent: ahead.chainDrawnStretchPercent,
     ...at300Ms(await measureChain(seeds, 0.3)),
   };
 }

@@ -11,7 +11,6 @@ import {
 import { assertNear, at, box, distance } from "../../scene.ts";
 import { EAST, feetOf, migrate, walk } from "./scene.ts";
 
-const AHEAD = { drawAhead: true };
 const LENGTHS = [1, 2, 3.5, 10, 1.5, 6];
 
 /** Two to four players on 1 to 10 m ropes, at 50 to 300 ms. On odd seeds one is the host's. */
@@ -42,7 +41,7 @@ function watchStretch(game, host, seconds, each = () => {}) {
 }
 
 Deno.test("two clients on 2 m of rope sprint at full speed, with little stretch or correction", async () => {
-  const figures = await measureChain([1], 0.15, AHEAD), said = JSON.stringify(figures);
+  const figures = await measureChain([1]), said = JSON.stringify(figures);
   assert.ok(figures.chainSpeedPercent >= 95 && figures.chainCorrectionCm <= 50, said);
   assert.ok(figures.chainStretchPercent <= 10 && figures.chainDrawnStretchPercent <= 10, said);
 });
@@ -78,7 +77,7 @@ Deno.test("a slack chain runs and jumps at full speed, before and after a change
 
 Deno.test("a chain that runs and jumps at random keeps its length, on the host and on each screen", async () => {
   for (let seed = 0; seed < 6; seed++) {
-    using game = await anyChain(seed, { options: AHEAD });
+    using game = await anyChain(seed, { options: { drawAhead: seed % 3 === 1 } });
     const { players, random, length } = game;
     const hop = () => players.forEach((room) => room.pawns.input({ jump: random() < 0.01 }));
     let { host } = game;
@@ -96,8 +95,30 @@ Deno.test("a chain that runs and jumps at random keeps its length, on the host a
   }
 });
 
-Deno.test("a sprinter's partner is drawn beside it, and not a round trip behind", async () => {
-  using game = await chainScene({ seed: 1, players: [0.15, 0.15], length: 5, options: AHEAD });
+Deno.test("a sprinter's partner trails by no more than the rope, and eases back when that is gone", async () => {
+  for (const length of [1.5, 10]) {
+    using game = await chainScene({ seed: 1, players: [0.15, 0.15], length });
+    const { host, players: [room], pawns: [own, partner] } = game;
+    const lead = () => room.pawns.seam.positionAt(partner, room.tick).z - feetOf(room, partner).z;
+    for (const room of game.players) walk(room, 0, { sprint: true });
+    game.run(1.5);
+
+    if (length === 10) assertNear(lead(), 0, 0.15);
+    else assertNear(distance(feetOf(room, own), feetOf(room, partner)), length, 0.1);
+
+    host.ropes.remove(game.ropes[0]);
+    let before = lead();
+    game.run(1, () => {
+      assertNear(lead(), before, 0.3);
+      before = lead();
+    });
+    assertNear(lead(), 0, 0.15);
+  }
+});
+
+Deno.test("with drawAhead, a sprinter's partner is drawn beside it", async () => {
+  const options = { drawAhead: true };
+  using game = await chainScene({ seed: 1, players: [0.15, 0.15], length: 5, options });
   for (const room of game.players) walk(room, 0, { sprint: true });
   game.run(1.5);
   for (const room of game.players) {
@@ -145,7 +166,6 @@ Deno.test("on a train, a slack chain leaves hops alone and a taut one holds", as
     players: [0.15, 0.25],
     length: 2,
     features: [train],
-    options: AHEAD,
   });
   const { host, players: [runner], pawns } = game;
   deck = host.bodies.spawn({ shape: box(20, 0.5, 20), kinematic: true, position: at(0, 1) });
