@@ -75,6 +75,8 @@ export interface Haul {
   readonly pull: number;
   /** In m/s: how fast they draw it in. */
   readonly speed: number;
+  /** Whether their pawn is off its feet. */
+  readonly isAloft?: boolean;
 }
 
 /** A blade's move during one tick. */

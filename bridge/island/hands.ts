@@ -69,7 +69,7 @@ export class Hands {
     return this.#memberOf(step, body);
   }
 
-  /** Whether a pawn stands on a body, or on something that rests on it. A client knows only of its own. */
+  /** Whether a pawn stands on a body or hangs from it, or on something that rests on it. A client knows only of its own. */
   bearsPawn(step: PawnStep, body: BodyId): boolean {
     const grounds = step.role === "host"
       ? [...this.parties.pawns.holders.keys()].flatMap((pawn) => this.#groundOf(pawn) ?? [])
@@ -130,7 +130,7 @@ export class Hands {
         vec.addScaled(spin, vec.UP, wrapAngle(now.yaw - last.yaw) / TICK_SECONDS),
         MAX_SPEED,
       ),
-      ground: isHost ? this.#groundOf(pawn) : motion.footing?.body ?? null,
+      ground: isHost ? this.#braceOf(pawn) : motion.footing?.body ?? null,
     };
     if (isHost) host.springs.set(pawn, spring);
     else simulation.spring = spring;
@@ -159,7 +159,7 @@ export class Hands {
     step.set(this.#spent, Math.min(WIND_UP, spent + vec.length(impulse) / strength));
 
     if (step.role === "host") {
-      const ground = this.#groundOf(step.pawn), borne = reactionOn(state, ground, impulse);
+      const ground = this.#braceOf(step.pawn), borne = reactionOn(state, ground, impulse);
       bodies.applyImpulse(body, impulse);
       if (borne) {
         bodies.applyImpulse(ground!, vec.limit(borne, MAX_SPEED * bodies.get(ground!)!.mass));
@@ -181,12 +181,19 @@ export class Hands {
     return step.get(this.parties.island).members.find((member) => member.body === body);
   }
 
-  /** On the host: the body that a pawn stands on or hopped from, itself or by the pawns beneath it. */
+  /** On the host: what a pawn's hand pushes against. In the air that is what it is tied to, even by a slack rope. */
+  #braceOf(pawn: PawnId): BodyId | null {
+    return this.parties.host.slings.get(pawn)?.body ?? this.#groundOf(pawn);
+  }
+
+  /** On the host: the body that a pawn hangs from, stands on or hopped from, itself or by the pawns beneath it. */
   #groundOf(pawn: PawnId): BodyId | null {
     const stack = new Set([pawn]);
     for (const each of stack) {
       const lead = this.parties.pawns.holders.get(each)?.lead;
-      if (lead?.ground != null) return lead.ground;
+      const sling = this.parties.host.slings.get(each);
+      const ground = sling?.bears ? sling.body : lead?.ground;
+      if (ground != null) return ground;
       if (lead?.carrier != null) stack.add(lead.carrier);
     }
     return null;

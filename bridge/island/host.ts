@@ -10,6 +10,7 @@ import { linkOf } from "./links.ts";
 import { Membership } from "./membership.ts";
 import { applyPulls, type Pulls, solveSprings, type Spring } from "./springs.ts";
 import { type Island, MOST_EFFORTS, readMember } from "./state.ts";
+import { type Sling, slingsOf } from "./support.ts";
 
 /** In metres above its feet: where an island is measured from. */
 const WAIST = 1;
@@ -18,6 +19,7 @@ export class IslandHost {
   readonly membership: Membership;
   /** As each pawn's last step set it. It holds through a tick in which that player's frame is late. */
   readonly springs: Map<PawnId, Spring> = new Map();
+  slings: ReadonlyMap<PawnId, Sling> = new Map();
 
   constructor(
     private readonly state: PawnState,
@@ -51,6 +53,7 @@ export class IslandHost {
       if (ground !== null && state.bodies.seam.isSimulated(ground)) membership.claim(pawn, ground);
     }
     membership.update();
+    this.slings = slingsOf(state);
     const riders = [...this.pawns.holders].flatMap(([pawn, { parts }]) => {
       const { footing } = state.motionOf(parts);
       return footing ? { pawn, ...footing } : [];

@@ -3,7 +3,12 @@
 
 import { type BodyId, type PawnId, pose, vec, type Vec3 } from "../../common/mod.ts";
 import { field, type FieldsOf, TICK_SECONDS } from "../../net/mod.ts";
-import type { Drive, LengthConstraint, LengthDefinition } from "../../physics/mod.ts";
+import {
+  type Drive,
+  LengthConstraint,
+  type LengthDefinition,
+  type SolverIsland,
+} from "../../physics/mod.ts";
 import type { PawnStep } from "../seam.ts";
 import { MAX_SPEED } from "../settings.ts";
 import type { PawnState } from "../state.ts";
@@ -55,6 +60,10 @@ export function linkFields(): FieldsOf<Link> {
     drive: field.nullable(field.object({ speed: amount, force: amount })),
     isInHand: field.boolean(),
   };
+}
+
+export function ropesOf({ constraints }: SolverIsland): LengthConstraint[] {
+  return constraints.filter((constraint) => constraint instanceof LengthConstraint);
 }
 
 /** On the host: a constraint, for the player of a pawn that stands at `position`. */

@@ -9,7 +9,7 @@ import { type BodyId, type PawnId, vec, type Vec3 } from "../../common/mod.ts";
 import { ticksIn } from "../../net/mod.ts";
 import {
   engineOf,
-  LengthConstraint,
+  type LengthConstraint,
   massesOf,
   type RoomSolver,
   roomSolver,
@@ -18,7 +18,7 @@ import {
 } from "../../physics/mod.ts";
 import type { PawnState } from "../state.ts";
 import type { PredictionOptions } from "./api.ts";
-import { MOST_LINKS, MOST_NODES } from "./links.ts";
+import { MOST_LINKS, MOST_NODES, ropesOf } from "./links.ts";
 
 /** For this long after a pawn last moved a body, it shares the body with any other pawn that does. */
 const SHARING = ticksIn(0.5);
@@ -150,8 +150,4 @@ export class Membership {
       Math.max(bounds[axis] - along, 0, along - bounds[axis + 3]);
     return Math.hypot(beyond(x, 0), beyond(y, 1), beyond(z, 2));
   }
-}
-
-function ropesOf({ constraints }: SolverIsland): LengthConstraint[] {
-  return constraints.filter((constraint) => constraint instanceof LengthConstraint);
 }

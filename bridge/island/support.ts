@@ -1,8 +1,9 @@
-// Which bodies a standing pawn's weight goes down through.
+// Which bodies a pawn's weight goes down through.
 
-import { type BodyId, pose, quat, vec } from "../../common/mod.ts";
-import { partsOf } from "../../physics/mod.ts";
+import { type BodyId, type PawnId, pose, quat, vec } from "../../common/mod.ts";
+import { partsOf, roomSolver } from "../../physics/mod.ts";
 import type { PawnState } from "../state.ts";
+import { ropesOf } from "./links.ts";
 
 /** In metres: a body rests on what it would overlap if it sank this far. */
 const SINK = 0.04;
@@ -30,4 +31,23 @@ export function supportsOf({ bodies, physics }: PawnState, grounds: BodyId[]): S
     }
   }
   return found;
+}
+
+/** A body that a rope ties straight to a pawn that is off its feet. */
+export interface Sling {
+  readonly body: BodyId;
+  /** Whether the pawn hangs from it. */
+  readonly bears: boolean;
+}
+
+/** On the host. */
+export function slingsOf({ net, physics, bodies }: PawnState): Map<PawnId, Sling> {
+  const slings = new Map<PawnId, Sling>();
+  for (const rope of roomSolver(net, physics, bodies).current.islands.flatMap(ropesOf)) {
+    const { definition: { hands }, nodes: [hand, next], tension } = rope;
+    if (!hands?.isAloft || !next.load || slings.get(hands.pawn)?.bears) continue;
+    const bears = tension > 0 && next.position.y > hand.position.y;
+    slings.set(hands.pawn, { body: next.load.id, bears });
+  }
+  return slings;
 }

@@ -59,8 +59,13 @@ export interface LengthDefinition {
   readonly maxForce: number;
   /** Makes it a pair of hands, whose changes of length are no winch. */
   readonly drive?: Drive;
-  /** Whose hands they are, and how many metres of `length` are only what their arms give. */
-  readonly hands?: { readonly pawn: PawnId; readonly give: number };
+  readonly hands?: {
+    readonly pawn: PawnId;
+    /** The metres of `length` that are only what its arms give. */
+    readonly give: number;
+    /** Whether it is off its feet. */
+    readonly isAloft?: boolean;
+  };
 }
 
 /** Adds or changes a limit on length. Setting what it already is wakes nothing. */

@@ -67,7 +67,9 @@ export function constraintOf(
     damping: CORD_DAMPING,
     drag: LOAD_DRAG * (preset.damping + preset.drag),
     maxForce: haul?.hold ?? Infinity,
-    hands: holder?.kind === "pawn" ? { pawn: holder.pawn, give: haul!.give } : undefined,
+    hands: holder?.kind === "pawn"
+      ? { pawn: holder.pawn, give: haul!.give, isAloft: haul!.isAloft }
+      : undefined,
     drive: haul && { speed: haul.speed, force: haul.pull },
   };
 }

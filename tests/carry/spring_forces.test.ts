@@ -1,7 +1,7 @@
 // What a hold by force does to bodies, against closed forms. Each case has its own part of the floor.
 
 import assert from "node:assert/strict";
-import { contacts, joints, ropes } from "../../mod.ts";
+import { contacts, hauling, joints, ropes } from "../../mod.ts";
 import { pose, quat, seededRandom, vec } from "../../common/mod.ts";
 import { testEngines } from "../physics/engines.ts";
 import { assertNear, at, box, distance, record } from "../scene.ts";
@@ -316,3 +316,39 @@ testEngines(
     assert.ok(host.pawns.view(jumper).position.y < 0.6);
   },
 );
+
+testEngines("nobody flies by holding what they hang from", async (engine) => {
+  for (let seed = 1; seed <= 6; seed++) {
+    const random = seededRandom(seed), isRemote = seed % 2 === 0;
+    const strength = 1500 + 4000 * random(), mass = strength * (0.01 + 0.03 * random());
+    const setup = { engine, loot: { strength }, features: [hauling()], clients: +isRemote };
+    using game = await lootScene({ ...setup, spawn: (index) => at(9 * index) });
+    const { host } = game, room = game.rooms.at(-1), pawn = room.pawns.own;
+    const { x } = host.pawns.view(pawn).position;
+
+    // On the later seeds the pawn hangs from a second body, which hangs from the one in its hand.
+    const held = spawnLoot(game, { shape: box(0.4), mass, position: at(x, 0.2, -1) });
+    const body = seed <= 4
+      ? held
+      : host.bodies.spawn({ shape: box(0.2), mass: 10, position: at(x, 0.1, -0.5) });
+    if (body !== held) host.ropes.spawn({ from: { body }, to: { body: held }, length: 0.6 });
+    host.ropes.spawn({ from: { pawn }, to: { body }, length: 1.2 });
+    game.run(0.5);
+    assert.equal(host.carry.host.grab(pawn, held), undefined);
+
+    let highest = 0, lifted = 0;
+    room.carry.input({ push: 1 });
+    for (let pitch = 0; pitch < 12; pitch += 0.1) {
+      room.pawns.input({ look: { yaw: 0, pitch: Math.min(pitch, 1.5) } });
+      if (room.carry.heldBy() === null) room.carry.grab(held);
+      game.run(2 / 60);
+      highest = Math.max(highest, host.pawns.view(pawn).position.y);
+      lifted = Math.max(lifted, placeOf(host, held).y);
+    }
+    // From the ground it can fling the body, and be jerked up after it, but no higher than it reaches.
+    assert.ok(
+      lifted > 1.8 && highest < 3,
+      `seed ${seed}: ${lifted} m, and the pawn ${highest} m`,
+    );
+  }
+});

@@ -9,7 +9,7 @@ import type { PawnEnd } from "./span.ts";
 /** In m: the most stretch that is put right by drawing the pawn in, and not by pulling the load. */
 const MOST_GIVE = 2;
 
-export type Effort = Pick<Haul, "hold" | "pull" | "speed">;
+export type Effort = Pick<Haul, "hold" | "pull" | "speed" | "isAloft">;
 
 /** Where a pawn held its rope, and the stretch that its own moving had made. */
 interface Grasp {

@@ -80,14 +80,14 @@ export class LeashPlanner {
     }
 
     for (const [pawn, ends] of endsByPawn) {
-      const worked = balance.workedBy(pawn);
+      const worked = balance.workedBy(pawn), isAloft = !roped.postureOf(pawn).isFooted;
       const tightest = ends.toSorted((a, b) => a.span.slack - b.span.slack).slice(0, MOST_LEASHES);
       const leashes: Leash[] = [];
 
       for (const end of ends) {
         const taken = this.#work(balance, end, end === worked);
         const { rope, load } = end.span, tension = this.#tensionOf(balance, sharing, end);
-        if (load) grasps.set(end, this.#haulOn(balance, end));
+        if (load) grasps.set(end, { ...this.#haulOn(balance, end), isAloft });
         this.#tensions.set(rope, Math.max(tension, this.#tensions.get(rope) ?? 0));
         if (tightest.includes(end) && !chains.isFree(end.span)) {
           leashes.push(this.#leash(sharing, end, end === worked, taken));
