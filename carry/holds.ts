@@ -1,5 +1,5 @@
 import type { Activity, PawnStep } from "../bridge/mod.ts";
-import { type BodyId, type PawnId, vec, type Vec3 } from "../common/mod.ts";
+import { type BodyId, type PawnId, quat, vec, type Vec3 } from "../common/mod.ts";
 import { type Field, field } from "../net/mod.ts";
 import type { ReleaseReason } from "./api.ts";
 import type { Grasping } from "./grasping.ts";
@@ -132,7 +132,19 @@ export class CarriedBodies {
   throw(step: PawnStep, strength: number, direction: Vec3): void {
     const speed = this.#state.presetOf(step.get(this.activity)!.body)?.throwSpeed ?? 0;
     const aim = vec.length(direction) > 0 ? vec.normalize(direction) : step.direction;
-    this.end(step, "thrown", vec.scale(aim, speed * strength));
+    this.end(step, "thrown", vec.scale(this.#turnedWithGround(step, aim), speed * strength));
+  }
+
+  /** On the host: an aim, turned as far as the pawn's ground has turned since its player saw it. */
+  #turnedWithGround({ role, motion: { footing }, viewTick }: PawnStep, aim: Vec3): Vec3 {
+    const { seam } = this.#state.bodies;
+    const seen = role === "host" && footing && seam.poseAt(footing.body, viewTick);
+    const now = seen && seam.present(footing.body);
+    if (!now) return aim;
+
+    // Only about the upright: a deck that tips does not tip its player's view.
+    const { y, w } = quat.multiply(now.rotation, quat.invert(seen.rotation));
+    return quat.rotate(quat.fromAxisAngle(vec.UP, 2 * Math.atan2(y, w)), aim);
   }
 
   #step(step: PawnStep, hold: Hold): void {

@@ -56,25 +56,23 @@ async function release(seed) {
     drawn.push(onDeck(player));
     real.push(onDeck(host));
   });
-  // The host lets go a round trip and a delay later, along the same aim, when the deck has turned on.
-  const turned = Math.abs(spin) * (roundTrip + 0.15) * distance(drawn[0], real.at(-1));
   return {
     drawn,
     real,
-    turned,
+    isTurning: spin !== 0,
     name: `seed ${seed}: ${isThrown ? "thrown" : "dropped"} on a ${kind}`,
   };
 }
 
 Deno.test("a release on a moving deck is drawn along the host's path on that deck", async () => {
   for (let seed = 0; seed < 16; seed++) {
-    const { drawn, real, turned, name } = await release(seed);
+    const { drawn, real, isTurning, name } = await release(seed);
     const strays = drawn.map((a) => Math.min(...real.map((b) => distance(a, b))));
     const stray = Math.max(...strays);
     const stride = Math.max(...drawn.slice(1).map((place, i) => distance(place, drawn[i])));
     const lowest = Math.min(...drawn.map(({ y }) => y));
 
-    assert.ok(stray < 0.15 + turned, `${name}, it strays ${stray} m`);
+    assert.ok(stray < (isTurning ? 0.3 : 0.15), `${name}, it strays ${stray} m`);
     assert.ok(stride < 0.15, `${name}, it jumps ${stride} m`);
     assert.ok(lowest > 0.45, `${name}, it sinks to ${lowest} m`);
     assert.ok(distance(drawn[1], drawn[8]) > 0.03, `${name}, it waits for the host`);
