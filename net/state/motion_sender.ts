@@ -30,6 +30,9 @@ const LARGEST_SAMPLE = 1050 * 8;
 /** In ticks. A client that holds back acknowledgements cannot make the world staler than this. */
 const MAX_SHOWN_AGE = 12;
 
+/** So many things of one stream are no burst. */
+const FEW = 4;
+
 /** What one client knows of one track. */
 interface Knowledge {
   readonly id: Id;
@@ -59,7 +62,7 @@ export interface MotionBudget {
   readonly viewpoint: Vec3 | undefined;
   /** Metres within which things are relevant, unless their stream says otherwise. */
   readonly relevance: number;
-  /** Things that appeared on this tick or later are left out: the client could not yet show them. */
+  /** The client could not yet show what appeared on this tick or later. It is 0 during a snapshot. */
   readonly horizon: number;
   /** Ticks after which an unacknowledged sample counts as lost. */
   readonly resendAfter: number;
@@ -146,8 +149,7 @@ export class MotionSender {
       if (stream.moving.length === 0) continue;
       const first = candidates.length;
       try {
-        for (const knowledge of this.#moversOf(stream)) {
-          if (knowledge.track.startedAt >= budget.horizon) continue;
+        for (const knowledge of withinHorizon(this.#moversOf(stream), budget.horizon)) {
           const candidate = this.#consider(stream, knowledge, budget);
           if (candidate) candidates.push(candidate);
         }
@@ -277,6 +279,16 @@ export class MotionSender {
     }
     return candidates.filter((candidate) => kept.has(candidate));
   }
+}
+
+/**
+ * The movers that are worth sending. A few beyond the horizon cost little, and their rows may yet come
+ * at any moment, if the link recovers. Without their motion they would then appear where they began.
+ */
+function withinHorizon(movers: readonly Knowledge[], horizon: number): readonly Knowledge[] {
+  if (horizon === Infinity) return movers;
+  const within = movers.filter(({ track }) => track.startedAt < horizon);
+  return horizon > 0 && movers.length - within.length <= FEW ? movers : within;
 }
 
 /** Whether the newest sample says anything that those already sent do not. */

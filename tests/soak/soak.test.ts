@@ -19,3 +19,8 @@ Deno.test("a rope whose rest is told in an overdue transaction ends as the host'
   // In this seed a client's copy falls asleep, 15 cm out, before the news comes.
   assert.ok((await soak(147)).drawings > 0);
 });
+
+Deno.test("a pawn whose row comes late appears where it then is", async () => {
+  // In this seed the row waits a second, and the link then recovers all at once.
+  assert.ok((await soak(2015)).drawings > 0);
+});

@@ -120,9 +120,17 @@ export class Watch {
     }
   }
 
-  #checkFreshness({ room: { pawns }, name }, host) {
+  #checkFreshness({ room: { pawns, ropes }, name }, host) {
     const here = this.#paths.get(pawns.own)?.at(-1);
     if (!here || !host.pawns.get(pawns.own)) return;
+
+    // A pawn that is roped to this one is drawn ahead, by no more than this one is.
+    const own = pawns.view(pawns.own)?.position ?? here;
+    const lead = Math.max(...this.#paths.get(pawns.own).map((position) => distance(position, own)));
+    const isRoped = (pawn) =>
+      [...ropes.ids()].map(ropes.get).some(({ from, to }) =>
+        [pawn, pawns.own].every((each) => from.pawn === each || to.pawn === each)
+      );
 
     for (const pawn of pawns.ids()) {
       const path = this.#paths.get(pawn), drawn = pawns.view(pawn)?.position;
@@ -133,7 +141,7 @@ export class Watch {
 
       const off = Math.min(...path.map((position) => distance(position, drawn)));
       assert.ok(
-        off <= OFF_PATH,
+        off <= OFF_PATH || off <= OFF_PATH + lead && isRoped(pawn),
         `${name} draws pawn ${pawn} ${
           off.toFixed(1)
         } m from anywhere that it was in the last second`,
