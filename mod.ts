@@ -7,6 +7,7 @@
 
 export { RopekitError } from "./common/mod.ts";
 export type {
+  BadSaveReason,
   BodyId,
   ErrorCode,
   Id,
@@ -27,9 +28,11 @@ export type {
   Field,
   Fields,
   Net,
+  OlderSave,
   Player,
   Result,
   Room,
+  SavedPlayer,
   Table,
   Ticket,
   Transport,

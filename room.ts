@@ -19,6 +19,13 @@ export interface HostOptions<List extends readonly Feature[], Profile extends Fi
   transport?: Transport;
   /** False hosts without being a player, as a dedicated server does. Default true. */
   play?: boolean;
+  /** What `room.save()` gave, to play on from. One that cannot be opened rejects with `bad-save`. */
+  restore?: Uint8Array | ArrayBuffer | DataView;
+  /**
+   * What the game no longer declares, and `restore` may lose: features, tables, streams or fields,
+   * such as `"shop.stock.price"`. Default: nothing, so a save that holds any such thing is refused.
+   */
+  discard?: readonly string[];
 }
 
 /** What `joinRoom` takes. */

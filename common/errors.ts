@@ -8,6 +8,17 @@ export type JoinFailure =
   | "no-route"
   | "aborted";
 
+/** Why a save was refused. */
+export type BadSaveReason =
+  | "too-large"
+  | "not-a-save"
+  | "cut-short"
+  | "altered"
+  | "other-game"
+  | "newer-version"
+  /** It is whole, and holds something that this version of the game has no place for. */
+  | "incompatible";
+
 /** The stable name of what went wrong. Messages may be reworded; codes are not. */
 export type ErrorCode =
   | JoinFailure
@@ -21,6 +32,8 @@ export type ErrorCode =
   | "limit"
   /** The call is not allowed now, such as after `close()` or outside set-up. */
   | "wrong-state"
+  /** `hostRoom` cannot open what it was given as `restore`. The error's `reason` says why. */
+  | "bad-save"
   /** Something that the kit needs, such as a wasm file, could not be loaded. */
   | "unavailable";
 
@@ -30,11 +43,18 @@ export class RopekitError extends Error {
   override readonly name = "RopekitError";
   /** What went wrong, for code to branch on. */
   readonly code: ErrorCode;
+  /** With the code `bad-save`: what is wrong with the save. */
+  declare readonly reason?: BadSaveReason;
 
   /** The message should name the cause and say what to do. */
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    options?: ErrorOptions & { reason?: BadSaveReason },
+  ) {
     super(message, options);
     this.code = code;
+    if (options?.reason) this.reason = options.reason;
   }
 }
 

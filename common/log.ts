@@ -15,6 +15,7 @@ const REMEMBERED_CAUSES = 1024;
 export class Log {
   readonly #logger: Logger;
   readonly #heard = new Set<string>();
+  #isStrict = false;
 
   constructor(logger: Logger = console) {
     this.#logger = logger;
@@ -27,6 +28,7 @@ export class Log {
 
   /** Reports that `what` threw, unless it has thrown the same before. */
   report(what: string, error: unknown): void {
+    if (this.#isStrict) throw error;
     const cause = `${what}: ${error instanceof Error ? error.message : describe(error)}`;
     if (this.#isNew(cause)) this.#logger.error(`ropekit: ${what} threw.`, error);
   }
@@ -38,6 +40,16 @@ export class Log {
     } catch (error) {
       this.report(what, error);
       return undefined;
+    }
+  }
+
+  /** @internal Runs code that must stop at its first error, even one that is guarded. */
+  strictly(run: () => void): void {
+    this.#isStrict = true;
+    try {
+      run();
+    } finally {
+      this.#isStrict = false;
     }
   }
 

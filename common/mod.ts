@@ -6,7 +6,13 @@
  */
 
 export { Emitter, type Listenable, type Unsubscribe } from "./emitter.ts";
-export { describe, type ErrorCode, type JoinFailure, RopekitError } from "./errors.ts";
+export {
+  type BadSaveReason,
+  describe,
+  type ErrorCode,
+  type JoinFailure,
+  RopekitError,
+} from "./errors.ts";
 export type { BodyId, Id, PawnId, PlayerId, RopeId } from "./ids.ts";
 export { Log, type Logger } from "./log.ts";
 export { invalid, readOptions, type Rule, type Rules } from "./options.ts";

@@ -37,7 +37,14 @@ export class LevelHost<Content> {
       loader.retry();
       this.#review();
     });
-    net.step("finish", { host: () => net.defer(() => net.isHost && this.#review()) });
+    const review = () => net.defer(() => net.isHost && this.#review());
+    net.step("finish", { host: review });
+    // Without its level, a saved rope would slip off the beam that it lies over.
+    net.hook("restoring", () => {
+      loader.follow();
+      review();
+      return state.visit.host !== "ready";
+    });
   }
 
   set(given: unknown): void {

@@ -36,7 +36,7 @@ export class Loader<Content> {
     this.#options = options;
     this.#events = events;
 
-    const follow = () => this.#follow();
+    const follow = () => this.follow();
     state.visits.mirror(() => state.visit.id !== this.#visit && this.#begin());
     state.net.step("finish", { host: follow, client: follow });
     state.net.hook("close", () => this.#attempt?.load.end());
@@ -82,7 +82,8 @@ export class Loader<Content> {
     this.#speak();
   }
 
-  #follow(): void {
+  /** Starts the load when it is due, and takes note of how it has gone. */
+  follow(): void {
     const { net } = this.#state, attempt = this.#attempt, { timeout } = this.#options;
 
     if (attempt?.outcome.status === "loading") {

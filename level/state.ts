@@ -70,7 +70,7 @@ export class LevelState {
       },
       limit: 1,
     });
-    this.progress = net.table("progress", { row: progress, limit: 32 });
+    this.progress = net.table("progress", { row: progress, limit: 32, transient: true });
     this.word = net.input(
       "word",
       { ...progress, visit: field.id<VisitId>(), isPlaying: field.boolean() },

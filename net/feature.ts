@@ -1,4 +1,4 @@
-import { describe, readOptions, RopekitError, rule } from "../common/mod.ts";
+import { describe, type Id, readOptions, RopekitError, rule } from "../common/mod.ts";
 import { type Data, plainData } from "./schema/data.ts";
 import type { Net } from "./seam.ts";
 
@@ -14,6 +14,18 @@ export interface Feature<Name extends string = string, Api = unknown, Brings = u
   readonly settings: Data;
   /** Runs once for each room. */
   setup(net: Net, needs: Brings): Api;
+  /** Brings a save from an earlier `version` of it up to date. */
+  migrate?(save: OlderSave): void;
+}
+
+/** A save as `migrate` sees it: plain data to change in place, which is checked afterwards. */
+export interface OlderSave {
+  /** The version of this feature that wrote it. */
+  readonly version: number;
+  /** A table's rows, by its name, or by `feature.table` for another feature's. It may be empty. */
+  table<Row = Record<string, unknown>>(name: string): Map<Id, Row>;
+  /** A stream's values, named in the same way. */
+  stream<T = unknown>(name: string): Map<Id, T>;
 }
 
 /** The namespaces that a list of features adds to a room, with those of the features they need. */
@@ -38,6 +50,8 @@ export interface FeatureDefinition<Name extends string, Api, Needs extends reado
   settings?: unknown;
   /** Declares the feature's state and rules, and returns its namespace. */
   setup(net: Net, needs: Namespaces<Needs>): Api;
+  /** Brings a save from an earlier `version` up to date. Only renaming or a new meaning needs it. */
+  migrate?(save: OlderSave): void;
 }
 
 /** Makes a feature, to list in `hostRoom` and `joinRoom`. The built-in ones are made this way. */
@@ -52,16 +66,17 @@ export function defineFeature<
     needs: featureList,
     settings: (value = null, key) => plainData(value, key),
     setup: rule.callback(),
+    migrate: rule.optional(rule.callback()),
   }, definition);
 
-  const { name, setup } = definition;
+  const { name, setup, migrate } = definition;
   if (!/^[a-z][a-z0-9]*$/i.test(name)) {
     const message = `defineFeature.name must be a letter, then letters and digits; got ${
       describe(name)
     }.`;
     throw new RopekitError("invalid-value", message);
   }
-  return { name, version, needs, settings, setup };
+  return { name, version, needs, settings, setup, migrate };
 }
 
 export function featureList(value: unknown, key: string): Feature[] {

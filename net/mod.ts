@@ -6,7 +6,13 @@
  * @module
  */
 
-export { defineFeature, type Feature, type FeatureDefinition, type Namespaces } from "./feature.ts";
+export {
+  defineFeature,
+  type Feature,
+  type FeatureDefinition,
+  type Namespaces,
+  type OlderSave,
+} from "./feature.ts";
 export type {
   CommonReason,
   PendingRequest,
@@ -32,7 +38,7 @@ export type {
   ServerStatus,
   Stopwatch,
 } from "./room/room.ts";
-export type { Player, Players, PlayerStatus } from "./room/players.ts";
+export type { Player, Players, PlayerStatus, SavedPlayer } from "./room/players.ts";
 export type { JoinStage, RoomOptions, Timeouts } from "./room/settings.ts";
 export type { Button } from "./schema/button.ts";
 export { checked as checkedField, type Data, plainData } from "./schema/data.ts";

@@ -98,6 +98,11 @@ export interface Hooks {
    * timeouts do. The host asks of each player; a client asks of the `"host"`.
    */
   patience(peer: PlayerId | "host"): number;
+  /**
+   * On the host of a restored room, before each tick: whether the feature is still getting ready, as
+   * by loading a level. No step runs until every feature has said no.
+   */
+  restoring(): boolean;
   /** The room is closing. Free what the feature holds. */
   close(): void;
 }
@@ -112,6 +117,8 @@ export interface TableOptions<Key extends Id, S extends Fields> {
   audience?: "everyone" | "host" | ((id: Key, row: Values<S>) => PlayerId | null);
   /** The most rows at once, from 1 to 1,000,000. Default 10,000. */
   limit?: number;
+  /** True leaves it and its streams out of saves, as for who is ready in a lobby. Default false. */
+  transient?: boolean;
 }
 
 /** What a table's listeners hear. */
@@ -197,6 +204,11 @@ export interface Stream<Key extends Id, T> {
   at(id: Key, tick: number): T | undefined;
   /** Has `notice` run at once for each sample written or received, so that idle rows need no polling. */
   watch(notice: (id: Key, tick: number) => void): void;
+  /**
+   * Has a save ask `read` for each row's present value, where the samples are too few or too coarse.
+   * `undefined` means that the newest sample will do.
+   */
+  saveFrom(read: (id: Key) => T | undefined): void;
   /** The value to draw now. On the host it is not rounded. */
   drawn(id: Key): T | undefined;
 }

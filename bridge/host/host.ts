@@ -92,6 +92,8 @@ export class PawnHost {
       },
     });
     net.hook("resync", () => this.#restore());
+    // Whoever takes a saved pawn counts its frames from the start.
+    state.reports.saveFrom((pawn) => ({ frame: 0, parts: this.holders.get(pawn)!.parts }));
     net.viewpoint((player) => {
       const pawn = state.pawnOf(player);
       return pawn === null ? undefined : state.poses.sample(pawn)?.value.position;

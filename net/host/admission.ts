@@ -15,6 +15,8 @@ import type { Link, PeerId } from "../transport/transport.ts";
 /** Links that may wait at once. It is above a full room, all of which comes back after a migration. */
 const MAX_CALLERS = 64;
 
+const PLACE_IS_GONE = refusal("refused", "This player's place in the room is gone.");
+
 /** Someone who has been let in, and is on the roster. */
 export interface Arrival {
   readonly player: PlayerId;
@@ -39,6 +41,10 @@ export class Admission {
 
   constructor(core: Core) {
     this.#core = core;
+  }
+
+  get hasCallers(): boolean {
+    return this.#callers.size > 0;
   }
 
   knock(peer: PeerId, link: Link): void {
@@ -178,22 +184,23 @@ export class Admission {
       isHost: false,
       returns: 0,
     } as const;
-    const { rows, skippedIds } = this.#core.roster;
-    if (hello.claim !== "resume") return this.#arrival(caller, rows.add(row), hello, newSecret());
+    const core = this.#core, { roster } = core;
+    // Where it resumes, the host before this one let it in, and its page already plays under that id.
+    const resumed = hello.claim === "resume" ? hello.player as PlayerId : undefined;
+    const isSkipped = resumed !== undefined && roster.skippedIds.has(resumed);
+    const id = isSkipped ? resumed : core.reclaim(profile);
+    // A saved player's id is no secret, so only the game's word gives one away.
+    if (resumed !== undefined && id !== resumed) return PLACE_IS_GONE;
 
-    // The host before this one let it in, and its page already plays under that id.
-    const player = hello.player as PlayerId;
-    skippedIds.claim(player);
-    rows.set(player, row);
-    return this.#arrival(caller, player, hello, newSecret());
+    return this.#arrival(caller, roster.enrol(row, id), hello, newSecret());
   }
 
   /** Why someone who is not on the roster cannot come in. */
   #whyShut({ claim, player }: Hello): Refusal | undefined {
-    const { rows, skippedIds, houseRules: { locked, maxPlayers } } = this.#core.roster;
-    if (claim === "resume" && (player === undefined || !skippedIds.has(player))) {
-      return refusal("refused", "This player's place in the room is gone.");
-    }
+    const { rows, waitingRows, skippedIds, houseRules: { locked, maxPlayers } } = this.#core.roster;
+    const isVacant = player !== undefined &&
+      (skippedIds.has(player) || waitingRows.has(player as PlayerId));
+    if (claim === "resume" && !isVacant) return PLACE_IS_GONE;
     if (locked) return refusal("refused", "The host has locked the room.");
     if (rows.size >= maxPlayers) {
       return refusal("room-full", `The room is full: its limit is ${maxPlayers}.`);

@@ -19,17 +19,20 @@ export class Host implements Side {
   readonly #epoch: number;
   readonly #admission: Admission;
   readonly #slots = new Map<PlayerId, PlayerSlot>();
+  /** Whether features are still getting ready to play on from a save. No step runs meanwhile. */
+  #isRestoring: boolean;
 
   /** A solo game has no session. */
   constructor(
     core: Core,
     session: Session | undefined,
     epoch: number,
-    origin: "founded" | "inherited",
+    origin: "founded" | "restored" | "inherited",
   ) {
     this.#core = core;
     this.#session = session;
     this.#epoch = epoch;
+    this.#isRestoring = origin === "restored";
     this.#admission = new Admission(core);
     this.succession = new Succession(core.roster, session, this.#slots, origin === "inherited");
     for (const player of core.roster.rows.ids()) {
@@ -45,7 +48,8 @@ export class Host implements Side {
   advance(elapsed: number, settle: () => boolean): void {
     const { replica, metronome } = this.#core;
     for (let due = metronome.advance(elapsed); due > 0; due--) {
-      this.#tick();
+      this.#isRestoring &&= this.#core.isStillRestoring();
+      if (!this.#isRestoring || this.#isAwaited) this.#tick();
       replica.drawTick = replica.tick - 1 + (due > 1 ? 1 : metronome.blend);
       if (!settle()) return;
     }
@@ -85,6 +89,12 @@ export class Host implements Side {
     return { link: null, delay: 0, clients: this.#clients().map((client) => client.stats()) };
   }
 
+  /** Whether anyone needs an answer. Only then does a restoring room's clock run on from the save. */
+  get #isAwaited(): boolean {
+    return this.#slots.size > 0 || this.#admission.hasCallers ||
+      this.#core.outbox.pending().length > 0;
+  }
+
   #tick(): void {
     const core = this.#core, { replica } = core;
     replica.tick = replica.drawTick = replica.openTick;
@@ -97,7 +107,7 @@ export class Host implements Side {
 
     this.#playOwnFrame();
     for (const slot of this.#slots.values()) core.log.guard("A player's turn", () => slot.play());
-    core.runSteps("host");
+    if (!this.#isRestoring) core.runSteps("host");
 
     this.#send(this.#commit());
   }

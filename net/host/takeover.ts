@@ -12,13 +12,10 @@ export function foundRoom(core: Core, self: PeerId, secret: string): void {
   roster.houseRules = { maxPlayers, migration, locked: false };
 
   if (play) {
-    replica.player = roster.rows.add({
-      peer: self,
-      profile,
-      status: "connected",
-      isHost: true,
-      returns: 0,
-    });
+    replica.player = roster.enrol(
+      { peer: self, profile, status: "connected", isHost: true, returns: 0 },
+      core.reclaim(profile),
+    );
     roster.secrets.set(replica.player, { hash: hashSecret(secret) });
   }
   core.runHooks("resync", (hook) => hook());

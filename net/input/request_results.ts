@@ -33,7 +33,7 @@ export class RequestResults {
       outcome: field.integer({ min: 0 }),
     };
     const verdicts = field.list(field.object(verdict), REMEMBERED_VERDICTS);
-    this.#record = net.table("verdicts", { row: { verdicts }, audience: "host" });
+    this.#record = net.table("verdicts", { row: { verdicts }, audience: "host", transient: true });
     this.#verdict = net.event("verdict", verdict);
     this.#verdict.on((heard) => outbox.resolve(heard));
 

@@ -1,6 +1,7 @@
 import {
   describe,
   Emitter,
+  invalid,
   Log,
   type PlayerId,
   RopekitError,
@@ -8,7 +9,7 @@ import {
   type Unsubscribe,
   type Vec3,
 } from "../../common/mod.ts";
-import { orderFeatures } from "../feature.ts";
+import { type Feature, orderFeatures } from "../feature.ts";
 import { Controls } from "../input/controls.ts";
 import type { FrameSchema, Verb } from "../input/frame.ts";
 import { RequestResults } from "../input/request_results.ts";
@@ -64,10 +65,13 @@ export class Core {
     "resync": [],
     "clear": [],
     "patience": [],
+    "restoring": [],
     "close": [],
   };
   locate: (player: PlayerId) => Vec3 | undefined = () => undefined;
 
+  /** In the order in which they are set up. */
+  readonly features: readonly Feature[];
   /** Each feature's namespace. */
   readonly namespaces: Record<string, unknown> = {};
   readonly manifest: Manifest;
@@ -116,7 +120,8 @@ export class Core {
       : {};
 
     try {
-      const features = orderFeatures(settings.features).map(
+      this.features = orderFeatures(settings.features);
+      const features = this.features.map(
         ({ name, version, settings, setup }) => {
           if (RESERVED_NAMES.includes(name)) {
             throw new RopekitError(
@@ -164,6 +169,30 @@ export class Core {
     let patience = 0;
     this.runHooks("patience", (hook) => patience = Math.max(patience, hook(peer)));
     return silence <= patience;
+  }
+
+  /** Whether some feature is not yet ready to play on from a save. */
+  isStillRestoring(): boolean {
+    let isRestoring = false;
+    this.runHooks("restoring", (hook) => isRestoring = hook() || isRestoring);
+    return isRestoring;
+  }
+
+  /** The saved player that the game says someone with this profile is, if any. */
+  reclaim(profile: Values<Fields>): PlayerId | undefined {
+    const { reclaim } = this.settings, waiting = this.roster.waiting();
+    if (waiting.length === 0) return undefined;
+    if (!reclaim) {
+      const advice = "Give the option reclaim, to say who is who.";
+      return void this.log.warn("reclaim", `Saved players wait for their places. ${advice}`);
+    }
+
+    return this.log.guard("reclaim", () => {
+      const chosen = reclaim(profile, [...waiting]);
+      if (chosen === undefined || chosen === null) return undefined;
+      if (waiting.some(({ id }) => id === chosen.id)) return chosen.id;
+      throw invalid("What reclaim returns", "one of the waiting players, or undefined", chosen);
+    });
   }
 
   runSteps(side: "host" | "client"): void {

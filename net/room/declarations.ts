@@ -95,7 +95,7 @@ export class Declarations implements Net {
     name: string,
     options: TableOptions<Key, S>,
   ): Table<Key, Values<S>> {
-    const { limit } = readOptions(`table(${describe(name)})`, {
+    const { limit, transient } = readOptions(`table(${describe(name)})`, {
       key: rule.optional((value, key) => {
         if (Object(value).signature !== "id") throw invalid(key, "a field.id()", value);
       }),
@@ -103,6 +103,7 @@ export class Declarations implements Net {
       audience: (value, key) =>
         typeof value === "function" || rule.choice(["everyone", "host"], "everyone")(value, key),
       limit: rule.number({ min: 1, max: 1_000_000, integer: true, default: 10_000 }),
+      transient: rule.boolean(false),
     }, options);
 
     const field = object(options.row), { audience = "everyone" } = options;
@@ -114,6 +115,7 @@ export class Declarations implements Net {
       ),
       field,
       limit,
+      isTransient: transient,
       audience: audience === "everyone" ? undefined : audience === "host" ? () => null : audience,
     });
     this.#core.replica.tables.push(table);

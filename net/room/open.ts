@@ -1,5 +1,8 @@
 import { RopekitError } from "../../common/mod.ts";
 import type { Feature } from "../feature.ts";
+import { readContents } from "../save/contents.ts";
+import { restoreRoom } from "../save/restore.ts";
+import { saveRoom } from "../save/save.ts";
 import type { Fields, Values } from "../schema/field.ts";
 import { Core } from "./core.ts";
 import type { BareRoom, Room } from "./room.ts";
@@ -15,8 +18,17 @@ export async function openRoom<List extends readonly Feature[], Profile extends 
   const settings = readSettings(call, options);
   if (settings.signal?.aborted) throw new RopekitError("aborted", "The join was aborted.");
 
-  const core = new Core({ ...settings, features: [...implied, ...settings.features] });
-  const runner = new Runner(core);
+  // A save is judged before the server hears of the room.
+  const { restore, ...rest } = settings, saved = restore && readContents(restore, settings.game);
+  const core = new Core({ ...rest, features: [...implied, ...settings.features] });
+  try {
+    if (saved) restoreRoom(core, saved);
+  } catch (error) {
+    core.close();
+    throw error;
+  }
+
+  const runner = new Runner(core, saved ? "restored" : "founded");
   await runner.opened;
 
   const { replica, roster, outbox } = core;
@@ -43,11 +55,12 @@ export async function openRoom<List extends readonly Feature[], Profile extends 
       return core.emitter.on(name, listener);
     },
     update: (now) => runner.update(now),
+    save: () => saveRoom(core),
     stats: () => runner.stats(),
     measure: (stopwatch) => core.measure(stopwatch),
     close: () => runner.close(),
   };
-  // Each listed feature has put its namespace under its own name.
+  // Each listed feature has put its namespace under its own name, even if that is `save`.
   const namespaces = Object.getOwnPropertyDescriptors(core.namespaces);
   return Object.defineProperties(room, namespaces) as Room<List, Profile>;
 }

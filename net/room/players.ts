@@ -17,16 +17,26 @@ export interface Player<Profile = Readonly<Record<string, unknown>>> {
   readonly isHost: boolean;
 }
 
+/** A player from a save, whose pawn and rows wait for someone to take their place. */
+export interface SavedPlayer<Profile = Readonly<Record<string, unknown>>> {
+  /** Whoever takes the place plays under this id. */
+  readonly id: PlayerId;
+  /** What they had joined with. */
+  readonly profile: Profile;
+}
+
 /** Everyone in the room, the same on every peer. */
 export interface Players<Profile = Readonly<Record<string, unknown>>> {
   /** A player, or `undefined` once they have left. */
   get(id: PlayerId): Player<Profile> | undefined;
   /** All of them, in the order that they joined. */
   list(): Player<Profile>[];
+  /** The saved players whose places nobody has taken. The one who hosted comes first. */
+  waiting(): SavedPlayer<Profile>[];
   /** Whether newcomers are refused. */
   readonly locked: boolean;
   /** On the host: refuses newcomers, or lets them in again. Lost players may still return. */
   lock(locked?: boolean): void;
-  /** On the host: puts a player out of the room. */
+  /** On the host: puts a player out of the room, or gives up waiting for a saved one. */
   remove(id: PlayerId): void;
 }

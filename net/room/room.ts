@@ -110,6 +110,11 @@ export interface BareRoom<Profile = Readonly<Record<string, unknown>>>
    * `now` is in milliseconds from any origin, such as the time given to `requestAnimationFrame`.
    */
   update(now: number): void;
+  /**
+   * On the host: the whole room as it is now, for `hostRoom`'s `restore`. Call it between ticks or
+   * from a listener, and not from a step.
+   */
+  save(): Uint8Array<ArrayBuffer>;
   /** How the network is doing. */
   stats(): RoomStats;
   /** Has a stopwatch time each feature's steps, until the returned function is called. */

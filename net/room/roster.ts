@@ -10,7 +10,7 @@ import type { Field, Fields, Values } from "../schema/field.ts";
 import * as field from "../schema/fields.ts";
 import type { Net, Table } from "../seam.ts";
 import type { PeerId } from "../transport/transport.ts";
-import type { Player, Players, PlayerStatus } from "./players.ts";
+import type { Player, Players, PlayerStatus, SavedPlayer } from "./players.ts";
 import { SkippedIds } from "./skipped_ids.ts";
 
 /** What the roster announces. */
@@ -34,6 +34,8 @@ export interface RosterRow {
   readonly returns: number;
 }
 
+type WaitingRow = Pick<RosterRow, "profile">;
+
 /** What the first host chose, and whether newcomers are refused. */
 export interface HouseRules {
   readonly maxPlayers: number;
@@ -48,6 +50,8 @@ export class Roster implements Players {
   readonly rows: Table<PlayerId, RosterRow>;
   /** The hash of each player's rejoin secret. */
   readonly secrets: Table<PlayerId, { readonly hash: string }>;
+  /** The players of a save who are not back. */
+  readonly waitingRows: Table<PlayerId, WaitingRow>;
   readonly skippedIds: SkippedIds;
   readonly profileField: Field<Values<Fields>>;
 
@@ -72,6 +76,7 @@ export class Roster implements Players {
         locked: field.boolean(),
       },
       limit: 1,
+      transient: true,
     });
     this.rows = net.table("players", {
       row: {
@@ -82,13 +87,16 @@ export class Roster implements Players {
         returns: field.integer({ min: 0 }),
       },
       limit: 32,
+      transient: true,
     });
     this.secrets = net.table("secrets", {
       row: { hash: field.text(64) },
       audience: "host",
       limit: 32,
+      transient: true,
     });
     this.skippedIds = new SkippedIds(net);
+    this.waitingRows = net.table("waiting", { row: { profile: this.profileField } });
     this.rows.mirror((id) => this.skippedIds.notePlayer(id));
 
     this.rows.on("added", ({ id, row }) => emit("player-joined", toPlayer(id, row)));
@@ -116,6 +124,25 @@ export class Roster implements Players {
     return [...this.rows].map(([id, row]) => toPlayer(id, row));
   }
 
+  waiting(): SavedPlayer[] {
+    return [...this.waitingRows].map(([id, { profile }]) => ({ id, profile }));
+  }
+
+  /** Everyone who will wait in a room that is restored from the present. */
+  rowsToSave(): [PlayerId, WaitingRow][] {
+    const present = this.list().sort((a, b) => Number(b.isHost) - Number(a.isHost));
+    return [...present, ...this.waiting()].map(({ id, profile }) => [id, { profile }]);
+  }
+
+  /** On the host: adds a player, under a new id unless it takes a saved or a skipped one. */
+  enrol(row: RosterRow, id?: PlayerId): PlayerId {
+    if (id === undefined) return this.rows.add(row);
+    this.rows.set(id, row);
+    this.waitingRows.remove(id);
+    this.skippedIds.claim(id);
+    return id;
+  }
+
   get locked(): boolean {
     return this.houseRules.locked;
   }
@@ -130,7 +157,7 @@ export class Roster implements Players {
 
   remove(id: PlayerId): void {
     this.#net.requireHost("players.remove()");
-    if (!this.rows.has(id)) {
+    if (!this.rows.has(id) && !this.waitingRows.has(id)) {
       throw new RopekitError("stale-id", `There is no player ${describe(id)}.`);
     }
     if (id === this.#net.player) {
@@ -147,6 +174,7 @@ export class Roster implements Players {
     this.#onLost(id, true);
     this.secrets.remove(id);
     this.rows.remove(id);
+    this.waitingRows.remove(id);
   }
 
   /** On the host. */

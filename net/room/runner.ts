@@ -29,6 +29,8 @@ export class Runner {
   readonly opened: Promise<void>;
 
   readonly #core: Core;
+  /** How the room begins, if this peer is its first host. */
+  readonly #origin: "founded" | "restored";
   readonly #pacer: Pacer;
   readonly #keptRoom: KeptRoom;
   readonly #session: Session | undefined;
@@ -51,9 +53,10 @@ export class Runner {
   /** Set when the room is closed from inside a tick, which is finished first. */
   #closing: (() => void) | undefined;
 
-  constructor(core: Core) {
+  constructor(core: Core, origin: "founded" | "restored") {
     const { transport, code } = core.settings;
     this.#core = core;
+    this.#origin = origin;
     this.#pacer = new Pacer(transport?.clock);
     this.#keptRoom = new KeptRoom(transport?.memory, core.settings.game);
     this.opened = new Promise((resolve, reject) => this.#opening = { resolve, reject });
@@ -110,7 +113,11 @@ export class Runner {
     try {
       for (let event; !this.#closing && (event = this.#session?.poll());) this.#handle(event);
       this.#promoteIfDue();
-      if (!this.#closing) this.#side?.advance(milliseconds * TICK_RATE / 1000, this.#settle);
+      // The game gets a restored room on the very tick that was saved.
+      const isPaused = this.#opening && this.#origin === "restored" && this.#side instanceof Host;
+      if (!this.#closing && !isPaused) {
+        this.#side?.advance(milliseconds * TICK_RATE / 1000, this.#settle);
+      }
       core.outbox.expire(core.settings.timeouts.request);
       this.#reviewServer();
       this.#review();
@@ -170,7 +177,7 @@ export class Runner {
     const secret = newSecret();
     this.#identity.confirm(secret);
     foundRoom(this.#core, this.#self, secret);
-    this.#side = this.#core.side = new Host(this.#core, this.#session, epoch, "founded");
+    this.#side = this.#core.side = new Host(this.#core, this.#session, epoch, this.#origin);
   }
 
   #becomeClient(): Client {

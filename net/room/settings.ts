@@ -1,7 +1,9 @@
 import { type Logger, readOptions, rule, type Rules } from "../../common/mod.ts";
 import { type Feature, featureList } from "../feature.ts";
+import { saveBytes } from "../save/file.ts";
 import type { Fields, Values } from "../schema/field.ts";
 import type { Transport } from "../transport/transport.ts";
+import type { SavedPlayer } from "./players.ts";
 
 /** How long each silence may last, in seconds. */
 export interface Timeouts {
@@ -34,6 +36,14 @@ export interface RoomOptions<List extends readonly Feature[], Profile extends Fi
   profile?: Values<Profile>;
   /** On the host: true lets a newcomer in, and false or a text for them to read refuses. */
   admit?(profile: Values<Profile>): boolean | string | Promise<boolean | string>;
+  /**
+   * On the host, while players from a save wait: which of them this is, if any. It is asked of the
+   * host's own player, and of each newcomer that `admit` has let in. Default: nobody.
+   */
+  reclaim?(
+    profile: Values<Profile>,
+    waiting: SavedPlayer<Values<Profile>>[],
+  ): SavedPlayer<Values<Profile>> | undefined;
   /** 1 to 32; default 16. The first host's value holds for the life of the room. */
   maxPlayers?: number;
   /** Whether a client takes over when the host goes. Default true. The first host's value holds. */
@@ -65,6 +75,7 @@ export interface Settings {
   profileFields: Fields;
   profile: unknown;
   admit(profile: Values<Fields>): boolean | string | Promise<boolean | string>;
+  reclaim: RoomOptions<[], Fields>["reclaim"];
   maxPlayers: number;
   migration: boolean;
   relevance: number;
@@ -79,6 +90,8 @@ export interface Settings {
   transport: Transport | undefined;
   play: boolean;
   code: string | undefined;
+  restore?: Uint8Array;
+  discard: readonly string[];
 }
 
 export function readSettings(call: "hostRoom" | "joinRoom", given: unknown): Settings {
@@ -89,12 +102,13 @@ export function readSettings(call: "hostRoom" | "joinRoom", given: unknown): Set
     "join",
   ]);
 
-  const shared: Rules<Omit<Settings, "transport" | "play" | "code">> = {
+  const shared: Rules<Omit<Settings, "transport" | "play" | "code" | "restore" | "discard">> = {
     game: rule.text({ min: 1, max: 200 }),
     features: featureList,
     profileFields: rule.record(rule.instance("a field, such as field.text(24)", ["accept"])),
     profile: (value = {}) => value,
     admit: rule.callback<Settings["admit"]>(() => true),
+    reclaim: rule.optional(rule.callback<NonNullable<Settings["reclaim"]>>()),
     maxPlayers: rule.number({ min: 1, max: 32, integer: true, default: 16 }),
     migration: rule.boolean(true),
     relevance: rule.number({ min: 1, max: 100_000, unit: "m", default: 150 }),
@@ -116,9 +130,19 @@ export function readSettings(call: "hostRoom" | "joinRoom", given: unknown): Set
   };
 
   if (call === "hostRoom") {
-    const rules = { ...shared, transport: rule.optional(transport), play: rule.boolean(true) };
+    const rules = {
+      ...shared,
+      transport: rule.optional(transport),
+      play: rule.boolean(true),
+      restore: rule.optional(saveBytes),
+      discard: rule.list(rule.text({ min: 1, max: 1000 }), { max: 1000 }),
+    };
     return { ...readOptions<Omit<Settings, "code">>(call, rules, given), code: undefined };
   }
   const rules = { ...shared, transport, code: rule.text({ max: 2000 }) };
-  return { ...readOptions<Omit<Settings, "play">>(call, rules, given), play: true };
+  return {
+    ...readOptions<Omit<Settings, "play" | "restore" | "discard">>(call, rules, given),
+    play: true,
+    discard: [],
+  };
 }

@@ -24,6 +24,7 @@ export class SkippedIds {
       row: { end: field.id() },
       audience: "host",
       limit: MAX_RUNS,
+      transient: true,
     });
   }
 

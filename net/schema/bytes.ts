@@ -32,5 +32,6 @@ export function bytes(maxBytes: number): Field<Uint8Array> {
     },
     write: (writer, value) => writer.bytes(originalOf(value)),
     read: (reader) => lend(reader.bytes(maxBytes)),
+    save: originalOf,
   };
 }

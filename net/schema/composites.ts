@@ -1,6 +1,6 @@
 import { describe, invalid, readOptions, type Rule, rule } from "../../common/mod.ts";
 import type { BitReader, BitWriter } from "../wire/bits.ts";
-import type { Field, Fields, Values } from "./field.ts";
+import { type Field, type Fields, loadValue, saveValue, type Values } from "./field.ts";
 import { choice } from "./scalars.ts";
 
 type Bag = Readonly<Record<string, unknown>>;
@@ -20,6 +20,13 @@ export function checkField<T>(value: Field<T>, key: string): Field<T> {
     value,
     key,
   );
+}
+
+function checkBag(saved: unknown, key: string): Bag {
+  const isPlain = typeof saved === "object" && saved !== null &&
+    Object.getPrototypeOf(saved) === Object.prototype;
+  if (isPlain) return saved as Bag;
+  throw invalid(key, "an object", saved);
 }
 
 /** An object with these fields. A field that has not changed costs one bit. */
@@ -72,6 +79,25 @@ export function object<const S extends Fields>(fields: S): Field<Values<S>> {
       }
       return value;
     },
+    save(value, exact) {
+      const saved: Record<string, unknown> = {};
+      for (const [name, field] of entries) {
+        saved[name] = saveValue(field, value[name], exact?.[name]);
+      }
+      return saved;
+    },
+    load(saved, key, loading) {
+      const given = checkBag(saved, key), value: Record<string, unknown> = {};
+      for (const name in given) {
+        if (!Object.hasOwn(rules, name)) loading.undeclared(`${key}.${name}`);
+      }
+      for (const [name, field] of entries) {
+        value[name] = Object.hasOwn(given, name)
+          ? loadValue(field, given[name], `${key}.${name}`, loading)
+          : field.initial;
+      }
+      return value;
+    },
   };
   // Built key by key from `fields`, which is more than the type checker can follow.
   return bag as Field<Values<S>>;
@@ -90,6 +116,9 @@ export function nullable<T>(inner: Field<T>): Field<T | null> {
       if (value !== null) inner.write(writer, value, base ?? inner.initial);
     },
     read: (reader, base) => reader.flag() ? inner.read(reader, base ?? inner.initial) : null,
+    save: (value, exact) => value === null ? null : saveValue(inner, value, exact ?? undefined),
+    load: (saved, key, loading) =>
+      saved === null || saved === undefined ? null : loadValue(inner, saved, key, loading),
   };
 }
 
@@ -121,6 +150,10 @@ export function list<T>(item: Field<T>, maxLength: number): Field<readonly T[]> 
       }
       return value;
     },
+    save: (value, exact) => value.map((entry, index) => saveValue(item, entry, exact?.[index])),
+    // Every entry has the list's own path, which is how a game names a field to discard.
+    load: (saved, key, loading) =>
+      rule.list((entry) => loadValue(item, entry, key, loading), { max: maxLength })(saved, key),
   };
 }
 
@@ -156,6 +189,17 @@ export function union<const Kinds extends Readonly<Record<string, Fields>>>(
     read(reader, base) {
       const kind = tag.read(reader, tag.initial);
       return { kind, ...variants.get(kind)!.read(reader, baseFor(kind, base)) };
+    },
+    save(value, exact) {
+      return Object.assign(
+        { kind: value.kind },
+        saveValue(variants.get(value.kind)!, value, exact),
+      );
+    },
+    load(saved, key, loading) {
+      const { kind, ...rest } = checkBag(saved, key);
+      const variant = variants.get(tag.accept(kind, `${key}.kind`))!;
+      return { kind, ...loadValue(variant, rest, key, loading) };
     },
   };
   // Built variant by variant from `kinds`, as in `object`.

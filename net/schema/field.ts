@@ -20,6 +20,13 @@ export interface Field<T> {
   write(writer: BitWriter, value: T, base: T): void;
   /** @internal Reads a value that `accept` would have let through, or throws. */
   read(reader: BitReader, base: T): T;
+  /**
+   * @internal An accepted value as a save has it, if that is not the value itself. `exact` is what
+   * `accept` was given, where that was kept.
+   */
+  save?(value: T, exact?: T): unknown;
+  /** @internal Reads an untrusted value from a save, if `accept` will not do, or throws. */
+  load?(saved: unknown, key: string, loading: Loading): T;
 }
 
 /** Named fields: a table's row, a request's arguments, an event. */
@@ -33,3 +40,19 @@ export type Values<S extends Fields> = { readonly [Name in keyof S]: Value<S[Nam
 
 /** One field for each key of `T`: a schema written to fit a type that is already declared. */
 export type FieldsOf<T> = { readonly [Name in keyof T]-?: Field<T[Name]> };
+
+/** How a saved value is read. */
+export interface Loading {
+  /** Whether to leave numbers as they were saved, and not round them as they travel. */
+  readonly isExact: boolean;
+  /** Told the path of each saved field that the schema lacks. */
+  undeclared(path: string): void;
+}
+
+export function saveValue<T>(field: Field<T>, value: T, exact?: T): unknown {
+  return field.save ? field.save(value, exact) : value;
+}
+
+export function loadValue<T>(field: Field<T>, saved: unknown, key: string, loading: Loading): T {
+  return field.load ? field.load(saved, key, loading) : field.accept(saved, key);
+}

@@ -47,6 +47,10 @@ export function vector(range: { step: number; limit?: number }): Field<Vec3> {
         z: fromSteps(toSteps(base.z) + z),
       };
     },
+    save: (value, exact) => exact ? vec.copy(exact) : value,
+    load(saved, key, { isExact }) {
+      return isExact ? check(saved, key) : this.accept(saved, key);
+    },
   };
 }
 
@@ -111,6 +115,15 @@ export function rotation(bits = 11): Field<Quat> {
       );
       if (!quat.isFinite(q)) throw new Malformed("a rotation is not of unit length");
       return q;
+    },
+    save: (value, exact) => exact ? quat.copy(exact) : value,
+    load(saved, key, { isExact }) {
+      const q = check(saved, key);
+      if (isExact) return q;
+      // Rounded again by its largest component, a value that is already rounded could change.
+      const same = [0, 1, 2, 3].map((axis) => round(q, axis))
+        .find((rounded) => quat.isFinite(saved) && equal(saved, rounded));
+      return same ?? round(q);
     },
   };
 }

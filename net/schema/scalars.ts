@@ -38,10 +38,12 @@ export function angle(bits = 12): Field<number> {
   const turn = 2 ** bits, step = 2 * Math.PI / turn;
   const wrap = (steps: number) => steps - turn * Math.floor(steps / turn + 0.5);
   const check = rule.number({ min: -1e9, max: 1e9, unit: "rad" });
+  const round = (value: number) => wrap(Math.round(wrapAngle(value) / step)) * step + 0;
   return {
     signature: `angle(${bits})`,
     initial: 0,
-    accept: (value, key) => wrap(Math.round(wrapAngle(check(value, key)) / step)) * step + 0,
+    accept: (value, key) => round(check(value, key)),
+    ...savedExactly(check, round),
     equal: same,
     write: (writer, value, base) => writer.signed(wrap(Math.round((value - base) / step))),
     read: (reader, base) => wrap(Math.round(base / step) + reader.signed()) * step + 0,
@@ -116,6 +118,20 @@ export function text(maxLength: number): Field<string> {
       if (value.length > maxLength) throw new Malformed("a text is too long");
       return value;
     },
+    // A decoder may take a byte order mark off the front of text, so such a text is saved as bytes.
+    save: (value) => value.startsWith("\ufeff") ? encoder.encode(value) : value,
+    load: (saved, key) => check(saved instanceof Uint8Array ? decoder.decode(saved) : saved, key),
+  };
+}
+
+/** The part of a number's field that keeps it in a save as it was before rounding. */
+function savedExactly(
+  check: (value: unknown, key: string) => number,
+  round: (value: number) => number,
+): Pick<Field<number>, "save" | "load"> {
+  return {
+    save: (value, exact) => exact ?? value,
+    load: (saved, key, { isExact }) => isExact ? check(saved, key) : round(check(saved, key)),
   };
 }
 
@@ -140,6 +156,7 @@ function stepped(
     signature: `${kind}(${min},${max},${step})`,
     initial: fromSteps(toSteps(0)),
     accept: (value, key) => fromSteps(toSteps(check(value, key))),
+    ...savedExactly(check, (value) => fromSteps(toSteps(value))),
     equal: same,
     write: (writer, value, base) => writer.signed(toSteps(value) - toSteps(base)),
     read(reader, base) {

@@ -5,7 +5,7 @@ import { SEND_INTERVAL } from "../time.ts";
 import type { Replica } from "./replica.ts";
 import type { Viewer } from "./viewer.ts";
 import type { TableStore } from "./table.ts";
-import { GENERATIONS, Track } from "./track.ts";
+import { GENERATIONS, type StoredSample, Track } from "./track.ts";
 
 /** A sample that travels in a transaction, and so is sure to arrive. */
 export interface Keyframe {
@@ -22,6 +22,9 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
   readonly tracks = new Map<Key, Track<T>>();
   /** On the host, this stream's part of the open transaction. */
   readonly keyframes = new Map<Id, Keyframe>();
+
+  /** What a save asks for a row's value, before it takes the newest sample. */
+  readPresent: ((id: Id) => T | undefined) | undefined;
 
   readonly #replica: Replica;
   readonly #watchers: ((id: Id, tick: number) => void)[] = [];
@@ -51,6 +54,11 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
   /** Whether some players do not get all of it. */
   get isPrivate(): boolean {
     return this.options.audience !== undefined || this.#table.declaration.audience !== undefined;
+  }
+
+  /** Whether saves leave it out. */
+  get isTransient(): boolean {
+    return this.#table.declaration.isTransient;
   }
 
   get field(): Field<T> {
@@ -110,6 +118,11 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
     );
   }
 
+  saveFrom(read: (id: Key) => T | undefined): void {
+    // As in `watch`.
+    this.readPresent = (id) => read(id as Key);
+  }
+
   drawn(id: Key): T | undefined {
     return this.#blend(id, this.#replica.drawTick, "exact");
   }
@@ -133,12 +146,14 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
 
   /** On a client: takes in a sample from the host. */
   store(id: Key, sample: Sample<T>): void {
-    for (const notice of this.#watchers) notice(id, sample.tick);
     const { tick, value, generation, resting } = sample;
-    this.#trackOf(id).insert(
-      { tick, value, exact: value, generation, resting },
-      this.#replica.tick,
-    );
+    this.restore(id, { tick, value, exact: value, generation, resting });
+  }
+
+  /** Takes in a sample that was not written here. */
+  restore(id: Key, sample: StoredSample<T>): void {
+    for (const notice of this.#watchers) notice(id, sample.tick);
+    this.#trackOf(id).insert(sample, this.#replica.tick);
   }
 
   /** A row has gone. A client keeps any later samples, which are of a new row under the same id. */

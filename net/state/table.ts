@@ -21,6 +21,8 @@ export interface TableDeclaration {
   readonly name: string;
   readonly field: Field<Row>;
   readonly limit: number;
+  /** Whether saves leave it out. */
+  readonly isTransient: boolean;
   /** The one player who gets a row, or `null` for none. Absent when everyone does. */
   audience?(id: Id, row: Row): PlayerId | null;
 }

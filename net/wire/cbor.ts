@@ -1,8 +1,17 @@
 import { Encoder } from "npm:cbor-x@1.6.9/index-no-eval";
-import { Malformed } from "./malformed.ts";
+import { Malformed, TooManyValues } from "./malformed.ts";
 
 /** How deeply lists and objects may nest. */
 export const MAX_DEPTH = 16;
+
+/** How deeply an item may nest, and how many values it may hold in all. */
+export interface CborLimits {
+  readonly depth: number;
+  readonly values: number;
+}
+
+/** A message's size bounds its values well enough. */
+const MESSAGE_LIMITS: CborLimits = { depth: MAX_DEPTH, values: Infinity };
 
 let encoder: Encoder | undefined;
 
@@ -21,10 +30,9 @@ export function encodeCbor(value: unknown): Uint8Array {
 }
 
 /** Decodes untrusted bytes. Tags, indefinite lengths, deep nesting and NaN are `Malformed`. */
-export function decodeCbor(bytes: Uint8Array): unknown {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export function decodeCbor(bytes: Uint8Array, limits = MESSAGE_LIMITS): unknown {
   try {
-    if (skipItem(view, 0, 0) !== bytes.length) throw new Malformed("it has bytes left over");
+    checkCbor(bytes, limits);
     // The decoder keeps a property on its input, and returns views into it.
     return codec().decode(bytes.slice());
   } catch (error) {
@@ -32,8 +40,20 @@ export function decodeCbor(bytes: Uint8Array): unknown {
   }
 }
 
-/** Walks one item without building it, and returns where it ends. */
-function skipItem(view: DataView, start: number, depth: number): number {
+/** Throws unless the bytes are one item that is safe to decode. */
+export function checkCbor(bytes: Uint8Array, { depth, values }: CborLimits): void {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const end = skipItem(view, 0, depth, { values, left: values });
+  if (end !== bytes.length) throw new Malformed("it has bytes left over");
+}
+
+/** Walks one item without building it, and returns where it ends. `depth` is what is left of it. */
+function skipItem(
+  view: DataView,
+  start: number,
+  depth: number,
+  budget: { readonly values: number; left: number },
+): number {
   const head = view.getUint8(start);
   const major = head >> 5, minor = head & 31;
 
@@ -54,13 +74,14 @@ function skipItem(view: DataView, start: number, depth: number): number {
   if (major <= 1) return end;
   if (major <= 3) return end + argument;
 
-  if (depth >= MAX_DEPTH) throw new Malformed("it nests too deeply");
+  if (depth === 0) throw new Malformed("it nests too deeply");
   for (let entry = 0; entry < argument; entry++) {
+    if (--budget.left < 0) throw new TooManyValues(`it holds over ${budget.values} values`);
     if (major === 5) {
       if (view.getUint8(end) >> 5 !== 3) throw new Malformed("a key is not text");
-      end = skipItem(view, end, depth + 1);
+      end = skipItem(view, end, depth - 1, budget);
     }
-    end = skipItem(view, end, depth + 1);
+    end = skipItem(view, end, depth - 1, budget);
   }
   return end;
 }

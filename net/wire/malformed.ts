@@ -3,3 +3,6 @@
  * drops the message; it never reaches a game.
  */
 export class Malformed extends Error {}
+
+/** Well formed as far as it was read, but with more values than are allowed. */
+export class TooManyValues extends Malformed {}

@@ -171,7 +171,8 @@ export class BodyMirror {
       const mode = this.#modeOf(body, row), latest = poses.sample(body);
       this.#solidSince.set(body, 0);
       engine.setMode(body, mode);
-      if (latest) engine.place(body, latest.value);
+      // From a save, it has them as they were before rounding.
+      if (latest) engine.place(body, this.#net.isHost ? poses.drawn(body)! : latest.value);
       if (mode === "dynamic" && !latest?.resting) {
         engine.setMotion(body, this.#lastKnownMotion(body));
       }

@@ -64,6 +64,16 @@ export class BodySimulation {
         if (!state.poses.sample(body)?.resting) this.#unsettled.add(body);
       }
     });
+
+    // A push or a move since the last tick is not in the streams yet.
+    const isMoving = (body: BodyId) => {
+      const { kinematic, suspended } = state.rows.get(body)!;
+      return !kinematic && !suspended && engine.isAwake(body);
+    };
+    state.poses.saveFrom((body) =>
+      isMoving(body) ? engine.pose(body, pose.identity()) : this.#destinations.get(body)
+    );
+    state.motions.saveFrom((body) => isMoving(body) ? this.#motionOf(body) : undefined);
   }
 
   /** Whether a body's newest pose is a resting one. */
@@ -210,14 +220,15 @@ export class BodySimulation {
         motions.rest(body, stillness());
       } else {
         poses.set(body, now);
-        const { linear, angular } = engine.motion(body, this.#motion);
-        motions.set(body, {
-          linear: vec.limit(linear, MAX_SPEED - 1),
-          angular: vec.limit(angular, MAX_SPEED - 1),
-        });
+        motions.set(body, this.#motionOf(body));
       }
     }
     this.#destinations.clear();
+  }
+
+  #motionOf(body: BodyId): Motion {
+    const { linear, angular } = this.#engine.motion(body, this.#motion);
+    return { linear: vec.limit(linear, MAX_SPEED - 1), angular: vec.limit(angular, MAX_SPEED - 1) };
   }
 
   #settle(body: BodyId, at: Pose): void {

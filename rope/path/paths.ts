@@ -157,9 +157,10 @@ export class Paths {
     );
   }
 
-  /** A new host goes on from the bends that it was told of, where it was told of any. */
+  /** A new host goes on from the bends that were saved or that it was told of, where there are any. */
   #inherit(strand: Strand): void {
-    const told = this.state.paths.get(strand.id)?.bends, corners = this.tracer.cornersOf(strand);
+    const { shapes, paths } = this.state, corners = this.tracer.cornersOf(strand);
+    const told = shapes.sample(strand.id)?.value.exact?.bends ?? paths.get(strand.id)?.bends;
     if (corners && this.#needsPath(strand, true) && (told || this.publisher.tellsSlack(strand))) {
       strand.path = this.tracer.told(strand, told ?? [], corners);
     }

@@ -26,6 +26,7 @@ export class Publisher {
     this.#state = state;
     this.#simulation = simulation;
     this.#loads = loads;
+    state.shapes.saveFrom((rope) => this.#exactShape(simulation.strands.get(rope)));
   }
 
   /** Has a strand's whole shape reach everyone with this tick, as the tick will leave it. */
@@ -69,6 +70,27 @@ export class Publisher {
   #hasNewTension(strand: Strand, shape: Shape): boolean {
     const told = tensionOf(shape);
     return Math.abs(this.#loads.tension(strand) - told) > told * TENSION_SHARE + TENSION_NEWTONS;
+  }
+
+  /** All of a rope, unless the resting shape that it was last told in says as much. */
+  #exactShape(strand: Strand | undefined): Shape | undefined {
+    if (!strand) return undefined;
+    const { world } = this.#simulation,
+      { handle, segments } = strand,
+      places = world.places(handle);
+    const isEven = places.every((place, index) => place === index / segments);
+    if (isEven && strand.isAsleep && this.#state.shapes.sample(strand.id)?.resting) {
+      return undefined;
+    }
+
+    const count = segments + 1, shape = this.#shape(strand, count, true);
+    const points = this.#points.slice(0, count * 3), velocities = new Float64Array(count * 3);
+    world.velocities(handle, velocities);
+    const bends = strand.path?.legs.map(({ bends }) => bends);
+    return {
+      ...shape,
+      exact: { points, velocities, places: isEven ? undefined : [...places], bends },
+    };
   }
 
   #shape(strand: Strand, count: number, isFine: boolean): Shape {

@@ -1,6 +1,7 @@
 // A rope's shape as the host tells it: points on a grid, and the tension.
 
 import { clamp, lerp, rule, vec, type Vec3 } from "../../common/mod.ts";
+import type { Bend } from "../path/bend.ts";
 
 /** Grid cells in a metre: for a shape that is soon replaced, and for one that must last. */
 const COARSE = 64, FINE = 512;
@@ -17,6 +18,19 @@ export interface Shape {
   readonly tension: number;
   /** x, y, z in grid cells for each of its points: all of the rope's, or evenly picked keys. */
   readonly cells: Int32Array;
+  /** Only in a save, and on the host that has just restored it. It never travels. */
+  readonly exact?: ExactShape;
+}
+
+/** A rope as its host has it. */
+export interface ExactShape {
+  /** x, y, z of every point, in m and in m/s. */
+  readonly points: Float64Array;
+  readonly velocities?: Float64Array;
+  /** Each point's share of the length, if something holds it between its ends. */
+  readonly places?: readonly number[];
+  /** Those of each leg of its path, which the table of paths has only now and then. */
+  readonly bends?: readonly (readonly Bend[])[];
 }
 
 /** Picks `count` points from a rope's `segments + 1`. */

@@ -4,6 +4,7 @@
 
 import { invalid } from "../../common/mod.ts";
 import type { Field } from "../../net/mod.ts";
+import { savedShape } from "./saved_shape.ts";
 import { countOf, inWorld, type Shape } from "./shape.ts";
 import { MAX_SEGMENTS } from "../solver/mod.ts";
 
@@ -20,6 +21,7 @@ const MOST_TENSION_STEPS = 1 << 15;
 
 export function shapeField(): Field<Shape> {
   return {
+    ...savedShape(),
     signature: "rope-shape",
     initial: { isFine: false, tension: 0, cells: new Int32Array(6) },
 

@@ -186,8 +186,13 @@ export class Simulation {
       this.#state.shapes.sample(rope);
     if (!row || !sample) return;
 
-    const points = pointsOf(sample.value, row.segments, new Float64Array((row.segments + 1) * 3));
-    this.#add(rope, row, this.#state.lengthOf(rope), { points });
+    const size = (row.segments + 1) * 3;
+    const exact = sample.value.exact?.points.length === size ? sample.value.exact : undefined;
+    const shape = exact
+      ? { points: exact.points, velocities: exact.velocities }
+      : { points: pointsOf(sample.value, row.segments, new Float64Array(size)) };
+    const { handle } = this.#add(rope, row, this.#state.lengthOf(rope), shape);
+    if (exact?.places) this.world.places(handle).set(exact.places);
   }
 
   #add(rope: RopeId, row: RopeRow, length: number, shape: RopeDefinition): Strand {

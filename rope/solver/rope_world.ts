@@ -126,6 +126,8 @@ export interface RopeWorld {
    */
   setPoints(rope: RopeHandle, points: ArrayLike<number>, velocities?: ArrayLike<number>): void;
 
+  /** @internal Each point's share of the length, which a grip makes uneven. It is not a copy. */
+  places(rope: RopeHandle): Float64Array;
   /** @internal Between two places, lays straight each span from one held point to the next that is caught. */
   freeSnags(rope: RopeHandle, from: number, to: number): void;
 

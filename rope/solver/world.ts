@@ -281,6 +281,10 @@ export class World implements RopeWorld {
     rope.overwrite(points, velocities);
   }
 
+  places(handle: RopeHandle): Float64Array {
+    return this.#rope(handle).places;
+  }
+
   freeSnags(handle: RopeHandle, from: number, to: number): void {
     freeSnags(this.#rope(handle), from, to);
   }

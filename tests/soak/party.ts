@@ -44,9 +44,9 @@ export class Party {
   #everyone = [];
 
   /** `onEntry` is given each member as its room opens. */
-  constructor(seed, dice, note, onEntry) {
+  constructor(seed, dice, note, onEntry, features = featuresOf(seed)) {
     this.network = createTestNetwork({ seed });
-    this.#features = featuresOf(seed);
+    this.#features = features;
     this.#dice = dice;
     this.#hasRelay = dice.chance(0.25);
     this.#note = note;
