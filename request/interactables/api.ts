@@ -6,7 +6,7 @@ export type InteractableId = Id<"interactable">;
 
 /** How one sort of interactable is used. */
 export interface InteractablePreset {
-  /** `"instant"` (the default), `"toggle"`, `"hold"`, or one of the game's `behaviours`. */
+  /** `"instant"` (the default), `"toggle"`, `"hold"`, `"door"`, `"lever"`, `"pickup"`, or one of the game's `behaviours`. */
   behaviour: string;
   /** From the pawn to its surface, 0.1 to 100 m. Default 2.5. */
   reach: number;
@@ -24,6 +24,12 @@ export interface InteractablePreset {
   cooldown: number;
   /** Whether a cancelled hold starts the cooldown too. Default false. */
   cooldownOnCancel: boolean;
+  /** How long a door takes to open or to shut, 0.05 to 600 s. Default 1. */
+  openTime?: number;
+  /** How many positions a lever has, 2 to 1,000. Default 3. */
+  positions?: number;
+  /** How long a pickup stays away once taken, 0.05 to 86,400 s. Default `null`: for good. */
+  returnTime?: number | null;
 }
 
 /** A use, as a behaviour is told of it. */
@@ -41,7 +47,7 @@ export interface Use {
 /** A game's own way of being used. It extends a built-in one, and changes no other preset. */
 export interface Behaviour {
   /** Whether it is pressed or held, and what it writes by default. Default `"instant"`. */
-  extends?: "instant" | "toggle" | "hold";
+  extends?: "instant" | "toggle" | "hold" | "door" | "lever" | "pickup";
   /** Returning false refuses a press as `not-usable`. It runs on both sides, and changes nothing. */
   allows?(use: Use): boolean;
   /**
@@ -55,7 +61,10 @@ export interface Behaviour {
 
 /** The settings of `interactables()`. */
 export interface InteractablesOptions {
-  /** The game's presets. `instant`, `toggle` and `hold` are built in; naming one changes it. */
+  /**
+   * The game's presets. Naming `instant`, `toggle` or `hold` changes that built-in one. Naming
+   * `door`, `lever` or `pickup` replaces it, so give the `behaviour` too.
+   */
   presets?: Readonly<Record<string, Partial<InteractablePreset>>>;
   /** The game's behaviours, for its presets to name. */
   behaviours?: Readonly<Record<string, Behaviour>>;
@@ -73,9 +82,25 @@ export interface InteractableOptions {
   kind?: string;
   /** Whether it can be used. Default true. */
   enabled?: boolean;
+  /** For a door: whether it starts locked. Default false. */
+  locked?: boolean;
+  /** For a door: swings its `body`, which is kinematic and stands shut. Default: none. */
+  hinge?: {
+    /** A point of the hinge's line, in the world. */
+    point: Vec3;
+    /** The line's direction, in the world, of any length. Default: up. */
+    axis?: Vec3;
+    /** How far it opens, right-handed about the axis. ±2π rad; default π/2. */
+    angle?: number;
+  };
+  /** For a door: slides its `body`, which is kinematic and stands shut. Default: none. */
+  slider?: {
+    /** From shut to open, in the world. Up to 1,000 m on each axis. */
+    travel: Vec3;
+  };
 }
 
-/** `engaged` lasts while it is held. */
+/** `engaged` lasts while it is held. A taken pickup is in `cooldown` if it will return, or else `disabled`. */
 export type InteractablePhase = "idle" | "engaged" | "cooldown" | "disabled";
 
 /** An interactable as this peer shows it, which includes this player's predicted hold. */
@@ -98,13 +123,17 @@ export interface Interactable {
   readonly gauge: number;
   /** Seconds until its cooldown is over, or 0. */
   readonly cooldownLeft: number;
+  /** Whether it is a door that is locked. */
+  readonly locked: boolean;
+  /** How far a door has opened, from 0 to 1, as drawn. It is 0 for anything else. */
+  readonly openness: number;
 }
 
 /** Why a press may be refused. */
 export type UseReason =
   | "no-pawn"
   | "invalid-target"
-  /** It is engaged, cooling down or disabled, its behaviour says no, or the pawn is in a hold. */
+  /** It is engaged, cooling down, disabled or locked shut, its behaviour says no, or the pawn is in a hold. */
   | "not-usable"
   | "out-of-reach"
   | "no-line-of-sight";
@@ -135,6 +164,20 @@ export interface InteractableEvents {
     readonly pawn: PawnId | null;
     readonly value: number;
   };
+  /** Its value is another, whatever the cause. The value that it has at `spawned` is no change. */
+  "value-changed": {
+    readonly interactable: InteractableId;
+    readonly value: number;
+    readonly previous: number;
+  };
+  /** Its phase is another, whatever the cause. This player's own hold counts as it is predicted. */
+  "phase-changed": {
+    readonly interactable: InteractableId;
+    readonly phase: InteractablePhase;
+    readonly previous: InteractablePhase;
+  };
+  /** A door was locked or unlocked. */
+  "lock-changed": { readonly interactable: InteractableId; readonly locked: boolean };
   /** A hold began. Its user hears it as predicted. A late joiner hears of each in progress. */
   "hold-began": { readonly interactable: InteractableId; readonly pawn: PawnId };
   /** One for each `hold-began`. */
@@ -183,7 +226,9 @@ export interface Interactables extends Listenable<InteractableEvents> {
   remove(interactable: InteractableId): void;
   /** On the host: allows or forbids its use. A hold on it ends as `disabled`. */
   setEnabled(interactable: InteractableId, enabled: boolean): void;
-  /** On the host: writes its value, a 32-bit integer. That is not a use. */
+  /** On the host: locks or unlocks a door. A locked one can be shut by a use, but not opened. */
+  setLocked(door: InteractableId, locked: boolean): void;
+  /** On the host: writes its value, a 32-bit integer, or one of a lever's positions. That is not a use. */
   setValue(interactable: InteractableId, value: number): void;
   /** The host's direct calls. */
   readonly host: InteractableHost;

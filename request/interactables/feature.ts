@@ -1,9 +1,11 @@
-import { Emitter, type PawnId } from "../../common/mod.ts";
+import type { PawnId } from "../../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, TICK_SECONDS } from "../../net/mod.ts";
 import { targets, type TargetsFeature } from "../feature.ts";
-import type { InteractableEvents, Interactables, InteractablesOptions } from "./api.ts";
+import { announce } from "./announcing.ts";
+import type { Interactables, InteractablesOptions } from "./api.ts";
 import { TimedUses } from "./holds.ts";
 import { InteractableAuthority } from "./host.ts";
+import { returnPickups } from "./pickups.ts";
 import { readSettings } from "./settings.ts";
 import { InteractableState } from "./state.ts";
 import { declareVerbs } from "./verbs.ts";
@@ -22,15 +24,16 @@ export function interactables(options?: InteractablesOptions): InteractablesFeat
 
   return defineFeature({
     name: "interactables",
-    version: 1,
+    version: 2,
     needs: [targets()],
     settings: { presets: settings.presets, behaviours: Object.fromEntries(extended) },
 
     setup(net, { bodies, pawns, targets }): Interactables {
-      const state = new InteractableState(net, settings);
+      const state = new InteractableState(net, settings, bodies);
       const holds = new TimedUses(state, bodies, pawns, targets.seam);
       const verbs = declareVerbs(state, holds, bodies, targets.seam);
       const authority = new InteractableAuthority(state, holds, bodies, pawns);
+      returnPickups(state);
 
       return {
         on: announce(state, holds).on,
@@ -46,20 +49,21 @@ export function interactables(options?: InteractablesOptions): InteractablesFeat
           const row = state.rows.get(interactable);
           if (!row) return undefined;
 
-          const { kind, preset, body, value, enabled, readyAt } = row;
+          const { kind, preset, body, value, locked, readyAt } = row;
           const user = holds.userOf(interactable);
           const cooldownLeft = Math.max(0, readyAt - net.tick) * TICK_SECONDS;
-          const unheld = cooldownLeft > 0 ? "cooldown" : "idle";
           return {
             kind,
             preset,
             body,
             position: state.placeOf(row, (body) => bodies.pose(body)),
             value,
-            phase: !enabled ? "disabled" : user === null ? unheld : "engaged",
+            phase: state.phaseOf(row, user !== null),
             user,
             gauge: user === null ? 0 : holds.gaugeOf(user, row),
             cooldownLeft,
+            locked,
+            openness: state.doors.openness(interactable, net.drawTick),
           };
         },
         heldBy: (pawn: PawnId | null = pawns.own) =>
@@ -68,32 +72,10 @@ export function interactables(options?: InteractablesOptions): InteractablesFeat
         spawn: (options) => authority.spawn(options),
         remove: (interactable) => authority.remove(interactable),
         setEnabled: (interactable, enabled) => authority.setEnabled(interactable, enabled),
+        setLocked: (door, locked) => authority.setLocked(door, locked),
         setValue: (interactable, value) => authority.setValue(interactable, value),
         host: authority.calls,
       };
     },
   });
-}
-
-function announce(
-  { net, rows, used }: InteractableState,
-  { activity }: TimedUses,
-): Emitter<InteractableEvents> {
-  const events = new Emitter<InteractableEvents>(net.log, [
-    "spawned",
-    "removed",
-    "used",
-    "hold-began",
-    "hold-ended",
-  ]);
-
-  rows.on("added", ({ id, row: { kind } }) => events.emit("spawned", { interactable: id, kind }));
-  rows.on("removed", ({ id, row: { kind } }) => events.emit("removed", { interactable: id, kind }));
-  used.on((use) => events.emit("used", use));
-  activity.on("began", ({ pawn, row }) => events.emit("hold-began", { ...row, pawn }));
-  activity.on(
-    "ended",
-    ({ pawn, row, reason }) => events.emit("hold-ended", { ...row, pawn, reason }),
-  );
-  return events;
 }

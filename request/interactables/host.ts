@@ -2,14 +2,15 @@ import type { Pawns } from "../../bridge/mod.ts";
 import {
   type BodyId,
   describe,
+  invalid,
   type PawnId,
   readOptions,
   RopekitError,
   rule,
 } from "../../common/mod.ts";
-import { field } from "../../net/mod.ts";
 import type { Bodies } from "../../physics/mod.ts";
 import type { InteractableHost, InteractableId, InteractableOptions } from "./api.ts";
+import { mountRules } from "./doors.ts";
 import type { TimedUses } from "./holds.ts";
 import type { InteractableState } from "./state.ts";
 
@@ -59,26 +60,45 @@ export class InteractableAuthority {
   }
 
   spawn(options: InteractableOptions): InteractableId {
-    const { net, rows, settings: { presets } } = this.#state;
+    const { net, rows, doors, settings: { presets, behaviours } } = this.#state;
     net.requireHost("interactables.spawn()");
-    const { kind, ...facts } = readOptions("interactables.spawn", {
+    const { kind, hinge, slider, ...facts } = readOptions("interactables.spawn", {
       position: rule.vector({ unit: "m" }),
       body: rule.nullable(rule.id<BodyId>()),
       preset: rule.choice(Object.keys(presets), "instant"),
       kind: rule.optional(rule.text({ min: 1, max: 64 })),
       enabled: rule.boolean(true),
+      locked: rule.boolean(false),
+      ...mountRules(),
     }, options);
     if (facts.body !== null && !this.#bodies.get(facts.body)) {
       throw new RopekitError("stale-id", `interactables.spawn: there is no body ${facts.body}.`);
     }
 
-    const value = presets[facts.preset].startsOn ? 1 : 0;
-    return rows.add({ ...facts, kind: kind ?? facts.preset, value, engagedAt: 0, readyAt: 0 });
+    const { behaviour, startsOn } = presets[facts.preset];
+    const isDoor = behaviours[behaviour].extends === "door";
+    if (!isDoor && (hinge || slider || facts.locked)) {
+      const wanted = "a door's, to have a hinge, a slider or a lock";
+      throw invalid("interactables.spawn.preset", wanted, facts.preset);
+    }
+    const mount = doors.mountOf(facts.body, hinge, slider);
+
+    const id = rows.add({
+      ...facts,
+      kind: kind ?? facts.preset,
+      value: 0,
+      engagedAt: 0,
+      readyAt: 0,
+    });
+    if (startsOn) this.#state.write(id, 1);
+    if (isDoor) doors.add(id, mount);
+    return id;
   }
 
   remove(interactable: InteractableId): void {
     this.#require("remove", interactable);
     this.#end(this.#holds.userOf(interactable), "removed");
+    this.#state.doors.remove(interactable);
     this.#state.rows.remove(interactable);
   }
 
@@ -89,10 +109,19 @@ export class InteractableAuthority {
     this.#state.rows.update(interactable, { enabled });
   }
 
+  setLocked(door: InteractableId, given: boolean): void {
+    this.#require("setLocked", door);
+    const state = this.#state, locked = rule.boolean()(given, "interactables.setLocked(locked)");
+    if (state.behaviourOf(state.rows.get(door)!).extends !== "door") {
+      throw invalid("interactables.setLocked(door)", "a door", door);
+    }
+    state.rows.update(door, { locked });
+  }
+
   setValue(interactable: InteractableId, given: number): void {
     this.#require("setValue", interactable);
-    const value = field.integer().accept(given, "interactables.setValue(value)");
-    this.#state.rows.update(interactable, { value });
+    const state = this.#state, row = state.rows.get(interactable)!;
+    state.write(interactable, state.acceptValue(row, given, "interactables.setValue(value)"));
   }
 
   #end(user: PawnId | null, reason: "released" | "removed" | "disabled"): void {

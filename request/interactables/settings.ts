@@ -1,7 +1,13 @@
 import { describe, readOptions, RopekitError, rule, type Rules } from "../../common/mod.ts";
 import type { Behaviour, InteractablePreset, InteractablesOptions } from "./api.ts";
 
-const BUILT_IN = ["instant", "toggle", "hold"] as const;
+/** A game's preset of one of these names adjusts it, and no behaviour may take the name. */
+const BASIC = ["instant", "toggle", "hold"] as const;
+
+/** These are everyday words, so a game's preset or behaviour of the same name takes its place. */
+const READY_MADE = ["door", "lever", "pickup"] as const;
+
+export type CheckedPreset = Required<InteractablePreset>;
 
 export const MAX_VALUE = 2 ** 31 - 1;
 
@@ -9,11 +15,11 @@ export const MAX_VALUE = 2 ** 31 - 1;
 export type CheckedBehaviour = Behaviour & Required<Pick<Behaviour, "extends">>;
 
 export interface InteractableSettings {
-  readonly presets: Readonly<Record<string, InteractablePreset>>;
+  readonly presets: Readonly<Record<string, CheckedPreset>>;
   readonly behaviours: Readonly<Record<string, CheckedBehaviour>>;
 }
 
-function presetRules(behaviours: readonly string[], usual: string): Rules<InteractablePreset> {
+function presetRules(behaviours: readonly string[], usual: string): Rules<CheckedPreset> {
   return {
     behaviour: rule.choice(behaviours, usual),
     reach: rule.number({ min: 0.1, max: 100, unit: "m", default: 2.5 }),
@@ -24,6 +30,9 @@ function presetRules(behaviours: readonly string[], usual: string): Rules<Intera
     speedGrace: rule.number({ min: 0, max: 60, unit: "s", default: 0 }),
     cooldown: rule.number({ min: 0, max: 3600, unit: "s", default: 0 }),
     cooldownOnCancel: rule.boolean(false),
+    openTime: rule.number({ min: 0.05, max: 600, unit: "s", default: 1 }),
+    positions: rule.number({ min: 2, max: 1000, integer: true, default: 3 }),
+    returnTime: rule.nullable(rule.number({ min: 0.05, max: 86_400, unit: "s" })),
   };
 }
 
@@ -31,14 +40,14 @@ export function readSettings(options: InteractablesOptions | undefined): Interac
   const { presets: given, behaviours } = readOptions("interactables()", {
     presets: rule.record((preset) => preset),
     behaviours: rule.record(rule.object<CheckedBehaviour>({
-      extends: rule.choice(BUILT_IN, "instant"),
+      extends: rule.choice([...BASIC, ...READY_MADE], "instant"),
       allows: rule.optional(rule.callback()),
       complete: rule.optional(rule.callback()),
       speed: rule.optional(rule.callback()),
     })),
   }, options);
 
-  for (const name of BUILT_IN) {
+  for (const name of BASIC) {
     if (name in behaviours) {
       throw new RopekitError(
         "invalid-value",
@@ -47,10 +56,14 @@ export function readSettings(options: InteractablesOptions | undefined): Interac
     }
     behaviours[name] = { extends: name };
   }
+  for (const name of READY_MADE) {
+    behaviours[name] ??= { extends: name };
+    if (!(name in given)) given[name] = { behaviour: name };
+  }
 
   // Sorted, since a preset travels as its place in the list.
-  const presets = [...new Set([...BUILT_IN, ...Object.keys(given)])].sort().map((name) => {
-    const usual = BUILT_IN.find((builtIn) => builtIn === name) ?? "instant";
+  const presets = [...new Set([...BASIC, ...Object.keys(given)])].sort().map((name) => {
+    const usual = BASIC.find((basic) => basic === name) ?? "instant";
     const rules = presetRules(Object.keys(behaviours), usual);
     return [name, readOptions(`interactables().presets.${name}`, rules, given[name])];
   });
