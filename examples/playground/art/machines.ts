@@ -27,7 +27,10 @@ export function showMachines(
 
   return (seconds) => {
     for (const id of interactables.ids()) {
-      const machine = interactables.get(id)!, { rotation } = handles.get(id) ?? add(id, machine);
+      const machine = interactables.get(id)!;
+      // The gate and the lift are drawn as the bodies that they are.
+      if (machine.body !== null) continue;
+      const { rotation } = handles.get(id) ?? add(id, machine);
       rotation.x = THREE.MathUtils.damp(rotation.x, angleOf(machine), 12, seconds);
     }
   };

@@ -2,7 +2,6 @@
 
 import {
   type Bodies,
-  type BodyId,
   field,
   type Interactable,
   type InteractableId,
@@ -11,11 +10,12 @@ import {
   type Ropes,
   TICK_RATE,
 } from "ropekit";
+import { at } from "./ground.ts";
 import { drawbridgeRope } from "./jointed.ts";
 import { DRAWBRIDGE, GATE, LEVER, LIFT, WINCH, WINDLASS } from "./structures.ts";
 import type { Upkeep } from "./upkeep.ts";
 
-/** In metres a tick. */
+/** Of the windlass, in metres a tick. */
 const SPEED = 1.6 / TICK_RATE;
 
 /** How long the running lift makes for each end, with its wait there. */
@@ -23,9 +23,9 @@ const TRIP_TICKS = 6 * TICK_RATE;
 
 const ROW = {
   winch: field.id<InteractableId>(),
-  gate: field.id<BodyId>(),
+  gate: field.id<InteractableId>(),
   lever: field.id<InteractableId>(),
-  lift: field.id<BodyId>(),
+  lift: field.id<InteractableId>(),
   windlass: field.id<InteractableId>(),
 };
 
@@ -43,23 +43,28 @@ export function keepMachines(
   const machines = net.table("machines", { row: ROW, limit: 1 });
 
   function install(): void {
-    const mover = (kind: string, { size, centre }: typeof GATE) =>
-      bodies.spawn({ kind, shape: { kind: "box", size }, position: centre, kinematic: true });
+    // Sliding doors that no player can use: the winch and the lever work them.
+    const slider = (kind: string, { size, centre, rise }: typeof GATE) =>
+      interactables.spawn({
+        preset: kind,
+        body: bodies.spawn({
+          kind,
+          shape: { kind: "box", size },
+          position: centre,
+          kinematic: true,
+        }),
+        position: at(0, 0, 0),
+        slider: { travel: at(0, rise, 0) },
+        enabled: false,
+      });
 
     machines.add({
       winch: interactables.spawn({ preset: "winch", position: WINCH }),
-      gate: mover("gate", GATE),
-      lever: interactables.spawn({ preset: "lever", position: LEVER }),
-      lift: mover("lift", LIFT),
+      gate: slider("gate", GATE),
+      lever: interactables.spawn({ preset: "switch", kind: "lever", position: LEVER }),
+      lift: slider("lift", LIFT),
       windlass: interactables.spawn({ preset: "windlass", position: WINDLASS }),
     });
-  }
-
-  /** Moves a body one tick's worth toward a share of its rise. */
-  function drive(body: BodyId, { centre, rise }: typeof GATE, share: number): void {
-    const { y } = bodies.seam.present(body)!.position, left = centre.y + rise * share - y;
-    if (Math.abs(left) < 0.002) return;
-    bodies.move(body, { position: { ...centre, y: y + Math.max(-SPEED, Math.min(SPEED, left)) } });
   }
 
   /** Winds the drawbridge's ropes one tick's worth toward a share of the way down. */
@@ -80,12 +85,12 @@ export function keepMachines(
 
       for (const [, { winch, gate, lever, lift, windlass }] of machines) {
         // The gate follows the winding, and falls back unless it is wound all the way.
-        const { value, gauge, phase } = interactables.get(winch)!;
+        const { value, phase } = interactables.get(winch)!;
         if (value > 0 && phase !== "disabled") interactables.setEnabled(winch, false);
-        drive(gate, GATE, value > 0 ? 1 : gauge);
+        interactables.setValue(gate, value > 0 || phase === "engaged" ? 1 : 0);
 
         const isRunning = interactables.get(lever)!.value !== 0;
-        drive(lift, LIFT, isRunning ? Math.floor(net.tick / TRIP_TICKS) % 2 : 0);
+        interactables.setValue(lift, isRunning ? Math.floor(net.tick / TRIP_TICKS) % 2 : 0);
 
         wind(windingOf(interactables.get(windlass)!));
       }

@@ -19,7 +19,7 @@ import { keepStations } from "./upkeep.ts";
 export function playground() {
   return defineFeature({
     name: "playground",
-    version: 5,
+    version: 6,
     needs: [ropes(), joints(), carry(), hauling(), gear(), interactables()],
 
     setup(net, kit) {

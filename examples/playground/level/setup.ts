@@ -56,7 +56,9 @@ function features() {
       presets: {
         winch: { behaviour: "hold", holdTime: 2, radius: 0.6 },
         windlass: { behaviour: "hold", holdTime: 4, radius: 0.6 },
-        lever: { behaviour: "toggle", cooldown: 0.3, radius: 0.5 },
+        switch: { behaviour: "lever", positions: 2, cooldown: 0.3, radius: 0.5 },
+        gate: { behaviour: "door", openTime: 2 },
+        lift: { behaviour: "door", openTime: 3.6 },
       },
     }),
     names(),
