@@ -128,6 +128,7 @@ export type {
   Gear,
   GearOptions,
   GearView,
+  HitboxDefinition,
   MovesetDefinition,
   PartDefinition,
   Tool,

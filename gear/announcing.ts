@@ -2,9 +2,10 @@
 
 import { Emitter, type PawnId } from "../common/mod.ts";
 import type { GearEvents, MoveEvent, Tool } from "./api.ts";
+import type { ShownDrafts } from "./shown_drafts.ts";
 import type { GearState, Loadout } from "./state.ts";
 
-export function announce(state: GearState): Emitter<GearEvents> {
+export function announce(state: GearState, drafts: ShownDrafts): Emitter<GearEvents> {
   const { catalogue } = state;
   const events = new Emitter<GearEvents>(state.net.log, [
     "acquired",
@@ -20,6 +21,7 @@ export function announce(state: GearState): Emitter<GearEvents> {
     "move-ended",
     "hit",
     "effect",
+    "draft-changed",
     "refused",
   ]);
 
@@ -38,11 +40,20 @@ export function announce(state: GearState): Emitter<GearEvents> {
   state.moving.on("ended", ({ pawn, row, reason }) => {
     events.emit("move-ended", { ...about(pawn, row.move), reason });
   });
-  state.hit.on(({ move, ...hit }, pawn) => events.emit("hit", { ...about(pawn, move), ...hit }));
+  state.hit.on(({ move, hitbox, ...hit }, pawn) => {
+    const { name } = catalogue.moves[move].hitboxes[hitbox];
+    events.emit("hit", { ...about(pawn, move), hitbox: name, ...hit });
+  });
   state.effect.on(({ move, effect }, pawn) => {
     const { name } = catalogue.moves[move].definition.effects[effect];
     events.emit("effect", { ...about(pawn, move), name });
   });
+
+  for (const change of ["added", "changed", "removed"] as const) {
+    drafts.rows.on(change, ({ id: player, row }) => {
+      events.emit("draft-changed", { player, build: change === "removed" ? null : row.build });
+    });
+  }
   return events;
 }
 

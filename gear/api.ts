@@ -1,6 +1,6 @@
 // What a game sees of gear. What it registers is in `definitions.ts`.
 
-import type { BodyId, Listenable, PawnId, Pose, RopeId, Vec3 } from "../common/mod.ts";
+import type { BodyId, Listenable, PawnId, PlayerId, Pose, RopeId, Vec3 } from "../common/mod.ts";
 import type { CommonReason, Result, Ticket } from "../net/mod.ts";
 import type { Swings } from "../rope/swing/mod.ts";
 import type { Stats } from "./definitions.ts";
@@ -97,7 +97,7 @@ export interface Tool {
   readonly tags: readonly string[];
 }
 
-/** A build that is being edited, on this peer only. It is always valid. */
+/** A build that is being edited on this peer. It is always valid. */
 export interface WorkingBuild {
   /** What its stats would be. */
   stats(): Stats;
@@ -107,6 +107,10 @@ export interface WorkingBuild {
   import(data: unknown): Problem | undefined;
   /** A copy, to save or to pass to `acquire` or `rebuild`. */
   export(): Build;
+  /** Shows it to everyone, with each later edit, in place of any other that this player shows. */
+  show(): void;
+  /** Stops showing it. */
+  hide(): void;
 }
 
 /** How to draw what a pawn wields. `position` is the hilt, and `rotation` turns -Z along the tool. */
@@ -117,7 +121,7 @@ export interface GearView extends Pose {
   move: string | null;
   /** How far through the move, from 0 to 1. */
   progress: number;
-  /** Whether the move's active window is open. */
+  /** Whether any of the move's hitboxes is active. */
   striking: boolean;
   /** The end of the blade. Without a moveset it is the hilt. */
   tip: Vec3;
@@ -156,7 +160,7 @@ export interface PartEvent {
 
 /**
  * What `room.gear` announces. A player hears of its own pawn as it is predicted, and not again. A
- * late joiner hears of each tool, active tool, moveset and move that is there.
+ * late joiner hears of each tool, active tool, moveset, move and shown build that is there.
  */
 export interface GearEvents {
   /** A pawn has a new tool. */
@@ -192,10 +196,12 @@ export interface GearEvents {
   "move-began": MoveEvent;
   /** One for each `move-began`. */
   "move-ended": MoveEvent & { readonly reason: MoveEnding };
-  /** A blade struck something, once for each move. What the host hears is the truth. */
-  hit: MoveEvent & { readonly target: Struck; readonly point: Vec3 };
+  /** A blade struck something, once for each move and group of hitboxes. What the host hears is the truth. */
+  hit: MoveEvent & { readonly hitbox: string; readonly target: Struck; readonly point: Vec3 };
   /** A move reached one of its effects, and this peer is in its scope. */
   effect: MoveEvent & { readonly name: string };
+  /** The working build that a player shows is another, or none. It is not predicted. */
+  "draft-changed": { readonly player: PlayerId; readonly build: Build | null };
   /** On the host: a peer sent a build or a moveset that its own machine should have refused. */
   refused: { readonly pawn: PawnId; readonly problem: Problem };
 }
@@ -253,6 +259,8 @@ export interface Gear extends Listenable<GearEvents> {
   view(pawn: PawnId, out?: GearView): GearView | undefined;
   /** Starts a working build, from a tool's id or from a build. An invalid one throws. */
   draft(build: string | Build): WorkingBuild;
+  /** The working build that a player shows, as the host has it. */
+  draftOf(player: PlayerId): Build | undefined;
 
   /** Asks for a tool, in the first free slot. An id stands for that tool with its standard parts. */
   acquire(build: string | Build): CheckedTicket<GearReasons["acquire"] | "no-pawn">;

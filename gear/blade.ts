@@ -3,7 +3,7 @@
 import { lerp, type Pose, quat, vec, type Vec3, wrapAngle } from "../common/mod.ts";
 import type { Owned } from "./catalogue.ts";
 import type { Grip } from "./definitions.ts";
-import type { Graph, Move } from "./graph.ts";
+import type { Graph, Hitbox } from "./graph.ts";
 import { DEFAULT_GRIP } from "./settings.ts";
 import type { Viewpoint } from "./state.ts";
 
@@ -19,6 +19,9 @@ export interface Weapon {
   readonly length: number;
 }
 
+/** Keys, and the seconds by which the blade is back at rest. */
+type Swing = Pick<Hitbox, "blade" | "duration">;
+
 const RIGHT = { x: 1, y: 0, z: 0 }, AHEAD = { x: 0, y: 0, z: -1 };
 
 /** The most poses between two keys of one sweep. It bounds the work however wild the move. */
@@ -29,8 +32,12 @@ export function weaponOf(active: Owned | undefined, graph: Graph | undefined): W
   return { rest: active?.definition.rest ?? DEFAULT_GRIP, length };
 }
 
-export function gripAt({ definition }: Move, { rest }: Weapon, seconds: number): Required<Grip> {
-  const { blade, duration } = definition, moment = Math.min(seconds, duration);
+export function gripAt(
+  { blade, duration }: Swing,
+  { rest }: Weapon,
+  seconds: number,
+): Required<Grip> {
+  const moment = Math.min(seconds, duration);
   const from = blade.findLast(({ at }) => at <= moment) ?? { ...rest, at: 0 };
   const to = blade.find(({ at }) => at > moment) ?? { ...rest, at: duration };
   const share = to.at > from.at ? (moment - from.at) / (to.at - from.at) : 0;
@@ -56,7 +63,7 @@ export function bladeOf(view: Viewpoint, grip: Required<Grip>, length: number): 
  * one viewpoint to another. No point of it travels more than `spacing` from one to the next.
  */
 export function bladePath(
-  move: Move,
+  swing: Swing,
   weapon: Weapon,
   from: Viewpoint & { readonly at: number },
   to: Viewpoint & { readonly at: number },
@@ -70,16 +77,16 @@ export function bladePath(
       yaw: from.yaw + turned * share,
       pitch: lerp(from.pitch, to.pitch, share),
     };
-    return bladeOf(view, gripAt(move, weapon, seconds), weapon.length);
+    return bladeOf(view, gripAt(swing, weapon, seconds), weapon.length);
   }
 
-  const corners = [...move.definition.blade.map(({ at }) => at), move.definition.duration]
+  const corners = [...swing.blade.map(({ at }) => at), swing.duration]
     .filter((at) => at > from.at && at < to.at);
   const path = [poseAt(from.at)];
   let start = from.at;
 
   for (const end of [...new Set(corners), to.at]) {
-    const a = gripAt(move, weapon, start), b = gripAt(move, weapon, end);
+    const a = gripAt(swing, weapon, start), b = gripAt(swing, weapon, end);
     const arm = weapon.length + Math.max(vec.length(a.hilt), vec.length(b.hilt));
     const byPawn = vec.distance(from.eye, to.eye) +
       (Math.abs(turned) + Math.abs(to.pitch - from.pitch)) * arm;

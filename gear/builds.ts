@@ -1,6 +1,7 @@
 // Builds: whether one is valid, and what it adds up to. It is pure; every peer shares it.
 
 import { clamp, readOptions, rule } from "../common/mod.ts";
+import { type Field, field } from "../net/mod.ts";
 import type { Build, BuildReason, Problem } from "./api.ts";
 import type { Stats } from "./definitions.ts";
 import { isProblem, problem, type ProblemOf, shapeOf } from "./problem.ts";
@@ -14,6 +15,13 @@ export const BUILD_REASONS: readonly BuildReason[] = [
   "duplicate-socket",
   "missing-part",
 ];
+
+/** A build as it travels before the host has checked it. */
+export function buildField(): Field<Build> {
+  const id = field.text(MAX_ID_LENGTH);
+  const parts = field.list(field.object({ socket: id, part: id }), MAX_SOCKETS);
+  return field.object({ base: id, parts });
+}
 
 /** A tool's id stands for that tool with its standard parts. Anything else is left as it is. */
 export function expand(settings: GearSettings, given: string | Build): Build {

@@ -15,6 +15,8 @@ export interface GearOptions {
   slots?: number;
   /** A pawn that moves further than this in a tick does not sweep on it. 0 (off) to 1,000 m; default 5. */
   maxJump?: number;
+  /** Whether a body shields what is behind it from a blade, as the level does. Default false. */
+  bodiesShield?: boolean;
 }
 
 /** A tool's numbers. A game may add its own, such as `damage`. */
@@ -128,6 +130,28 @@ export interface EffectDefinition {
   scope?: EffectScope;
 }
 
+/** A capsule that strikes during a move. It lies along the blade, or follows keys of its own. */
+export interface HitboxDefinition {
+  /** An id of the game's choosing, which its `hit` events carry. */
+  name: string;
+  /** When it strikes. Default: the move's `active`. */
+  active?: MoveWindow | null;
+  /** Its own path, as of a second blade or a foot. At most 32. Default: the move's `blade`. */
+  blade?: readonly BladeKey[] | null;
+  /** From its hilt to its tip. 0.05 to 10 m. Default: the length of the pawn's blade. */
+  reach?: number | null;
+  /** Where it begins, from 0 at the hilt to 1 at the tip. Default 0. */
+  start?: number;
+  /** Where it ends: beyond `start`, and at most 1. Default 1. */
+  end?: number;
+  /** Its thickness against bodies and pawns. 0.05 to 2 m; default 0.05. */
+  radius?: number;
+  /** Whether it cuts ropes. Default true. */
+  cuts?: boolean;
+  /** The hitboxes of one group strike a body or a pawn once between them. 0 to 7; default 0. */
+  group?: number;
+}
+
 /** One node of a mode's graph. */
 export interface MoveDefinition {
   /** 0.001 to 30 s. */
@@ -136,6 +160,8 @@ export interface MoveDefinition {
   blade?: readonly BladeKey[];
   /** When the blade cuts and hits. Default: never. */
   active?: MoveWindow | null;
+  /** What strikes, in place of the whole blade. At most 8. Default: one, named `"blade"`. */
+  hitboxes?: readonly HitboxDefinition[];
   /** When the next move may take over. Default: only as it ends. */
   combo?: MoveWindow | null;
   /** The move that each input leads to during `combo`. */
@@ -160,6 +186,11 @@ export interface MovesetDefinition {
   mode?: string;
   /** How early an input may come, and wait for its moment. 0 to 5 s; default 0.25. */
   buffer?: number;
+  /**
+   * Whether a change to this moveset, or between its modes, keeps the place in the combo and a
+   * buffered input. The new mode must have a move with the running one's id. Default false.
+   */
+  keepsCombo?: boolean;
   /** The blade's length, unless the active tool has a moveset and so a blade. 0.05 to 10 m; default 1. */
   reach?: number;
 }

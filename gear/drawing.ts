@@ -13,7 +13,7 @@ export function viewGear(state: GearState, pawn: PawnId, out = blankView()): Gea
   const loadout = state.loadout.current(pawn), active = state.active(loadout);
   const { move, ticks } = drawnMove(state, pawn);
   const weapon = weaponOf(active, move?.graph ?? state.graph(loadout));
-  const grip = move ? gripAt(move, weapon, ticks * TICK_SECONDS) : weapon.rest;
+  const grip = move ? gripAt(move.definition, weapon, ticks * TICK_SECONDS) : weapon.rest;
   const blade = bladeOf(view, grip, weapon.length);
 
   vec.copy(blade.position, out.position);
@@ -22,7 +22,9 @@ export function viewGear(state: GearState, pawn: PawnId, out = blankView()): Gea
   out.tool = active?.tool.build.base ?? null;
   out.move = move?.id ?? null;
   out.progress = move ? ticks / move.length : 0;
-  out.striking = !!move?.active && ticks >= move.active.first && ticks <= move.active.last + 1;
+  out.striking = !!move?.hitboxes.some(({ active }) =>
+    ticks >= active.first && ticks <= active.last + 1
+  );
   return out;
 }
 

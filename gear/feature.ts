@@ -10,6 +10,7 @@ import { hostCalls, requireBuild } from "./host.ts";
 import { playMove } from "./moves.ts";
 import { declareRequests } from "./requests.ts";
 import { checkGrapples, readSettings } from "./settings.ts";
+import { ShownDrafts } from "./shown_drafts.ts";
 import { GearState } from "./state.ts";
 import { Sweeper } from "./sweep.ts";
 import { stopTags } from "./tags.ts";
@@ -25,7 +26,7 @@ export function gear(options?: GearOptions): GearFeature {
 
   return defineFeature({
     name: "gear",
-    version: 1,
+    version: 2,
     // Unless the game lists its own `swings()`, it takes a tool to grapple.
     needs: [swings({ mayGrapple: false })],
     settings,
@@ -35,7 +36,8 @@ export function gear(options?: GearOptions): GearFeature {
       const state = new GearState(net, pawns, catalogue), { loadout } = state;
       const using = new ToolUse(state, swings.seam);
       const sweeper = new Sweeper(state, ropes, targets.seam);
-      const events = announce(state);
+      const drafts = new ShownDrafts(net, settings);
+      const events = announce(state, drafts);
 
       // A part with no state of its own, declared last: gear's share of each pawn's step.
       pawns.seam.part("gear", field.boolean(), {
@@ -61,7 +63,9 @@ export function gear(options?: GearOptions): GearFeature {
         active: (pawn) => state.active(loadout.current(pawn))?.tool,
         stance: (pawn) => state.graph(loadout.current(pawn))?.stance,
         view: (pawn, out) => viewGear(state, pawn, out),
-        draft: (build) => workingBuild(settings, requireBuild(settings, "gear.draft", build)),
+        draft: (build) =>
+          workingBuild(settings, drafts, requireBuild(settings, "gear.draft", build)),
+        draftOf: (player) => drafts.rows.get(player)?.build,
 
         ...declareRequests(
           state,

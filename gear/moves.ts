@@ -4,7 +4,7 @@ import type { PawnReading, PawnStep } from "../bridge/mod.ts";
 import { readOptions, rule } from "../common/mod.ts";
 import type { Application, ApplyReason, InputReason, Problem } from "./api.ts";
 import type { Catalogue } from "./catalogue.ts";
-import { type Graph, type Move, planMove, tickOf } from "./graph.ts";
+import { type Graph, type Move, placeIn, planMove, tickOf } from "./graph.ts";
 import { isProblem, problem, type ProblemOf, shapeOf } from "./problem.ts";
 import { MAX_ID_LENGTH } from "./settings.ts";
 import type { GearState, Viewpoint } from "./state.ts";
@@ -72,14 +72,25 @@ function repeatsOffer(state: GearState, step: PawnStep, graph: Graph, input: str
     step.get(state.loadout).graph === graph.index;
 }
 
-/** A move in progress plays on. What was buffered belonged to the old graph, and is dropped. */
+/** A move in progress plays on. What was buffered is dropped, unless the new graph keeps the combo. */
 export function swapMoveset(state: GearState, step: PawnStep, graph: Graph): void {
   const loadout = step.get(state.loadout);
   if (loadout.graph === graph.index) return;
 
   state.loadout.change(step, { ...loadout, graph: graph.index });
-  step.set(state.progress, { ...step.get(state.progress), queued: null });
   step.set(state.offer, null);
+
+  const progress = step.get(state.progress);
+  step.set(state.progress, { ...progress, queued: null });
+  if (progress.queued && keepsCombo(state, step, graph)) {
+    giveInput(state, step, progress.queued.input);
+  }
+}
+
+/** Whether a change to this graph would keep the pawn's place in a combo. */
+export function keepsCombo(state: GearState, pawn: PawnReading, graph: Graph): boolean {
+  const running = state.running(pawn);
+  return graph.keepsCombo && running !== undefined && placeIn(graph, running) !== undefined;
 }
 
 export function removeMoveset(state: GearState, step: PawnStep): void {
@@ -94,18 +105,23 @@ export function checkInput(
   graph = state.graph(pawn.get(state.loadout)),
 ): InputReason | undefined {
   if (!graph) return "no-moveset";
-  const plan = planMove(graph, input, state.running(pawn), pawn.get(state.progress).elapsed);
-  return typeof plan === "string" ? plan : undefined;
+  const running = state.running(pawn), { elapsed } = pawn.get(state.progress);
+  const plan = planMove(graph, input, running, elapsed);
+  if (!plan) return "not-an-edge";
+  if (running && plan.at - elapsed > graph.buffer) return "too-early";
 }
 
-/** Starts the input's move, or buffers it in place of any other. It must have passed its check. */
+/** Starts the input's move, or buffers it in place of any other. One that leads nowhere is dropped. */
 export function giveInput(state: GearState, step: PawnStep, input: string): void {
   const progress = step.get(state.progress), running = state.running(step);
   const plan = planMove(state.graph(step.get(state.loadout))!, input, running, progress.elapsed);
-  if (typeof plan === "string") return;
+  if (!plan) return;
 
   if (!running || plan.at <= progress.elapsed) begin(state, step, plan.move);
-  else step.set(state.progress, { ...progress, queued: { move: plan.move.index, at: plan.at } });
+  else {step.set(state.progress, {
+      ...progress,
+      queued: { input, move: plan.move.index, at: plan.at },
+    });}
 }
 
 /** One tick of the move in progress, after the pawn has moved. */
@@ -120,8 +136,10 @@ export function playMove(state: GearState, step: PawnStep, sweeper: Sweeper): vo
     state.effect.fire(step, { move: move.index, effect }, scope);
   });
 
-  const isActive = move.active && tick >= move.active.first && tick <= move.active.last;
-  if (isActive) sweeper.sweep(step, move, last, now);
+  for (const hitbox of move.hitboxes) {
+    const isActive = tick >= hitbox.active.first && tick <= hitbox.active.last;
+    if (isActive) sweeper.sweep(step, move, hitbox, last, now);
+  }
   step.set(state.progress, { ...step.get(state.progress), elapsed, last: now });
 
   if (queued && elapsed >= queued.at) begin(state, step, state.catalogue.moves[queued.move]);

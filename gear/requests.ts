@@ -5,7 +5,15 @@ import { rule } from "../common/mod.ts";
 import { field, type Ticket } from "../net/mod.ts";
 import type { TargetSeam } from "../request/mod.ts";
 import type { Application, Build, CheckedTicket, Gear, Problem } from "./api.ts";
-import { BUILD_REASONS, checkBuild, checkEntry, expand, readBuild, withPart } from "./builds.ts";
+import {
+  BUILD_REASONS,
+  buildField,
+  checkBuild,
+  checkEntry,
+  expand,
+  readBuild,
+  withPart,
+} from "./builds.ts";
 import {
   apply,
   checkApply,
@@ -16,13 +24,16 @@ import {
   readApplication,
 } from "./moves.ts";
 import { isProblem, type ProblemOf } from "./problem.ts";
-import { MAX_ID_LENGTH, MAX_SOCKETS } from "./settings.ts";
+import { MAX_ID_LENGTH } from "./settings.ts";
 import { addTool, equip, freeSlot, rebuild, removeTool } from "./slots.ts";
 import type { GearState } from "./state.ts";
 import { setTag } from "./tags.ts";
 import { type ToolUse, USE_REASONS } from "./use.ts";
 
-type Requests = Omit<Gear, "on" | "tools" | "active" | "stance" | "view" | "draft" | "host">;
+type Requests = Omit<
+  Gear,
+  "on" | "tools" | "active" | "stance" | "view" | "draft" | "draftOf" | "host"
+>;
 
 /** `onRefused` runs on the host, for invalid data that the sender's own check let through. */
 export function declareRequests(
@@ -32,11 +43,7 @@ export function declareRequests(
   onRefused: (step: PawnStep, problem: Problem) => void,
 ): Requests {
   const { catalogue } = state, { settings } = catalogue;
-  const id = field.text(MAX_ID_LENGTH), slot = field.integer();
-  const build = field.object({
-    base: id,
-    parts: field.list(field.object({ socket: id, part: id }), MAX_SOCKETS),
-  });
+  const id = field.text(MAX_ID_LENGTH), slot = field.integer(), build = buildField();
 
   const toolIn = (step: PawnStep, slot: number) => state.owned(step.get(state.loadout), slot)?.tool;
   const checkSlot = (step: PawnStep, { slot }: { slot: number }) =>

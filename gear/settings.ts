@@ -7,6 +7,7 @@ import type {
   EffectDefinition,
   GearOptions,
   Grip,
+  HitboxDefinition,
   Modifiers,
   MoveWindow,
   SocketDefinition,
@@ -16,7 +17,10 @@ import type {
 
 /** These two keep the largest build within the bytes that one request may carry. */
 export const MAX_ID_LENGTH = 24, MAX_SOCKETS = 8;
-export const MAX_TAGS = 16;
+export const MAX_TAGS = 16, MAX_HITBOXES = 8;
+
+/** In metres: a hitbox's radius, unless it is given a larger one. */
+export const BLADE_RADIUS = 0.05;
 
 const STAT_LIMIT = 1_000_000;
 
@@ -33,6 +37,7 @@ export interface GearSettings {
   readonly movesets: Named<MovesetSettings>;
   readonly slots: number;
   readonly maxJump: number;
+  readonly bodiesShield: boolean;
 }
 
 /** Its keys are in the same order on every peer, however the game listed them. */
@@ -57,6 +62,7 @@ export interface MovesetSettings {
   readonly modes: Named<ModeSettings>;
   readonly mode: string;
   readonly buffer: number;
+  readonly keepsCombo: boolean;
   readonly reach: number;
 }
 
@@ -69,9 +75,14 @@ export interface MoveSettings {
   readonly duration: number;
   readonly blade: readonly Required<BladeKey>[];
   readonly active: MoveWindow | null;
+  readonly hitboxes: readonly HitboxSettings[];
   readonly combo: MoveWindow | null;
   readonly next: Named<string>;
   readonly effects: readonly Required<EffectDefinition>[];
+}
+
+export interface HitboxSettings extends Required<HitboxDefinition> {
+  readonly blade: readonly Required<BladeKey>[] | null;
 }
 
 export const DEFAULT_GRIP: Required<Grip> = {
@@ -89,6 +100,7 @@ export function readSettings(options: GearOptions | undefined): GearSettings {
     movesets: named(readMoveset, 256),
     slots: rule.number({ min: 1, max: 16, integer: true, default: 4 }),
     maxJump: rule.number({ min: 0, max: 1000, unit: "m", default: 5 }),
+    bodiesShield: rule.boolean(false),
   }, options);
 
   for (const [id, tool] of Object.entries(settings.tools)) {
@@ -213,6 +225,7 @@ function readMoveset(value: unknown, key: string): MovesetSettings {
     modes: named(readMode, 16),
     mode: rule.optional(readId),
     buffer: rule.number({ min: 0, max: 5, unit: "s", default: 0.25 }),
+    keepsCombo: rule.boolean(false),
     reach: rule.number({ min: 0.05, max: 10, unit: "m", default: 1 }),
   }, value);
 
@@ -249,19 +262,43 @@ function readMove(value: unknown, key: string): MoveSettings {
     at: rule.number({ ...moment, default: 0 }),
     scope: rule.choice(["host", "everyone", "owner"], "everyone"),
   });
+  const readKeys: Rule<Required<BladeKey>[]> = (value, key) => {
+    const readKey = rule.object({ at: rule.number(moment), ...gripRules() });
+    const keys = rule.list(readKey, { max: 32 })(value, key);
+    keys.forEach(({ at }, index) => {
+      if (index > 0 && at <= keys[index - 1].at) {
+        throw invalid(`${key}[${index}].at`, "later than the key before it", at);
+      }
+    });
+    return keys;
+  };
+  const hitbox = rule.object<HitboxSettings>({
+    name: readId,
+    active: rule.nullable(readWindow),
+    blade: rule.nullable(readKeys),
+    reach: rule.nullable(rule.number({ min: 0.05, max: 10, unit: "m" })),
+    start: rule.number({ min: 0, max: 1, default: 0 }),
+    end: rule.number({ min: 0, max: 1, default: 1 }),
+    radius: rule.number({ min: BLADE_RADIUS, max: 2, unit: "m", default: BLADE_RADIUS }),
+    cuts: rule.boolean(true),
+    group: rule.number({ min: 0, max: MAX_HITBOXES - 1, integer: true, default: 0 }),
+  });
 
   const move = readOptions<MoveSettings>(key, {
     duration: readDuration,
-    blade: rule.list(rule.object({ at: rule.number(moment), ...gripRules() }), { max: 32 }),
+    blade: readKeys,
     active: rule.nullable(readWindow),
+    hitboxes: rule.list(hitbox, { max: MAX_HITBOXES }),
     combo: rule.nullable(readWindow),
     next: named(readId, 16),
     effects: rule.list(effect, { max: 16 }),
   }, value);
 
-  move.blade.forEach(({ at }, index) => {
-    if (index > 0 && at <= move.blade[index - 1].at) {
-      throw invalid(`${key}.blade[${index}].at`, "later than the key before it", at);
+  move.hitboxes.forEach(({ active, start, end }, index) => {
+    const where = `${key}.hitboxes[${index}]`;
+    if (end <= start) throw invalid(`${where}.end`, "beyond its start", end);
+    if (!active && !move.active) {
+      throw invalid(`${where}.active`, "a window, since its move has none", active);
     }
   });
   return move;

@@ -3,7 +3,7 @@
 import type { PawnReading, PawnStep } from "../bridge/mod.ts";
 import type { Build } from "./api.ts";
 import type { ToolRow } from "./catalogue.ts";
-import { removeMoveset, swapMoveset } from "./moves.ts";
+import { keepsCombo, removeMoveset, swapMoveset } from "./moves.ts";
 import type { GearState } from "./state.ts";
 import { changeTool, stopTags } from "./tags.ts";
 
@@ -35,12 +35,14 @@ export function equip(state: GearState, step: PawnStep, slot: number | null): vo
   const before = step.get(state.loadout);
   if (before.active === slot) return;
 
-  stopTags(state, step, ({ repeats, seconds }) => repeats || seconds > 0);
-  if (state.active(before)?.definition.moveset) removeMoveset(state, step);
-  state.loadout.change(step, { ...step.get(state.loadout), active: slot });
-
   const moveset = state.owned(before, slot)?.definition.moveset;
-  if (moveset) swapMoveset(state, step, state.catalogue.graph(moveset)!);
+  const graph = moveset ? state.catalogue.graph(moveset) : undefined;
+  const goesOn = graph && keepsCombo(state, step, graph);
+
+  stopTags(state, step, ({ repeats, seconds }) => repeats || seconds > 0);
+  if (state.active(before)?.definition.moveset && !goesOn) removeMoveset(state, step);
+  state.loadout.change(step, { ...step.get(state.loadout), active: slot });
+  if (graph) swapMoveset(state, step, graph);
 }
 
 /** Sets the ticks until a slot's tool can be used again. */

@@ -4,10 +4,12 @@ import { type Field, field, type Net, type Table } from "../net/mod.ts";
 import type { Struck } from "./api.ts";
 import type { Catalogue, Owned, ToolRow } from "./catalogue.ts";
 import type { Graph, Move } from "./graph.ts";
-import { MAX_ID_LENGTH, MAX_SOCKETS, MAX_TAGS, STAT_RANGES } from "./settings.ts";
+import { MAX_HITBOXES, MAX_ID_LENGTH, MAX_SOCKETS, MAX_TAGS, STAT_RANGES } from "./settings.ts";
 
 /** The most things that one move can strike. */
 export const MAX_STRUCK = 64;
+
+export const ALL_GROUPS = 2 ** MAX_HITBOXES - 1;
 
 /** What every peer knows of a pawn's gear. */
 export interface Loadout {
@@ -34,9 +36,10 @@ export interface Viewpoint extends Readonly<Look> {
 export interface Progress {
   /** In ticks. */
   readonly elapsed: number;
-  /** The buffered input's move, and the value of `elapsed` at which it takes over. */
-  readonly queued: { readonly move: number; readonly at: number } | null;
-  readonly struck: readonly Id[];
+  /** The buffered input, its move, and the value of `elapsed` at which it takes over. */
+  readonly queued: { readonly input: string; readonly move: number; readonly at: number } | null;
+  /** Each thing, with one bit for each group of hitboxes that has struck it. */
+  readonly struck: readonly { readonly id: Id; readonly groups: number }[];
   /** As of the last tick, which is where the next sweep starts. */
   readonly last: Viewpoint;
 }
@@ -58,7 +61,7 @@ export class GearState {
   readonly progress: Part<Progress>;
 
   readonly used: Cue<{ slot: number; base: number; origin: Vec3; direction: Vec3 }>;
-  readonly hit: Cue<{ move: number; target: Struck; point: Vec3 }>;
+  readonly hit: Cue<{ move: number; hitbox: number; target: Struck; point: Vec3 }>;
   readonly effect: Cue<{ move: number; effect: number }>;
 
   constructor(readonly net: Net, readonly pawns: Pawns, readonly catalogue: Catalogue) {
@@ -66,7 +69,7 @@ export class GearState {
     const upTo = (max: number): Field<number> => field.integer({ min: 0, max: Math.max(0, max) });
     const slot = upTo(slots - 1), base = upTo(catalogue.toolIds.length - 1);
     const move = upTo(catalogue.moves.length - 1), ticks = field.integer({ min: 0 });
-    const point = field.vector({ step: 1 / 1024 });
+    const input = field.text(MAX_ID_LENGTH), point = field.vector({ step: 1 / 1024 });
 
     const tool = field.object({
       base,
@@ -89,7 +92,7 @@ export class GearState {
 
     this.offer = seam.part(
       "first input",
-      field.nullable(field.object({ input: field.text(MAX_ID_LENGTH), tick: ticks })),
+      field.nullable(field.object({ input, tick: ticks })),
     );
     this.moving = seam.activity("move", {
       row: { move },
@@ -101,8 +104,8 @@ export class GearState {
       "move progress",
       field.object({
         elapsed: ticks,
-        queued: field.nullable(field.object({ move, at: ticks })),
-        struck: field.list(field.id(), MAX_STRUCK),
+        queued: field.nullable(field.object({ input, move, at: ticks })),
+        struck: field.list(field.object({ id: field.id(), groups: upTo(ALL_GROUPS) }), MAX_STRUCK),
         last: field.object({ eye: point, yaw: field.angle(14), pitch: field.angle(14) }),
       }),
     );
@@ -114,8 +117,11 @@ export class GearState {
       rope: { id: field.id<RopeId>() },
     });
     this.used = seam.cue("used", { slot, base, origin: point, direction });
-    this.hit = seam.cue("hit", { move, target, point }, {
-      same: (a, b) => a.target.id === b.target.id,
+    const groupOf = (hit: { move: number; hitbox: number }) =>
+      catalogue.moves[hit.move]?.hitboxes[hit.hitbox]?.group;
+    this.hit = seam.cue("hit", { move, hitbox: upTo(MAX_HITBOXES - 1), target, point }, {
+      same: (a, b) =>
+        a.target.id === b.target.id && (a.target.kind === "rope" || groupOf(a) === groupOf(b)),
     });
     this.effect = seam.cue("effect", { move, effect: upTo(15) }, {
       same: (a, b) => a.move === b.move && a.effect === b.effect,

@@ -5,6 +5,7 @@
  * @module
  */
 
+export { type BladeSampling, sampleBlade, type SampledKey } from "./blade_keys.ts";
 export {
   addLevelGeometry,
   type LevelGeometry,

@@ -6,6 +6,7 @@ import * as bundled from "npm:three@0.187.0";
 
 // @ts-types="npm:@types/three@0.187.0"
 export type {
+  AnimationClip,
   BufferAttribute,
   Camera,
   ColorRepresentation,
@@ -61,4 +62,9 @@ export function bundledThree(): Three {
     Sphere: bundled.Sphere,
     Vector3: bundled.Vector3,
   };
+}
+
+/** For playing a clip outside any scene. Nothing that it makes is handed to the game. */
+export function createMixer(root: bundled.Object3D): bundled.AnimationMixer {
+  return new bundled.AnimationMixer(root);
 }

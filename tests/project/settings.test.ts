@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 // @ts-types="npm:@types/three@0.187.0"
-import { Group } from "npm:three@0.187.0";
+import { AnimationClip, Group } from "npm:three@0.187.0";
 import * as kit from "../../mod.ts";
 import * as server from "../../net/server/mod.ts";
 import * as testing from "../../net/testing/mod.ts";
@@ -32,6 +32,7 @@ const MOVE = {
   duration: 1,
   blade: [{ at: 0 }],
   active: { from: 0, to: 1 },
+  hitboxes: [{ name: "tip" }],
   effects: [{ name: "sound" }],
 };
 
@@ -80,6 +81,10 @@ const ENTRY_POINTS = {
     valid: { style: {}, presets: { rope: {} }, distances: {} },
   },
   addLevelGeometry: { before: () => [quiet(["addStatic", "removeStatic"]), new Group()] },
+  sampleBlade: {
+    before: () => [new AnimationClip("cut", 1, []), new Group()],
+    valid: { bone: "hand" },
+  },
   createOverlay: { before: () => [quiet(["stats", "measure"])] },
   withConditions: { before: () => [transport()] },
   createSignallingServer: {
