@@ -14,9 +14,9 @@ browserTest("a player winds the gate up, and starts the lift with the lever", as
 
   const isUp = async (kind, { centre, rise }) =>
     centre.y + rise - 0.01 < await player.read(({ bodies }, kind) => {
-        const body = [...bodies.ids()].find((body) => bodies.get(body).kind === kind);
-        return bodies.pose(body).position.y;
-      }, kind);
+      const body = [...bodies.ids()].find((body) => bodies.get(body).kind === kind);
+      return bodies.pose(body).position.y;
+    }, kind);
 
   await player.bring(player, at(-20.6, -4, -38), WEST);
   await player.aim(WINCH);

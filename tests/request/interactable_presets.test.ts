@@ -220,3 +220,24 @@ Deno.test("a door that cannot work is refused by name, and nothing is spawned", 
   assert.throws(door({ body, slider }), /no other door moves/);
   assert.throws(() => hosted.setLocked(hosted.spawn({ position: at() }), true), /must be a door/);
 });
+
+Deno.test("a save keeps a door on its way, its lock, and a pickup's wait", async () => {
+  const presets = {
+    gate: { behaviour: "door", openTime: 4 },
+    coin: { behaviour: "pickup", returnTime: 4 },
+  };
+  using before = await hall({ presets }, { clients: 0 });
+  const body = before.leaf(), slider = { travel: at(4) };
+  const ids = [before.spawn({ preset: "gate", body, slider }), before.spawn({ preset: "coin" })];
+  for (const id of ids) before.host.interactables.host.use(id);
+  before.host.interactables.setLocked(ids[0], true);
+  before.run(1);
+
+  const room = { restore: before.host.save(), reclaim: (_, waiting) => waiting[0] };
+  using game = await hall({ presets }, { clients: 0, room });
+  assertNear(game.host.bodies.pose(body).position.x, 2, 0.1);
+  assertNear(game.read(ids[1], "cooldownLeft")[0], 2, 0.1);
+  game.run(2.2);
+  assertNear(game.host.bodies.pose(body).position.x, 4, 0.002);
+  assert.deepEqual([game.read(ids[0], "locked"), game.read(ids[1], "value")], [[true], [0]]);
+});
