@@ -45,6 +45,7 @@ export { checked as checkedField, type Data, plainData } from "./schema/data.ts"
 export type { Field, Fields, FieldsOf, Value, Values } from "./schema/field.ts";
 export * as field from "./schema/fields.ts";
 export type {
+  Connectivity,
   Hooks,
   Net,
   NetEvent,
@@ -57,6 +58,7 @@ export type {
   TableOptions,
 } from "./seam.ts";
 export type { Input, InputChange, Turn } from "./input/turn.ts";
+export { TokenBucket } from "./input/token_bucket.ts";
 export type { LinkConditions } from "./testing/conditions.ts";
 export { type ConditionedTransport, withConditions } from "./testing/with_conditions.ts";
 export { TICK_RATE, TICK_SECONDS, ticksIn } from "./time.ts";

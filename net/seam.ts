@@ -7,6 +7,7 @@ import type { Input, Turn } from "./input/turn.ts";
 import type { Field, Fields, Values } from "./schema/field.ts";
 import type { Request, RequestDefinition, Requests } from "./input/request.ts";
 import type { Players } from "./room/players.ts";
+import type { IceSettings } from "./transport/linker.ts";
 
 /** The net layer, as one feature sees it. Declarations are allowed during `setup` only. */
 export interface Net {
@@ -70,6 +71,16 @@ export interface Net {
   replay(frame: number): void;
   /** On the host: the number of the last of a player's input frames that was run. */
   lastFrame(player: PlayerId): number;
+  /** @internal For a feature that makes WebRTC connections of its own. A solo game has none. */
+  connectivity(): Connectivity | undefined;
+}
+
+/** How this peer reaches others just now. */
+export interface Connectivity {
+  /** What a connection must be made with, or `undefined` if the game allows none. */
+  readonly ice: IceSettings | undefined;
+  /** On a client, its link to the host, if it has one. */
+  readonly link: { readonly route: "direct" | "turn" | "relay"; readonly roundTrip: number } | null;
 }
 
 /** The parts of a tick, in order. Players' requests and input run before the first. */

@@ -15,7 +15,7 @@ import type { FrameSchema, Verb } from "../input/frame.ts";
 import { RequestResults } from "../input/request_results.ts";
 import { Outbox } from "../input/outbox.ts";
 import type { Fields, Values } from "../schema/field.ts";
-import type { Hooks, Phase } from "../seam.ts";
+import type { Connectivity, Hooks, Phase } from "../seam.ts";
 import { Replica } from "../state/replica.ts";
 import { Metronome } from "../time.ts";
 import { Declarations } from "./declarations.ts";
@@ -69,6 +69,7 @@ export class Core {
     "close": [],
   };
   locate: (player: PlayerId) => Vec3 | undefined = () => undefined;
+  connectivity: () => Connectivity | undefined = () => undefined;
 
   /** In the order in which they are set up. */
   readonly features: readonly Feature[];

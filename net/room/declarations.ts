@@ -20,6 +20,7 @@ import {
 import { object } from "../schema/composites.ts";
 import type { Field, Fields, Values } from "../schema/field.ts";
 import type {
+  Connectivity,
   Hooks,
   Net,
   NetEvent,
@@ -251,6 +252,10 @@ export class Declarations implements Net {
 
   lastFrame(player: PlayerId): number {
     return this.#core.side.lastFrame?.(player) ?? 0;
+  }
+
+  connectivity(): Connectivity | undefined {
+    return this.#core.connectivity();
   }
 
   /** A hash of each thing declared, and of its place, for the handshake. */

@@ -66,6 +66,7 @@ export class Runner {
       this.#reach("server");
       const options = { log: core.log, credentials: this.#keptRoom.credentials };
       this.#session = code === undefined ? transport.host(options) : transport.join(code, options);
+      core.connectivity = () => ({ ice: this.#session!.iceSettings(), link: this.stats().link });
       this.#stopClock = transport.clock.start({
         pulse: () => this.#pulse(),
         suspend: () => this.#suspend(),

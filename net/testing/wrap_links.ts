@@ -8,6 +8,7 @@ export function wrapLinks(session: Session, wrap: (link: Link) => Link): Session
       return event?.kind === "link" ? { ...event, link: wrap(event.link) } : event;
     },
     reachesServer: () => session.reachesServer(),
+    iceSettings: () => session.iceSettings(),
     dial: () => session.dial(),
     setMembers: (peers) => session.setMembers(peers),
     isMember: () => session.isMember(),

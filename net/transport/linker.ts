@@ -10,6 +10,12 @@ export interface IceServer {
   credential?: string;
 }
 
+/** How this peer may reach another over WebRTC, as `RTCPeerConnection` takes it. */
+export interface IceSettings {
+  readonly iceServers: IceServer[];
+  readonly iceTransportPolicy: "all" | "relay";
+}
+
 /** Makes direct links. The session carries the two sides' signals through the server. */
 export interface Linker {
   /**
@@ -17,6 +23,8 @@ export interface Linker {
    * signalling server handed out.
    */
   begin(side: "caller" | "answerer", iceServers: readonly IceServer[]): LinkAttempt | undefined;
+  /** What it makes them with, if more than the servers that were handed out. */
+  iceSettings?(iceServers: readonly IceServer[]): IceSettings;
 }
 
 /** One side of a link that is being made. The session polls it, and gives up when it is too slow. */

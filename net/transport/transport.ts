@@ -1,4 +1,5 @@
 import type { JoinFailure, Log } from "../../common/mod.ts";
+import type { IceSettings } from "./linker.ts";
 
 // A transport moves bytes and finds the host; it knows nothing of what the bytes mean. It never calls
 // into the room when data arrives: it queues, and the room polls.
@@ -62,6 +63,8 @@ export interface Session {
   poll(): SessionEvent | undefined;
   /** Whether the server had been heard of late, at the last `poll`. */
   reachesServer(): boolean;
+  /** What direct links are made with just now, or `undefined` if this peer may make none. */
+  iceSettings(): IceSettings | undefined;
   /**
    * Gets a fresh link to the present host, giving up any attempt under way. It is answered by one
    * `link` or `no-route`, unless `host-changed` comes first.

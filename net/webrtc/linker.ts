@@ -34,12 +34,17 @@ export function webrtcLinker(
   const mayAllocate = isBrowser() || iceTransportPolicy === "relay" || settings.relay === "never";
   const usable = (servers: IceServer[]) => mayAllocate ? servers : withoutTurn(servers);
 
+  const iceSettings = (handedOut: readonly IceServer[]) => ({
+    // Always given, even when empty: simple-peer's default is public STUN servers.
+    iceServers: usable([...iceServers, ...handedOut]),
+    iceTransportPolicy,
+  });
+
   return {
+    iceSettings,
     begin: (side, handedOut) =>
       !isAvailable ? undefined : new WebrtcAttempt(factory, side, {
-        // Always given, even when empty: simple-peer's default is public STUN servers.
-        iceServers: usable([...iceServers, ...handedOut]),
-        iceTransportPolicy,
+        ...iceSettings(handedOut),
         ...(bindAddress === undefined ? {} : { bindAddress }),
       }),
   };

@@ -1,4 +1,4 @@
-import type { IceServer, LinkAttempt, Linker } from "../../transport/linker.ts";
+import type { IceServer, IceSettings, LinkAttempt, Linker } from "../../transport/linker.ts";
 import type { Link, PeerId, SessionOptions } from "../../transport/transport.ts";
 import { type Call, Calls, DirectCall, RelayCall } from "./calls.ts";
 import type { ServerLine } from "./server_line.ts";
@@ -32,6 +32,12 @@ export class Exchange {
   /** Whether the session's settings let it use this route. */
   allows(route: Route): boolean {
     return this.#owner.relay !== (route === "relay" ? "never" : "always");
+  }
+
+  iceSettings(): IceSettings | undefined {
+    if (!this.allows("direct")) return undefined;
+    return this.#owner.linker?.iceSettings?.(this.iceServers) ??
+      { iceServers: [...this.iceServers], iceTransportPolicy: "all" };
   }
 
   /** Starts one side of a direct link, if it can. */

@@ -1,5 +1,5 @@
 import { describe, type JoinFailure, RopekitError } from "../../../common/mod.ts";
-import type { Linker } from "../../transport/linker.ts";
+import type { IceSettings, Linker } from "../../transport/linker.ts";
 import type {
   Clock,
   PeerId,
@@ -127,6 +127,10 @@ class SignallingSession implements Session {
 
   reachesServer(): boolean {
     return this.#line.isReachable;
+  }
+
+  iceSettings(): IceSettings | undefined {
+    return this.#exchange.iceSettings();
   }
 
   dial(): void {
