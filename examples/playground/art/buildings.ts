@@ -1,10 +1,10 @@
 // The structures as they are seen: each collider, with braces, bunting and battlements added.
 
+import type { Chance } from "../../shared/scene/chance.ts";
+import { CREAM, GOLD, IRON, PLANK, RED, STONE, TEAL, TIMBER } from "../../shared/scene/palette.ts";
 import { type Sculpture, type Triple, triple } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
 import { BALLOON, type Block, BLOCKS, GANTRIES, type Gantry, PILLAR } from "../level/structures.ts";
-import type { Chance } from "./chance.ts";
-import { CREAM, GOLD, IRON, PLANK, RED, STONE, TEAL, TIMBER } from "./palette.ts";
 
 export function sculptBuildings(sculpture: Sculpture, chance: Chance): void {
   for (const block of BLOCKS) {

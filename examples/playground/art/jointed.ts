@@ -1,10 +1,10 @@
 // The drawbridge's ironwork, the door and the straw dummy.
 
 import type { Shape } from "ropekit";
+import { CREAM, GOLD, IRON, RED, TEAL, TIMBER } from "../../shared/scene/palette.ts";
 import { type Sculpture, triple } from "../../shared/scene/sculpture.ts";
 import { DRAWBRIDGE_PULLEYS } from "../level/jointed.ts";
 import { DOOR, DRAWBRIDGE } from "../level/structures.ts";
-import { CREAM, GOLD, IRON, RED, TEAL, TIMBER } from "./palette.ts";
 
 const STRAW = 0xf2cf6b, SACKING = 0xe8c99a, DENIM = 0x4a6fa5;
 const TUFT = 0.12;

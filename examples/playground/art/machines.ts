@@ -1,10 +1,10 @@
 // The winch, the windlass and the lever.
 
 import type { Interactable, InteractableId, Interactables } from "ropekit";
+import { GOLD, IRON, PLANK, RED, STONE, TIMBER } from "../../shared/scene/palette.ts";
 import { Sculpture } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
 import { windingOf } from "../level/machines.ts";
-import { GOLD, IRON, PLANK, RED, STONE, TIMBER } from "./palette.ts";
 
 const ALONG_X = [0, 0, Math.PI / 2] as const;
 

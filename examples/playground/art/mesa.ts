@@ -1,7 +1,7 @@
+import type { Chance } from "../../shared/scene/chance.ts";
+import { GRASS, ROCK } from "../../shared/scene/palette.ts";
 import type { Sculpture, Triple } from "../../shared/scene/sculpture.ts";
 import { type Mesa, rimOf } from "../level/ground.ts";
-import type { Chance } from "./chance.ts";
-import { GRASS, ROCK } from "./palette.ts";
 
 const FOOT = -38;
 

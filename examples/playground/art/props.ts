@@ -1,13 +1,13 @@
 // A model for each kind of body, kept where the room says that the body is.
 
 import type { Bodies, BodyId, BodyInfo } from "ropekit";
+import { GOLD, IRON, PLANK, RED, TIMBER } from "../../shared/scene/palette.ts";
 import { discard, Sculpture, type Triple, triple } from "../../shared/scene/sculpture.ts";
+import { sculptSofa } from "../../shared/scene/sofa.ts";
 import type * as THREE from "../../shared/scene/three.ts";
 import { HOISTS } from "../level/structures.ts";
 import { sculptDeckEyes, sculptDoor, sculptDummy } from "./jointed.ts";
-import { GOLD, IRON, PLANK, RED, TIMBER } from "./palette.ts";
 import { sculptStone } from "./rigging.ts";
-import { sculptSofa } from "./sofa.ts";
 
 /** The boards and the frame of each crate. */
 const CRATES: Readonly<Record<string, [number, number]>> = {

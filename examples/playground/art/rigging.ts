@@ -1,5 +1,6 @@
 // The ironwork of the hoists, the net and the bridge, and the stones that are hoisted.
 
+import { CREAM, GOLD, IRON, RED, STEEL, STONE, TEAL } from "../../shared/scene/palette.ts";
 import { type Sculpture, type Triple, triple } from "../../shared/scene/sculpture.ts";
 import {
   CABLE_SPREAD,
@@ -11,7 +12,6 @@ import {
   sheavesOf,
   STONE as LOAD,
 } from "../level/structures.ts";
-import { CREAM, GOLD, IRON, RED, STEEL, STONE, TEAL } from "./palette.ts";
 
 const ALONG_Z = [Math.PI / 2, 0, 0] as const;
 

@@ -1,15 +1,16 @@
 // Everything that never moves.
 
+import { Chance } from "../../shared/scene/chance.ts";
+import { createClouds } from "../../shared/scene/clouds.ts";
+import { PATH } from "../../shared/scene/palette.ts";
+import { sculptMeadow, sculptTree } from "../../shared/scene/plants.ts";
 import { Sculpture, type Triple, triple } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
 import { MESAS } from "../level/ground.ts";
 import { TREES } from "../level/trees.ts";
 import { sculptBuildings } from "./buildings.ts";
-import { Chance } from "./chance.ts";
 import { sculptHinges } from "./jointed.ts";
 import { sculptMesa } from "./mesa.ts";
-import { PATH } from "./palette.ts";
-import { sculptMeadow, sculptTree } from "./plants.ts";
 import { sculptRigging } from "./rigging.ts";
 import { createSigns } from "./signs.ts";
 
@@ -73,26 +74,4 @@ function createHorizon(): THREE.Mesh {
     }
   }
   return Object.assign(far.mesh(), { castShadow: false, receiveShadow: false });
-}
-
-function createClouds(): THREE.Mesh {
-  const clouds = new Sculpture(), chance = new Chance(3);
-
-  for (let cloud = 0; cloud < 34; cloud++) {
-    const isHigh = cloud % 2 === 0, angle = cloud * 2.4;
-    const distance = isHigh ? chance.between(110, 170) : chance.between(42, 90);
-    const height = isHigh ? chance.between(28, 60) : chance.between(-22, -13);
-    const at: Triple = [distance * Math.sin(angle) - 10, height, distance * Math.cos(angle) - 18];
-
-    clouds.within({ at, turn: [0, angle, 0] }, () => {
-      for (let puff = -2; puff <= 2; puff++) {
-        const size = (3 - Math.abs(puff) * 0.7) * chance.between(0.8, 1.2) * distance / 60;
-        const along = puff * distance / 24;
-        clouds.lump("white", [size * 1.3, size * 0.6, size], [along, size * 0.3, 0]);
-      }
-    });
-  }
-
-  const material = new THREE.MeshLambertMaterial({ color: 0x9a9a9a, emissive: 0xd8c4c0 });
-  return new THREE.Mesh(clouds.mesh().geometry, material);
 }

@@ -1,7 +1,7 @@
+import { TIMBER } from "../../shared/scene/palette.ts";
 import { Sculpture, triple } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
 import { BOARD, type Sign, SIGNS, TOOL_NOTES } from "../level/signs.ts";
-import { TIMBER } from "./palette.ts";
 
 export function createSigns(): THREE.Object3D {
   const { size, height } = BOARD, boards = new Sculpture();

@@ -3,10 +3,10 @@
 import type { PawnId } from "ropekit";
 import { CARRYING, isHanging, type Posture } from "../../shared/scene/animation.ts";
 import type { Characters } from "../../shared/scene/characters.ts";
+import { GOLD, IRON, STEEL, TEAL, TIMBER } from "../../shared/scene/palette.ts";
 import { discard, Sculpture } from "../../shared/scene/sculpture.ts";
 import * as THREE from "../../shared/scene/three.ts";
 import type { PlaygroundRoom } from "../level/setup.ts";
-import { GOLD, IRON, STEEL, TEAL, TIMBER } from "./palette.ts";
 
 const LYING = [Math.PI / 2, 0, 0] as const;
 

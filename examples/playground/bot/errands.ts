@@ -3,9 +3,10 @@
 // is its own room's reads, input and requests.
 
 import { type BodyId, type PawnView, TICK_RATE, type Vec3 } from "ropekit";
+import { follow, inWorld } from "../../shared/sharing_a_load.ts";
 import { at, mesaNearest, MESAS } from "../level/ground.ts";
 import type { PlaygroundRoom } from "../level/setup.ts";
-import { follow, inWorld, loadOf, otherEnd } from "./helping.ts";
+import { loadOf, otherEnd } from "./helping.ts";
 
 /** An errand yields once a frame. */
 type Errand = Generator<void, void, void>;
@@ -89,7 +90,7 @@ export class Errands {
     yield* this.#within(0.2);
 
     while ((load = loadOf(room)) && carry.graspOf()) {
-      const input = follow(room, load, this.#view, this.#ticks / TICK_RATE);
+      const input = follow(room, load, room.pawns.own!, this.#ticks / TICK_RATE);
       room.pawns.input(input);
       this.#look = input.look;
       yield;

@@ -1,10 +1,12 @@
 // Trees, grass, flowers and stones.
 
-import type { Sculpture, Triple } from "../../shared/scene/sculpture.ts";
-import { CircleGeometry } from "../../shared/scene/three.ts";
-import type { Mesa } from "../level/ground.ts";
 import type { Chance } from "./chance.ts";
 import { AUTUMN, CREAM, GOLD, GRASS, LEAVES, RED, STONE, TIMBER } from "./palette.ts";
+import type { Sculpture, Triple } from "./sculpture.ts";
+import { CircleGeometry } from "./three.ts";
+
+/** A level rectangle of ground, by its edges and its height. */
+export type Plot = Readonly<Record<"west" | "east" | "north" | "south" | "top", number>>;
 
 export function sculptTree(sculpture: Sculpture, at: Triple, size: number, chance: Chance): void {
   const turn: Triple = [0, chance.between(0, 6), 0];
@@ -25,8 +27,8 @@ export function sculptTree(sculpture: Sculpture, at: Triple, size: number, chanc
   });
 }
 
-export function sculptMeadow(sculpture: Sculpture, mesa: Mesa, chance: Chance): void {
-  const { west, east, north, south, top } = mesa, area = (east - west) * (south - north);
+export function sculptMeadow(sculpture: Sculpture, plot: Plot, chance: Chance): void {
+  const { west, east, north, south, top } = plot, area = (east - west) * (south - north);
 
   function scatter(count: number, margin: number, build: () => void): void {
     for (let i = 0; i < count; i++) {
