@@ -2,7 +2,8 @@
  * `deno task start`: serves the examples, and the signalling server that their players meet on.
  *
  * Each folder here that has an `index.html` is served at `/<name>/`, and the playground at `/`. A
- * folder's `main.ts` is bundled as `main.js` when it is asked for, so an edit shows on reloading.
+ * folder's `main.ts` or `main.tsx` is bundled as `main.js` when it is asked for, so an edit shows
+ * on reloading.
  *
  * @module
  */
@@ -41,6 +42,7 @@ export const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe
 const FRONT_PAGE = "playground";
 /** Has no page of its own, but holds the style sheet that the games share. */
 const SHARED = "shared";
+const ENTRIES = ["main.ts", "main.tsx"];
 const CONFIG = fileURLToPath(new URL("../deno.json", import.meta.url));
 
 const CONTENT_TYPES: Readonly<Record<string, string>> = {
@@ -116,9 +118,9 @@ async function answer(request: Request, root: string, bundler: Bundler): Promise
 
   const path = names.join("/");
   const folder = join(root, example ?? FRONT_PAGE);
-  const entry = join(folder, "main.ts");
+  const entry = ENTRIES.map((name) => join(folder, name)).find(existsSync);
 
-  if (path === "main.js" && existsSync(entry)) return await bundler.respond(entry);
+  if (path === "main.js" && entry) return await bundler.respond(entry);
   return await readFile(path === "ammo.wasm.wasm" ? await ammoWasmPath() : join(folder, path));
 }
 

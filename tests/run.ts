@@ -53,7 +53,7 @@ async function run([program, ...args]: string[], options?: Deno.CommandOptions):
 }
 
 function scriptsUnder(path: string): string[] {
-  if (!statSync(path).isDirectory()) return path.endsWith(".ts") ? [path] : [];
+  if (!statSync(path).isDirectory()) return /\.tsx?$/.test(path) ? [path] : [];
 
   const names = readdirSync(path).filter((name) => name !== "node_modules");
   return names.flatMap((name) => scriptsUnder(join(path, name)));

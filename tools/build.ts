@@ -20,8 +20,9 @@ import { buildLeanPeer, type LeanPeer } from "./simple_peer/build.ts";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const DIST = join(ROOT, "dist");
 
-/** The server is for Deno alone. */
-const BROWSER_EXPORTS = Object.entries(config.exports).filter(([name]) => name !== "./server");
+/** The server is for Deno alone, and React comes only as modules for a bundler. */
+const BROWSER_EXPORTS = Object.entries(config.exports)
+  .filter(([name]) => !["./server", "./react"].includes(name));
 
 async function writeLibrary(scratch: string): Promise<void> {
   const packed = join(scratch, "packed.tgz");

@@ -17,7 +17,7 @@ const LAYERS = [
   ["rope"],
   ["zipline", "carry"],
   ["gear"],
-  ["overlay"],
+  ["react", "overlay"],
 ];
 
 const folderOf = (path) => path.split("/")[0];
@@ -25,7 +25,7 @@ const layerOf = (path) => LAYERS.findIndex((row) => row.includes(folderOf(path))
 
 function filesIn(folder) {
   return readdirSync(new URL(folder, ROOT), { recursive: true, encoding: "utf8" })
-    .filter((name) => name.endsWith(".ts"))
+    .filter((name) => /\.tsx?$/.test(name))
     .map((name) => `${folder}/${name.replaceAll("\\", "/")}`);
 }
 
@@ -85,7 +85,8 @@ Deno.test("the main export pulls in no three.js, oak or physics engine", () => {
 Deno.test("examples use the public API alone", () => {
   const examples = edgesFrom(filesIn("examples").filter((file) => file !== "examples/serve.ts"));
   const isPublic = ({ to }) =>
-    to.includes(":") || to.startsWith("examples/") || to in config.imports;
+    to.includes(":") || to.startsWith("examples/") || to in config.imports ||
+    to === "react-dom/client";
   assert.deepEqual(examples.filter((edge) => !isPublic(edge)), []);
 });
 
@@ -93,7 +94,12 @@ Deno.test("package.json has the exports, the version and the dependencies that t
   const used = Object.fromEntries(
     library.filter(({ to }) => to.startsWith("npm:")).map(({ to }) => packageOf(to)),
   );
-  const { three: _, "@dimforge/rapier3d-compat": rapier, ...pinned } = used;
+  const { three: _, "@dimforge/rapier3d-compat": rapier, ...rest } = used;
+  const { react, "@react-three/fiber": fiber, ...pinned } = rest;
+  for (const [name, version] of [["react", react], ["@react-three/fiber", fiber]]) {
+    assert.equal(manifest.peerDependencies[name], `^${parseInt(version)}.0.0`);
+    assert.equal(config.imports[name], `npm:${name}@${version}`);
+  }
   assert.equal(manifest.peerDependencies["@dimforge/rapier3d-compat"], `^${rapier}`);
   assert.deepEqual({ ...manifest.dependencies, ...manifest.optionalDependencies }, pinned);
 

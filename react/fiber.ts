@@ -1,0 +1,3 @@
+// The one file that names React Three Fiber.
+
+export { addEffect, type ThreeElements, useFrame } from "npm:@react-three/fiber@9.8.2";
