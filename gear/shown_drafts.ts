@@ -36,7 +36,7 @@ export class ShownDrafts {
   constructor(net: Net, settings: GearSettings) {
     this.#net = net;
     this.#field = field.nullable(buildField());
-    this.rows = net.table("drafts", { row: { build: buildField() }, limit: 1000 });
+    this.rows = net.table("drafts", { row: { build: buildField() }, limit: 1000, transient: true });
     this.#request = net.request("show-draft", {
       args: { build: this.#field },
       reasons: BUILD_REASONS,

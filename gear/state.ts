@@ -4,6 +4,7 @@ import { type Field, field, type Net, type Table } from "../net/mod.ts";
 import type { Struck } from "./api.ts";
 import type { Catalogue, Owned, ToolRow } from "./catalogue.ts";
 import type { Graph, Move } from "./graph.ts";
+import { savedGraph, savedMove, savedTool } from "./saved_fields.ts";
 import { MAX_HITBOXES, MAX_ID_LENGTH, MAX_SOCKETS, MAX_TAGS, STAT_RANGES } from "./settings.ts";
 
 /** The most things that one move can strike. */
@@ -68,7 +69,8 @@ export class GearState {
     const { seam } = pawns, { slots } = catalogue.settings;
     const upTo = (max: number): Field<number> => field.integer({ min: 0, max: Math.max(0, max) });
     const slot = upTo(slots - 1), base = upTo(catalogue.toolIds.length - 1);
-    const move = upTo(catalogue.moves.length - 1), ticks = field.integer({ min: 0 });
+    const move = savedMove(catalogue, upTo(catalogue.moves.length - 1));
+    const ticks = field.integer({ min: 0 });
     const input = field.text(MAX_ID_LENGTH), point = field.vector({ step: 1 / 1024 });
 
     const tool = field.object({
@@ -80,9 +82,9 @@ export class GearState {
     this.loadout = seam.trait(
       "loadout",
       field.object({
-        slots: field.list(field.nullable(tool), slots),
+        slots: field.list(field.nullable(savedTool(catalogue, tool)), slots),
         active: field.nullable(slot),
-        graph: field.nullable(upTo(catalogue.graphs.length - 1)),
+        graph: field.nullable(savedGraph(catalogue, upTo(catalogue.graphs.length - 1))),
       }),
     );
     this.timers = seam.part(
