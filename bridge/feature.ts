@@ -56,10 +56,10 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
 
       function obeyFacing(): void {
         const pawn = state.pawnOf(net.player), own = pawn === null ? undefined : read(pawn);
-        const yaw = own && state.facing.take(own);
-        if (!own || yaw === undefined) return;
-        setControls({ yaw, pitch: 0 });
-        net.defer(() => events.emit("turned", { pawn: own.pawn, look: { yaw, pitch: 0 } }));
+        const look = own && state.facing.take(own);
+        if (!own || !look) return;
+        setControls(look);
+        net.defer(() => events.emit("turned", { pawn: own.pawn, look }));
       }
       net.hook("received", obeyFacing);
       net.step("prepare", { host: obeyFacing, client: obeyFacing });

@@ -92,8 +92,14 @@ export class PawnHost {
       },
     });
     net.hook("resync", () => this.#restore());
-    // Whoever takes a saved pawn counts its frames from the start.
-    state.reports.saveFrom((pawn) => ({ frame: 0, parts: this.holders.get(pawn)!.parts }));
+    state.reports.saveFrom((pawn) => {
+      const { parts } = this.holders.get(pawn)!, isPlayed = state.rows.get(pawn)!.player !== null;
+      // Whoever takes a saved pawn counts its frames from the start.
+      return {
+        frame: 0,
+        parts: isPlayed ? state.facing.toSave(pawn, parts, state.motionOf(parts)) : parts,
+      };
+    });
     net.viewpoint((player) => {
       const pawn = state.pawnOf(player);
       return pawn === null ? undefined : state.poses.sample(pawn)?.value.position;

@@ -1,12 +1,13 @@
-import type { Id } from "../../common/mod.ts";
+import type { Id, PawnId } from "../../common/mod.ts";
 import { field, type Input, type Net, type Turn } from "../../net/mod.ts";
-import { LOOK_BITS } from "./controls.ts";
+import type { Look } from "../pawn.ts";
+import type { Parts } from "../state.ts";
+import { controlFields } from "./controls.ts";
 import type { Part, PawnControls, PawnSeam, PawnStep } from "../seam.ts";
 
 /** The host's word that a pawn is to face some way. */
-export interface Order {
+export interface Order extends Readonly<Look> {
   readonly id: Id;
-  readonly yaw: number;
 }
 
 /**
@@ -20,11 +21,12 @@ export class Facing {
   #lastObeyed: Id | undefined;
 
   constructor(net: Net, declare: PawnSeam["part"]) {
+    const { yaw, pitch } = controlFields();
     this.#net = net;
     this.#obeyed = net.input("facing", { order: field.id() }, { keep: ["order"] });
     this.#order = declare(
       "facing",
-      field.nullable(field.object({ id: field.id(), yaw: field.angle(LOOK_BITS) })),
+      field.nullable(field.object({ id: field.id(), yaw, pitch })),
       {
         step: (step, order) => {
           if (order?.id === step.input(this.#obeyed).order) step.set(this.#order, null);
@@ -36,7 +38,14 @@ export class Facing {
   /** On the host. */
   order(step: PawnStep, yaw: number): void {
     step.move({ yaw, pitch: 0 });
-    step.set(this.#order, { id: this.#net.newId(), yaw });
+    step.set(this.#order, { id: this.#net.newId(), yaw, pitch: 0 });
+  }
+
+  /** A pawn's parts for a save, so that whoever takes it starts with the view that it has. */
+  toSave(pawn: PawnId, parts: Parts, { yaw, pitch }: Look): Parts {
+    const { name } = this.#order;
+    // No other order has a pawn's id.
+    return { ...parts, [name]: parts[name] ?? { id: pawn, yaw, pitch } };
   }
 
   /** A frame's controls, as they count for this pawn. */
@@ -47,16 +56,16 @@ export class Facing {
   ): PawnControls {
     const order = pawn.get(this.#order);
     const isUnheard = order && order.id !== turn.read(this.#obeyed).order;
-    return isUnheard ? { ...controls, yaw: order.yaw, pitch: 0 } : controls;
+    return isUnheard ? { ...controls, yaw: order.yaw, pitch: order.pitch } : controls;
   }
 
-  /** On the owner's machine: the yaw of an order that is new to it, which it must now take up. */
-  take(pawn: Pick<PawnStep, "get">): number | undefined {
+  /** On the owner's machine: the view of an order that is new to it, which it must now take up. */
+  take(pawn: Pick<PawnStep, "get">): Look | undefined {
     const order = pawn.get(this.#order);
     if (!order || order.id === this.#lastObeyed) return undefined;
 
     this.#lastObeyed = order.id;
     this.#obeyed.set({ order: order.id });
-    return order.yaw;
+    return { yaw: order.yaw, pitch: order.pitch };
   }
 }
