@@ -59,13 +59,9 @@ function areRising(places: readonly number[], count: number): boolean {
     places.every((place, index) => index === 0 || place - places[index - 1] > LEAST_SHARE);
 }
 
-/** As little-endian 64-bit floats. */
-function toBytes(numbers: Float64Array): Uint8Array {
-  const bytes = new Uint8Array(numbers.length * 8), view = new DataView(bytes.buffer);
-  for (let index = 0; index < numbers.length; index++) {
-    view.setFloat64(index * 8, numbers[index], true);
-  }
-  return bytes;
+/** Typed arrays are little-endian wherever WebAssembly runs. */
+function toBytes({ buffer, byteOffset, byteLength }: Float64Array): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 function fromBytes(bytes: unknown, key: string, limit: number): Float64Array {
@@ -74,8 +70,7 @@ function fromBytes(bytes: unknown, key: string, limit: number): Float64Array {
     bytes instanceof Uint8Array && Number.isInteger(count) && count >= 2 &&
     count <= MAX_SEGMENTS + 1
   ) {
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const numbers = new Float64Array(count * 3).map((_, index) => view.getFloat64(index * 8, true));
+    const numbers = new Float64Array(new Uint8Array(bytes).buffer);
     if (numbers.every(Number.isFinite)) return numbers.map((each) => clamp(each, -limit, limit));
   }
   throw invalid(key, `the bytes of 2 to ${MAX_SEGMENTS + 1} finite vectors`, bytes);
