@@ -16,6 +16,7 @@ import { showRoom } from "./art/view.ts";
 import { addLoadingScreen } from "./page/loading.ts";
 import { addLobby } from "./page/lobby.ts";
 import { addProgress } from "./page/progress.ts";
+import { hostClimb, keepSaves } from "./page/saves.ts";
 import { Player } from "./player.ts";
 import { setup } from "./rules/setup.ts";
 
@@ -30,15 +31,29 @@ async function start(): Promise<void> {
   const preferences = loadPreferences(), stage = createStage(preferences);
   const physics = await ammoPhysics();
 
-  const room = await enterRoom(webrtc({ server: location.origin }), ({ code, ...way }) => {
+  let saveFault: string | undefined;
+  const room = await enterRoom(webrtc({ server: location.origin }), async ({ code, ...way }) => {
     const options = { ...setup(physics, preferences.name, fetchLevel), ...way };
-    return code === undefined ? hostRoom(options) : joinRoom({ ...options, code });
+    if (code !== undefined) return joinRoom({ ...options, code });
+
+    const { room, fault } = await hostClimb((restore) => hostRoom({ ...options, restore }));
+    saveFault = fault;
+    return room;
   });
   hideCurtain();
 
+  // A saved climber's place comes with that climber's name.
+  const isMisnamed = room.pawns.own !== null && room.names.of(room.player!) !== preferences.name;
+  if (isMisnamed && preferences.name) room.names.rename(preferences.name);
+
   const player = new Player(room, physics, stage, preferences);
   const show = showRoom(room, stage);
-  const panels = [addLobby(room, preferences), addLoadingScreen(room), addProgress(room)];
+  const panels = [
+    addLobby(room, preferences, saveFault),
+    addLoadingScreen(room),
+    addProgress(room),
+    keepSaves(room),
+  ];
 
   announceRoom(room);
   room.climb.onAbandoned(({ player }) =>

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { serveExamples } from "../../examples/serve.ts";
-import { browserTest, launchChromium, until } from "../e2e/harness/mod.ts";
+import { browserTest, keepPicture, launchChromium, until } from "../e2e/harness/mod.ts";
 
 const PATIENCE = 120;
 
@@ -121,5 +121,74 @@ browserTest(
     assert.deepEqual([...leader.problems, ...third.problems], []);
     assert.equal(second.problems.length, 1);
     assert.match(second.problems[0], /Loading the level "canyon"/);
+  },
+);
+
+browserTest(
+  "a flag saves the climb, the lobby continues it, and a damaged save is told of",
+  async () => {
+    await using site = await serveExamples({ port: 0 });
+    await using browser = await launchChromium();
+
+    const leader = await visit(browser, `${site.url}climb/`, { name: "leader", quality: "none" });
+    const { page } = leader, lobby = page.getByRole("region", { name: "Lobby" });
+    await page.setViewportSize({ width: 800, height: 640 });
+    const resume = lobby.getByRole("button", { name: "Continue" });
+    const invite = () => lobby.getByLabel("Invite link").inputValue();
+    const second = await visit(browser, await invite(), { name: "second", quality: "none" });
+    assert.equal(await resume.count(), 0);
+
+    for (const tab of [second, leader]) {
+      await tab.page.getByRole("button", { name: "Ready" })
+        .click();
+    }
+    for (const tab of [leader, second]) await climbs(tab, "The Ridge", 2);
+    const pawn = await second.page.evaluate("room.pawns.own");
+    await page.evaluate(`{
+    const { x, y, z } = room.levels.content.camps[1].position;
+    [...room.pawns.ids()].forEach((pawn, n) => room.pawns.teleport(pawn, { x: x + n, y, z }));
+  }`);
+    await page.getByText("Saved", { exact: true }).waitFor();
+
+    /** Ends the game for both, and has the leader come back another day. */
+    async function startAfresh() {
+      for (const tab of [second, leader]) await tab.page.evaluate("globalThis.room?.close()");
+      await page.goto(`${site.url}climb/?name=leader&quality=none`);
+      await resume.waitFor();
+    }
+
+    // A partner who is in the lobby follows by itself.
+    await startAfresh();
+    await second.page.goto(`${await invite()}&name=second&quality=none`);
+    await shows(leader, "Lobby", ["leader (you): not ready", "second: not ready"]);
+    assert.match(await resume.textContent(), /The Ridge \(1 of 2\), flag 1, /);
+    await keepPicture(page, "climb-continue");
+    await resume.click();
+    for (const tab of [leader, second]) await climbs(tab, "The Ridge", 2);
+    assert.equal(await second.page.evaluate("room.pawns.own"), pawn);
+    assert.equal(await second.page.evaluate("room.climb.progress().camp"), 1);
+
+    // One who does not come is waited for, until the host goes on.
+    await startAfresh();
+    await page.evaluate("history.replaceState(null, '', location.href.replace('none', 'minimal'))");
+    await resume.click();
+    await climbs(leader, "The Ridge", 2);
+    await page.getByText("Waiting for second").waitFor();
+    await keepPicture(page, "climb-waiting");
+    await page.getByRole("button", { name: "Go on without them" }).click();
+    await climbs(leader, "The Ridge", 1);
+
+    for (
+      const [damage, message] of [["slice(0, 400)", /cut short/], ["concat('!')", /not a save/]]
+    ) {
+      await startAfresh();
+      const stored = "localStorage['ropekit-examples:climb-save']";
+      await page.evaluate(`${stored} = ${stored}.${damage}`);
+      await resume.click();
+      assert.match(await lobby.getByRole("alert").textContent(), message);
+      await shows(leader, "Lobby", ["leader (you): not ready"]);
+      await keepPicture(page, "climb-damaged");
+    }
+    assert.deepEqual([...leader.problems, ...second.problems], []);
   },
 );

@@ -26,7 +26,7 @@ export function chainOf(room) {
 }
 
 /** `read(name, peer)` stands in for fetching a level. Peers count from 0, the first host. */
-export async function gather(players, { read = readLevel, seed = 1 } = {}) {
+export async function gather(players, { read = readLevel, seed = 1, restore = undefined } = {}) {
   const complaints = [], complain = (...what) => complaints.push(what.join(" "));
   let peers = 0;
 
@@ -39,7 +39,8 @@ export async function gather(players, { read = readLevel, seed = 1 } = {}) {
     async open({ transport, code }, physics) {
       const peer = peers++, logger = { warn: complain, error: complain };
       const options = { ...setup(physics, "", (name) => read(name, peer)), transport, logger };
-      const room = await (code ? joinRoom({ ...options, code }) : hostRoom(options));
+      const room =
+        await (code ? joinRoom({ ...options, code }) : hostRoom({ ...options, restore }));
       worlds.set(room, physics);
       return room;
     },

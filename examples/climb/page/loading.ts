@@ -1,4 +1,4 @@
-// The wait between the lobby and having a pawn: who has loaded the level, and what went wrong.
+// The wait for a level and a pawn: who has loaded the level, and what went wrong.
 
 import { button, element, setText } from "../../shared/page/dom.ts";
 import { notify } from "../../shared/page/notices.ts";
@@ -29,7 +29,7 @@ export function addLoadingScreen(room: ClimbRoom): () => void {
   }
 
   return () => {
-    const isWaiting = levels.key !== null && room.pawns.own === null;
+    const isWaiting = levels.key !== null && (room.pawns.own === null || levels.status !== "ready");
     show(isWaiting);
     if (!isWaiting) return;
 

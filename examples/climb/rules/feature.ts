@@ -1,5 +1,5 @@
 // The game's own feature. Its steps run on whichever peer hosts, and read nothing but tables, so a
-// late joiner and a change of host need no code here.
+// late joiner, a change of host and a save need no code here.
 
 import { defineFeature, field, hauling, levels, pawns, type PlayerId, triggers } from "ropekit";
 import { type Course, loadCourse, type ReadFile } from "./course.ts";
@@ -7,7 +7,7 @@ import { freightOf, rigLine, tendFreight } from "./freight.ts";
 import type { Kit } from "./kit.ts";
 import { openLobby } from "./lobby.ts";
 import { Run } from "./run.ts";
-import { muster, regroup, ropeUp, teamOf } from "./team.ts";
+import { awaitedOf, muster, regroup, ropeUp, teamOf } from "./team.ts";
 import { occupantsOf, spawnZone } from "./zones.ts";
 
 /** In m. A climber this low has pulled the whole team off. */
@@ -40,6 +40,7 @@ export function climb(read: ReadFile) {
           const course = levels.content;
           if (!course || !levels.isEveryoneReady) return;
 
+          if (awaitedOf(net, kit).length > 0) run.pause();
           muster(net, kit, course.terrain, course.camps[run.state.camp].position);
           if (teamOf(kit).some((pawn) => kit.pawns.view(pawn)!.position.y < ABYSS)) fallBack();
           ropeUp(kit);
@@ -84,6 +85,9 @@ export function climb(read: ReadFile) {
           const { camp, falls, isFinished } = run.state;
           return { camp, falls, isFinished, seconds: run.seconds };
         },
+        /** Calls `listener` when the team reaches a flag, or the end of a level. */
+        onMilestone: (listener: () => void) => run.onMilestone(listener),
+        awaited: () => awaitedOf(net, kit),
         freight: () => freightOf(kit),
         /** Asks to put the team back at its last checkpoint. It counts as a fall. */
         retreat: () => retreat.send({}),

@@ -10,11 +10,17 @@ export interface Lobby {
   isReady(player: PlayerId): boolean;
   /** Asks to be counted ready, or no longer. The climb begins once everyone is. */
   setReady(isReady: boolean): Ticket<"under-way">;
+  /** On the host: tells everyone that it is about to open the room again, from its save. */
+  reopen(): void;
+  /** Calls `listener` when it does. */
+  onReopening(listener: () => void): void;
 }
 
 export function openLobby(net: Net, { levels }: Kit, run: Run): Lobby {
-  const ready = net.table("ready", { key: field.id<PlayerId>(), row: {} });
+  const ready = net.table("ready", { key: field.id<PlayerId>(), row: {}, transient: true });
   net.hook("player-lost", (player) => void ready.remove(player));
+
+  const reopening = net.event("reopening", {});
 
   const request = net.request("ready", {
     args: { isReady: field.boolean() },
@@ -39,5 +45,7 @@ export function openLobby(net: Net, { levels }: Kit, run: Run): Lobby {
   return {
     isReady: (player) => ready.has(player),
     setReady: (isReady) => request.send({ isReady }),
+    reopen: () => reopening.emit({}),
+    onReopening: (listener) => void reopening.on(listener),
   };
 }

@@ -43,6 +43,13 @@ export class Run {
     return this.#ticks / TICK_RATE;
   }
 
+  /** Calls `listener` when the team reaches a flag, or the end of a level. */
+  onMilestone(listener: () => void): void {
+    this.#rows.on("changed", ({ row, previous }) => {
+      if (row.camp > previous.camp || row.banked > previous.banked) listener();
+    });
+  }
+
   get #ticks(): number {
     const { banked, since } = this.state;
     return banked + (since === null ? 0 : Math.max(0, this.#net.tick - since));
@@ -51,6 +58,12 @@ export class Run {
   /** On the host, as are all that follow. */
   change(change: Partial<Row>): void {
     this.#rows.set(ONLY_ROW, { ...this.state, ...change });
+  }
+
+  /** Leaves this tick off the clock. */
+  pause(): void {
+    const { since } = this.state;
+    if (since !== null) this.change({ since: since + 1 });
   }
 
   begin(): void {
@@ -72,6 +85,7 @@ export class Run {
 
   #goTo(key: string | null): void {
     const { levels, pawns } = this.#kit;
+    for (const { id } of this.#net.players.waiting()) this.#net.players.remove(id);
     levels.set(key);
     for (const pawn of [...pawns.ids()]) pawns.remove(pawn);
   }

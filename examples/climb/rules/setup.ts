@@ -1,6 +1,6 @@
 // What every peer opens its room with, be it a page or a test.
 
-import { bodies, type PhysicsWorld, type Room, ropes } from "ropekit";
+import { bodies, type PhysicsWorld, type Room, ropes, type SavedPlayer } from "ropekit";
 import { names, PROFILE_FIELDS } from "../../shared/names.ts";
 import type { ReadFile } from "./course.ts";
 import { ABYSS, climb } from "./feature.ts";
@@ -21,6 +21,8 @@ function features(read: ReadFile) {
   ] as const;
 }
 
+type Profile = { readonly name: string };
+
 export type ClimbRoom = Room<ReturnType<typeof features>, typeof PROFILE_FIELDS>;
 
 /** The options of `hostRoom` and `joinRoom`, but for the transport and the code. */
@@ -32,5 +34,8 @@ export function setup(physics: PhysicsWorld, name: string, read: ReadFile) {
     maxPlayers: PLAYERS.max,
     profileFields: PROFILE_FIELDS,
     profile: { name },
+    // Among friends, someone under another name may fill in for a saved climber.
+    reclaim: (profile: Profile, waiting: SavedPlayer<Profile>[]) =>
+      waiting.find((saved) => saved.profile.name === profile.name) ?? waiting[0],
   };
 }

@@ -1,6 +1,6 @@
 // On the host: who has a pawn, and the ropes that chain those pawns together.
 
-import type { Net, PawnId, PhysicsWorld, RopeId, Vec3 } from "ropekit";
+import type { Net, PawnId, PhysicsWorld, PlayerId, RopeId, Vec3 } from "ropekit";
 import { footingBeside } from "./footing.ts";
 import type { Kit } from "./kit.ts";
 
@@ -18,7 +18,12 @@ export function teamOf({ pawns }: Pick<Kit, "pawns">): PawnId[] {
   return [...pawns.ids()].sort((a, b) => a - b);
 }
 
-/** Gives a pawn to each player who has the level, and takes it from one who is lost. */
+/** The climbers of a save who are not back. They keep their places on the rope, and hold it. */
+export function awaitedOf(net: Net, { pawns }: Pick<Kit, "pawns">): PlayerId[] {
+  return net.players.waiting().map(({ id }) => id).filter((id) => pawns.of(id) !== null);
+}
+
+/** Gives a pawn to each player who has the level, and takes it from one who is lost or cannot load. */
 export function muster(net: Net, kit: Kit, terrain: PhysicsWorld, camp: Vec3): void {
   const { levels, pawns } = kit, isSettingOut = teamOf(kit).length === 0;
   const climbers = net.players.list().map(({ id }) => id).filter((player) =>
@@ -27,7 +32,9 @@ export function muster(net: Net, kit: Kit, terrain: PhysicsWorld, camp: Vec3): v
 
   for (const pawn of teamOf(kit)) {
     const { player } = pawns.get(pawn)!;
-    if (player === null || !climbers.includes(player)) pawns.remove(pawn);
+    const isGone = player === null || net.players.get(player)?.status === "lost" ||
+      levels.statusOf(player) === "failed";
+    if (isGone) pawns.remove(pawn);
   }
 
   climbers.forEach((player, index) => {
