@@ -1,6 +1,7 @@
 // What hosting costs in time and memory, and how long a change of host takes.
 
 import { engineCost, growth, migrationMs, scaling, tickCost } from "./figures.ts";
+import { saveCost } from "./saving.ts";
 
 export async function run({ seed }: { seed: number }): Promise<Record<string, number>> {
   return {
@@ -8,6 +9,7 @@ export async function run({ seed }: { seed: number }): Promise<Record<string, nu
     ...await engineCost(seed),
     ...await scaling(seed),
     ...await growth(seed),
+    ...await saveCost(seed),
     migrationCleanMs: await migrationMs(seed, "clean"),
     migrationCrashMs: await migrationMs(seed, "crash"),
   };
