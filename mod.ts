@@ -22,11 +22,14 @@ export type {
 } from "./common/mod.ts";
 
 export { type HostOptions, hostRoom, type JoinOptions, joinRoom } from "./room.ts";
-export { defineFeature, field, TICK_RATE, webrtc } from "./net/mod.ts";
+export { defineFeature, field, listRooms, TICK_RATE, webrtc } from "./net/mod.ts";
 export type {
   Feature,
   Field,
   Fields,
+  ListedRoom,
+  Listing,
+  ListOptions,
   Net,
   OlderSave,
   Player,

@@ -57,6 +57,8 @@ export type {
   TableEvents,
   TableOptions,
 } from "./seam.ts";
+export { type ListOptions, listRooms } from "./signalling/client/list_rooms.ts";
+export type { ListedRoom, Listing } from "./signalling/protocol/listing.ts";
 export type { Input, InputChange, Turn } from "./input/turn.ts";
 export { TokenBucket } from "./input/token_bucket.ts";
 export type { LinkConditions } from "./testing/conditions.ts";

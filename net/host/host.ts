@@ -5,6 +5,7 @@ import type { Farewell } from "../room/messages.ts";
 import type { RoomStats } from "../room/room.ts";
 import type { Link, PeerId, Session } from "../transport/transport.ts";
 import { Admission } from "./admission.ts";
+import { Advertiser } from "./advertiser.ts";
 import type { ClientConnection } from "./client_connection.ts";
 import { PlayerSlot } from "./player_slot.ts";
 import { Succession } from "./succession.ts";
@@ -18,6 +19,7 @@ export class Host implements Side {
   readonly #session: Session | undefined;
   readonly #epoch: number;
   readonly #admission: Admission;
+  readonly #advertiser: Advertiser | undefined;
   readonly #slots = new Map<PlayerId, PlayerSlot>();
   /** Whether features are still getting ready to play on from a save. No step runs meanwhile. */
   #isRestoring: boolean;
@@ -34,6 +36,7 @@ export class Host implements Side {
     this.#epoch = epoch;
     this.#isRestoring = origin === "restored";
     this.#admission = new Admission(core);
+    this.#advertiser = session && new Advertiser(core, session);
     this.succession = new Succession(core.roster, session, this.#slots, origin === "inherited");
     for (const player of core.roster.rows.ids()) {
       if (player !== core.replica.player) this.#seatOf(player);
@@ -110,6 +113,7 @@ export class Host implements Side {
     if (!this.#isRestoring) core.runSteps("host");
 
     this.#send(this.#commit());
+    this.#advertiser?.review();
   }
 
   /** Every packet goes ahead of any bulk data, since all links share the uplink. */

@@ -7,9 +7,9 @@ import { settle } from "../state/transaction.ts";
 import type { PeerId } from "../transport/transport.ts";
 
 export function foundRoom(core: Core, self: PeerId, secret: string): void {
-  const { replica, roster, settings: { maxPlayers, migration, play }, profile } = core;
+  const { replica, roster, settings: { maxPlayers, migration, listing, play }, profile } = core;
   replica.isHost = true;
-  roster.houseRules = { maxPlayers, migration, locked: false };
+  roster.houseRules = { maxPlayers, migration, listing, locked: false };
 
   if (play) {
     replica.player = roster.enrol(

@@ -39,6 +39,10 @@ export async function openRoom<List extends readonly Feature[], Profile extends 
     },
     player: replica.player,
     players: roster,
+    get listing() {
+      return roster.houseRules.listing;
+    },
+    setListing: (listing) => roster.setListing(listing),
     requests: outbox,
     get status() {
       return runner.status;

@@ -3,6 +3,7 @@ import type { Feature, Namespaces } from "../feature.ts";
 import type { Requests } from "../input/request.ts";
 import type { Fields, Values } from "../schema/field.ts";
 import type { Phase } from "../seam.ts";
+import type { Listing } from "../signalling/protocol/listing.ts";
 import type { RosterEvents } from "./roster.ts";
 import type { Player, Players } from "./players.ts";
 
@@ -94,6 +95,10 @@ export interface BareRoom<Profile = Readonly<Record<string, unknown>>>
   readonly player: PlayerId | null;
   /** Everyone in the room. */
   readonly players: Players<Profile>;
+  /** What the room list shows of it while it is not locked, or `null` if it is unlisted. */
+  readonly listing: Required<Listing> | null;
+  /** On the host: lists the room, changes its listing, or with `null` takes it off the list. */
+  setListing(listing: Listing | null): void;
   /** This player's requests, of every feature. */
   readonly requests: Requests;
   /** Whether the game is going on. */

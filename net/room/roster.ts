@@ -6,9 +6,11 @@ import {
   RopekitError,
   rule,
 } from "../../common/mod.ts";
+import { checked } from "../schema/data.ts";
 import type { Field, Fields, Values } from "../schema/field.ts";
 import * as field from "../schema/fields.ts";
 import type { Net, Table } from "../seam.ts";
+import { type Listing, listingRule } from "../signalling/protocol/listing.ts";
 import type { PeerId } from "../transport/transport.ts";
 import type { Player, Players, PlayerStatus, SavedPlayer } from "./players.ts";
 import { SkippedIds } from "./skipped_ids.ts";
@@ -41,6 +43,7 @@ export interface HouseRules {
   readonly maxPlayers: number;
   readonly migration: boolean;
   readonly locked: boolean;
+  readonly listing: Required<Listing> | null;
 }
 
 const ONLY_ROW = 0 as Id;
@@ -74,6 +77,7 @@ export class Roster implements Players {
         maxPlayers: field.integer({ min: 1, max: 32 }),
         migration: field.boolean(),
         locked: field.boolean(),
+        listing: checked(4096, null, listingRule),
       },
       limit: 1,
       transient: true,
@@ -108,7 +112,8 @@ export class Roster implements Players {
   }
 
   get houseRules(): HouseRules {
-    return this.#houseRules.get(ONLY_ROW) ?? { maxPlayers: 1, migration: false, locked: false };
+    return this.#houseRules.get(ONLY_ROW) ??
+      { maxPlayers: 1, migration: false, locked: false, listing: null };
   }
 
   set houseRules(rules: HouseRules) {
@@ -153,6 +158,11 @@ export class Roster implements Players {
       ...this.houseRules,
       locked: rule.boolean()(locked, "players.lock(locked)"),
     };
+  }
+
+  setListing(listing: Listing | null): void {
+    this.#net.requireHost("room.setListing()");
+    this.houseRules = { ...this.houseRules, listing: listingRule(listing, "listing") };
   }
 
   remove(id: PlayerId): void {

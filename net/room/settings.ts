@@ -2,7 +2,8 @@ import { type Logger, readOptions, rule, type Rules } from "../../common/mod.ts"
 import { type Feature, featureList } from "../feature.ts";
 import { saveBytes } from "../save/file.ts";
 import type { Fields, Values } from "../schema/field.ts";
-import type { Transport } from "../transport/transport.ts";
+import { type Listing, listingRule } from "../signalling/protocol/listing.ts";
+import { type Transport, transportRule as transport } from "../transport/transport.ts";
 import type { SavedPlayer } from "./players.ts";
 
 /** How long each silence may last, in seconds. */
@@ -48,6 +49,8 @@ export interface RoomOptions<List extends readonly Feature[], Profile extends Fi
   maxPlayers?: number;
   /** Whether a client takes over when the host goes. Default true. The first host's value holds. */
   migration?: boolean;
+  /** Puts the room in the list that `listRooms` reads. Default: unlisted. The first host's value holds. */
+  listing?: Listing | null;
   /** Metres from a player's viewpoint within which it is sent motion. 1 to 100,000; default 150. */
   relevance?: number;
   /** What the host may send one client. 2,000 to 22,000; default 16,000. */
@@ -78,6 +81,7 @@ export interface Settings {
   reclaim: RoomOptions<[], Fields>["reclaim"];
   maxPlayers: number;
   migration: boolean;
+  listing: Required<Listing> | null;
   relevance: number;
   clientBytesPerSecond: number;
   hostBytesPerSecond: number;
@@ -97,10 +101,6 @@ export interface Settings {
 export function readSettings(call: "hostRoom" | "joinRoom", given: unknown): Settings {
   const seconds = (min: number, max: number, fallback: number) =>
     rule.number({ min, max, unit: "s", default: fallback });
-  const transport = rule.instance<Transport>("a transport, such as webrtc({ server })", [
-    "host",
-    "join",
-  ]);
 
   const shared: Rules<Omit<Settings, "transport" | "play" | "code" | "restore" | "discard">> = {
     game: rule.text({ min: 1, max: 200 }),
@@ -111,6 +111,7 @@ export function readSettings(call: "hostRoom" | "joinRoom", given: unknown): Set
     reclaim: rule.optional(rule.callback<NonNullable<Settings["reclaim"]>>()),
     maxPlayers: rule.number({ min: 1, max: 32, integer: true, default: 16 }),
     migration: rule.boolean(true),
+    listing: listingRule,
     relevance: rule.number({ min: 1, max: 100_000, unit: "m", default: 150 }),
     clientBytesPerSecond: rule.number({ min: 2000, max: 22_000, default: 16_000 }),
     hostBytesPerSecond: rule.number({ min: 10_000, max: 100_000_000, default: 250_000 }),

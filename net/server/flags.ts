@@ -9,6 +9,7 @@ const LIMIT_MEANINGS: Readonly<Record<keyof ServerLimits, string>> = {
   connections: "sockets on this instance",
   connectionsPerAddress: "sockets from one address",
   joinsPerMinute: "tries to host, join or resume, from one address",
+  listsPerMinute: "pages of the room list, for one address",
   messageBytes: "the largest message",
   messagesPerSecond: "text messages from one socket",
   clientBytesPerSecond: "what a client sends through the server",

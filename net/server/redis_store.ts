@@ -1,9 +1,17 @@
 // Each room is one JSON value, changed by compare-and-set, and one channel. The channel carries the
 // room's states and its peers' frames in a single order, so every instance sees the same story.
+// Each game has an index of the codes of its rooms that ask to be listed.
 
 import type { ServerContext } from "../signalling/server/context.ts";
 import { isRoom, lifetime, type Room, type Verdict } from "../signalling/server/room_rules.ts";
-import type { Change, RoomStore, RoomWatcher } from "../signalling/server/room_store.ts";
+import type { ListedRoom } from "../signalling/protocol/listing.ts";
+import type { ListQuery } from "../signalling/protocol/messages.ts";
+import {
+  type Change,
+  listedAs,
+  type RoomStore,
+  type RoomWatcher,
+} from "../signalling/server/room_store.ts";
 import type { Frame } from "../signalling/protocol/socket.ts";
 import type { PeerId } from "../transport/transport.ts";
 import { waitAtMost, within } from "./deadline.ts";
@@ -17,15 +25,35 @@ const READ = `
   redis.call("ZREMRANGEBYSCORE", KEYS[2], "-inf", ARGV[1])
   return { redis.call("GET", KEYS[1]) or "", redis.call("ZCARD", KEYS[2]) }`;
 
-/** KEYS: room, census. ARGV: old text, new text, lifetime, expiry, room limit. Returns 1 if done. */
+/**
+ * KEYS: room, census, and the game's index if the room is listed. ARGV: old text, new text, lifetime,
+ * expiry, room limit. Returns 1 if done.
+ */
 const WRITE = `
   if (redis.call("GET", KEYS[1]) or "") ~= ARGV[1] then return 0 end
   if ARGV[1] == "" and redis.call("ZCARD", KEYS[2]) >= tonumber(ARGV[5]) then return 0 end
   if ARGV[3] == "0" then redis.call("DEL", KEYS[1])
   else redis.call("SET", KEYS[1], ARGV[2], "PX", ARGV[3]) end
   redis.call("ZADD", KEYS[2], ARGV[4], KEYS[1])
+  if KEYS[3] then
+    redis.call("ZADD", KEYS[3], 0, KEYS[1])
+    redis.call("PEXPIRE", KEYS[3], ARGV[3])
+  end
   redis.call("PUBLISH", KEYS[1], ARGV[2])
   return 1`;
+
+/**
+ * KEYS: a game's index. ARGV: a room's key, a count, and what a listed room's text holds.
+ * Takes that many of the keys that follow, and returns each with its room's text. One whose room is gone or unlisted leaves the index.
+ */
+const LIST = `
+  local found = {}
+  for _, key in ipairs(redis.call("ZRANGEBYLEX", KEYS[1], "(" .. ARGV[1], "+", "LIMIT", 0, ARGV[2])) do
+    local text = redis.call("GET", key) or ""
+    if not string.find(text, ARGV[3], 1, true) then redis.call("ZREM", KEYS[1], key) end
+    found[#found + 1] = { key, text }
+  end
+  return found`;
 
 // A message on a channel is a room's JSON, or one of these bytes, a peer id, and a frame.
 const TEXT_FRAME = 0;
@@ -117,6 +145,13 @@ export class RedisStore implements RoomStore {
     return () => void (this.#lane(code).watcher = undefined);
   }
 
+  list(query: ListQuery, done: (rooms: ListedRoom[] | undefined) => void): void {
+    this.#page(query).then(done, (error) => {
+      if (this.available) this.#log("redis failed", { error: String(error) });
+      done(undefined);
+    });
+  }
+
   carry(code: string, to: PeerId, frame: Frame): void {
     const isText = typeof frame === "string";
     const body = isText ? new TextEncoder().encode(frame) : frame;
@@ -150,6 +185,25 @@ export class RedisStore implements RoomStore {
       await this.#redis.unsubscribe(key);
     }
     if (!isHeard) throw new Error("What was published did not reach its subscriber.");
+  }
+
+  async #page({ game, after = "", limit }: ListQuery): Promise<ListedRoom[]> {
+    const page: ListedRoom[] = [], mark = `"game":${JSON.stringify(game)}`;
+
+    for (let last = roomKey(after); page.length < limit;) {
+      const found = await this.#redis.run(LIST, [indexKey(game)], [
+        last,
+        `${limit}`,
+        mark,
+      ]) as string[][];
+      for (const [key, text] of found) {
+        const code = (last = key).slice(roomKey("").length);
+        const listed = text && listedAs(code, JSON.parse(text), game, Date.now());
+        if (listed) page.push(listed);
+      }
+      if (found.length < limit) break;
+    }
+    return page.slice(0, limit);
   }
 
   /** The lane of a room, which will look for work as soon as the caller has given it some. */
@@ -209,7 +263,10 @@ export class RedisStore implements RoomStore {
 
       const kept = lifetime(room);
       const values = [text, JSON.stringify(room), kept, Date.now() + kept, this.#roomLimit];
-      if (await this.#redis.run(WRITE, keys, values.map(String)) === 1) return verdicts;
+      const index = room.advert && room.state !== "ended" ? [indexKey(room.advert.game)] : [];
+      if (await this.#redis.run(WRITE, [...keys, ...index], values.map(String)) === 1) {
+        return verdicts;
+      }
     }
     throw new Error(`Other instances changed the room first, ${MAX_COLLISIONS} times in a row.`);
   }
@@ -229,4 +286,8 @@ export class RedisStore implements RoomStore {
 
 function roomKey(code: string): string {
   return `ropekit:room:${code}`;
+}
+
+function indexKey(game: string): string {
+  return `ropekit:listed:${game}`;
 }

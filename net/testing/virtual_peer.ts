@@ -75,6 +75,12 @@ export class VirtualPeer implements TestPeer {
     return this.#open({ ...options, kind: "join", code });
   }
 
+  connect(): Socket {
+    const socket = this.#surroundings.server.connect(this.#machine, this.#address);
+    this.#sockets = [...this.#sockets.filter(({ state }) => state !== "closed"), socket];
+    return socket;
+  }
+
   setLink(conditions: LinkConditions): void {
     const base = this.#surroundings.ether.conditions;
     this.#machine.conditions = readConditions("setLink", conditions, base);
@@ -135,7 +141,7 @@ export class VirtualPeer implements TestPeer {
   #open(intent: Intent): Session {
     const { ether, linkers } = this.#surroundings;
     const session = openSession({
-      connect: () => this.#connect(),
+      connect: () => this.connect(),
       linker: {
         begin: (side) => {
           const attempt = linkers.begin(side, this.#machine, this.#options.direct);
@@ -151,12 +157,6 @@ export class VirtualPeer implements TestPeer {
     // A test may go on updating a dead page's room. It must not come back to life.
     const wrapped = wrapLinks(session, (link) => this.#meter(link));
     return { ...wrapped, poll: () => this.#isRunning ? wrapped.poll() : undefined };
-  }
-
-  #connect(): Socket {
-    const socket = this.#surroundings.server.connect(this.#machine, this.#address);
-    this.#sockets = [...this.#sockets.filter(({ state }) => state !== "closed"), socket];
-    return socket;
   }
 
   #meter(link: Link): Link {

@@ -46,6 +46,7 @@ export function withConditions(
     memory: transport.memory,
     host: (options) => condition(transport.host(options), path),
     join: (code, options) => condition(transport.join(code, options), path),
+    connect: () => transport.connect(),
     get conditions() {
       return { ...inForce };
     },

@@ -11,6 +11,7 @@ export function wrapLinks(session: Session, wrap: (link: Link) => Link): Session
     iceSettings: () => session.iceSettings(),
     dial: () => session.dial(),
     setMembers: (peers) => session.setMembers(peers),
+    advertise: (advert) => session.advertise(advert),
     isMember: () => session.isMember(),
     reportHost: (lost, abstains) => session.reportHost(lost, abstains),
     resign: () => session.resign(),

@@ -1,4 +1,6 @@
-import type { JoinFailure, Log } from "../../common/mod.ts";
+import { type JoinFailure, type Log, type Rule, rule } from "../../common/mod.ts";
+import type { Advert } from "../signalling/protocol/listing.ts";
+import type { Socket } from "../signalling/protocol/socket.ts";
 import type { IceSettings } from "./linker.ts";
 
 // A transport moves bytes and finds the host; it knows nothing of what the bytes mean. It never calls
@@ -17,7 +19,12 @@ export interface Transport {
   host(options?: SessionOptions): Session;
   /** @internal Enters the room with this code, given as a person typed or pasted it. */
   join(code: string, options?: SessionOptions): Session;
+  /** @internal Opens a socket to the server, outside any room. */
+  connect(): Socket;
 }
+
+export const transportRule: Rule<Transport> = (value, key) =>
+  rule.instance<Transport>("a transport, such as webrtc({ server })", ["host", "join"])(value, key);
 
 /** What a room gives its session. */
 export interface SessionOptions {
@@ -72,6 +79,8 @@ export interface Session {
   dial(): void;
   /** For the host: the admitted peers, best successor first. Only they may vote or succeed. */
   setMembers(peers: readonly PeerId[]): void;
+  /** For the host: what the room list says of the room in this epoch, if anything. */
+  advertise(advert: Advert | null): void;
   /** Whether the host has named this peer, so that its vote counts. */
   isMember(): boolean;
   /**

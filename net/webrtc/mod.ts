@@ -36,13 +36,16 @@ export function webrtc(options: WebrtcOptions): Transport {
     log.warn("webrtc-unavailable", `${reason} ${result}`);
   }
 
+  const connect = () => connectWebSocket(server);
+
   function open(intent: Intent): Session {
     const linker = relay === "always" ? undefined : webrtcLinker(settings, warnUnavailable);
-    return openSession({ connect: () => connectWebSocket(server), linker, clock, relay }, intent);
+    return openSession({ connect, linker, clock, relay }, intent);
   }
 
   return {
     clock,
+    connect,
     memory: settings.remember ? tabMemory() : new Map(),
     host: (options) => open({ ...options, kind: "host" }),
     join: (code, options) => open({ ...options, kind: "join", code }),

@@ -41,11 +41,12 @@ const MOVE = {
  * arguments that come before them. `fixed` makes options that are not settings.
  */
 const ENTRY_POINTS = {
-  hostRoom: { valid: { game: "test@1", timeouts: {} } },
+  hostRoom: { valid: { game: "test@1", timeouts: {}, listing: { name: "Mine" } } },
   joinRoom: {
     valid: { game: "test@1", code: "ABCD", timeouts: {} },
     fixed: () => ({ transport: transport() }),
   },
+  listRooms: { valid: { game: "test@1" }, fixed: () => ({ transport: transport() }) },
   webrtc: { valid: { server: "http://127.0.0.1", iceServers: [{ urls: "stun:127.0.0.1" }] } },
   defineFeature: { valid: { name: "own", version: 1, setup: nothing } },
 

@@ -10,6 +10,7 @@ import type {
 import { Answers } from "./answers.ts";
 import { needsServer, RelayCall } from "./calls.ts";
 import { parseRoomCode } from "../protocol/codes.ts";
+import type { Advert } from "../protocol/listing.ts";
 import { type Credentials, readCredentials, writeCredentials } from "./credentials.ts";
 import { Dialler } from "./dialler.ts";
 import { Exchange, type RelayPolicy } from "./exchange.ts";
@@ -26,7 +27,11 @@ import type { Socket } from "../protocol/socket.ts";
 export type { RelayPolicy };
 
 /** Milliseconds that a session tries to get into its room. */
-const ENTRY_LIMIT = 5000;
+export const ENTRY_LIMIT = 5000;
+
+export const SERVER_SILENT =
+  "The signalling server did not answer. Check its address, that it is running, and that " +
+  "it allows this page's origin.";
 
 /** What a session is made of. It does no I/O and keeps no timer of its own. */
 export interface SessionParts {
@@ -53,6 +58,7 @@ export function openSession(parts: SessionParts, intent: Intent): Session {
 /** What this peer has said in the present epoch. It is said again on each new socket. */
 interface Standing {
   members?: PeerId[];
+  advert?: Advert | null;
   lost?: boolean;
   abstains?: boolean;
   resigned?: boolean;
@@ -150,6 +156,10 @@ class SignallingSession implements Session {
     if (this.#isHost && members.join() !== this.#stance.members?.join()) this.#say({ members });
   }
 
+  advertise(advert: Advert | null): void {
+    if (this.#isHost) this.#say({ advert });
+  }
+
   isMember(): boolean {
     return this.#identity !== undefined && this.#members.includes(this.#identity.self);
   }
@@ -191,11 +201,7 @@ class SignallingSession implements Session {
     if (this.#isOver) return;
 
     if (!this.#room && now >= this.#entryDeadline) {
-      return this.#fail(
-        "server-unreachable",
-        "The signalling server did not answer. Check its address, that it is running, and that " +
-          "it allows this page's origin.",
-      );
+      return this.#fail("server-unreachable", SERVER_SILENT);
     }
 
     this.#moveCallsOn(now);
@@ -294,10 +300,13 @@ class SignallingSession implements Session {
   #say(change: Standing): void {
     if (!this.#room) return;
     const { epoch } = this.#room;
-    const { members, lost, abstains, resigned } = change;
+    const { members, advert, lost, abstains, resigned } = change;
     Object.assign(this.#stance, change);
 
     if (members) this.#line.send({ type: "members", epoch, members });
+    if (advert !== undefined) {
+      this.#line.send({ type: "advertise", epoch, advert: advert ?? undefined });
+    }
     if (lost !== undefined) this.#line.send({ type: "report", epoch, lost, abstains });
     if (resigned) this.#line.send({ type: "resign", epoch });
   }

@@ -5,6 +5,7 @@ import { invalid, type Rule, rule, type Rules } from "../../../common/mod.ts";
 import type { IceServer } from "../../transport/linker.ts";
 import type { PeerId } from "../../transport/transport.ts";
 import { CODE_PATTERN } from "./codes.ts";
+import { type Advert, listedData, listedName, type ListedRoom, PAGE_SIZE } from "./listing.ts";
 
 /** Raised when a session and a server of different versions could not work together. */
 export const SIGNALLING_VERSION = 1;
@@ -45,12 +46,26 @@ export type Greeting =
   | { type: "join"; version: number; code: string }
   | { type: "resume"; version: number; code: string; secret: string; ticket: Ticket | undefined };
 
+/** Takes a greeting's place on a socket that only reads the room list. */
+export interface ListQuery {
+  type: "list";
+  version: number;
+  game: string;
+  after: string | undefined;
+  limit: number;
+}
+
+/** The server's answer to that. */
+export type ListAnswer = { type: "rooms"; rooms: ListedRoom[] } | Refusal;
+
 /** What a session sends. */
 export type ClientMessage =
   | Greeting
+  | ListQuery
   | CallMessage
   | { type: "members"; epoch: number; members: PeerId[] }
   | { type: "report"; epoch: number; lost: boolean; abstains?: boolean }
+  | { type: "advertise"; epoch: number; advert: Advert | undefined }
   | { type: "resign"; epoch: number }
   | { type: "leave" }
   | { type: "ping" };
@@ -97,7 +112,7 @@ function fields<T>(rules: Rules<T>): Rule<T> {
 const counter = rule.number({ min: 0, max: 2 ** 32 - 1, integer: true });
 const time = rule.number({ min: 0, max: Number.MAX_SAFE_INTEGER });
 const peer = matching(PEER_PATTERN);
-const code = matching(CODE_PATTERN);
+export const roomCode = matching(CODE_PATTERN);
 const token = matching(/^[\w-]{24}$/);
 const members = rule.list(peer, { max: MAX_MEMBERS });
 const ticket = rule.optional(
@@ -118,18 +133,30 @@ const CALL_SHAPES: Shapes<CallMessage> = {
   "hang-up": fields({ peer, link: counter }),
 };
 
+function listedFields(): Rules<Omit<ListedRoom, "code">> {
+  const count = rule.number({ min: 0, max: MAX_MEMBERS, integer: true });
+  return { name: listedName, data: listedData, players: count, maxPlayers: count };
+}
+
 // Behind a pure call, so that a game's bundle, which reads no session's messages, leaves them out.
 function clientShapes(): Shapes<ClientMessage> {
+  const game = rule.text({ min: 1, max: 200 });
+  const limit = rule.number({ min: 1, max: PAGE_SIZE, integer: true });
   return {
     ...CALL_SHAPES,
     host: fields({ version: counter }),
-    join: fields({ version: counter, code }),
-    resume: fields({ version: counter, code, secret: token, ticket }),
+    join: fields({ version: counter, code: roomCode }),
+    resume: fields({ version: counter, code: roomCode, secret: token, ticket }),
     members: fields({ epoch: counter, members }),
     report: fields({
       epoch: counter,
       lost: rule.boolean(),
       abstains: rule.optional(rule.boolean()),
+    }),
+    list: fields({ version: counter, game, after: rule.optional(roomCode), limit }),
+    advertise: fields({
+      epoch: counter,
+      advert: rule.optional(fields<Advert>({ ...listedFields(), game })),
     }),
     resign: fields({ epoch: counter }),
     leave: fields({}),
@@ -142,7 +169,7 @@ const CLIENT_SHAPES = /* @__PURE__ */ clientShapes();
 const SERVER_SHAPES: Shapes<ServerMessage> = {
   ...CALL_SHAPES,
   refused: fields({ cause: rule.choice(REFUSAL_CAUSES), message: rule.text({ max: 300 }) }),
-  welcome: fields({ code, self: peer, secret: token }),
+  welcome: fields({ code: roomCode, self: peer, secret: token }),
   room: fields({ epoch: counter, host: peer, ticket }),
   ice: fields({ servers: rule.list(iceServer, { max: 8 }) }),
   away: fields({ peer }),
@@ -162,6 +189,16 @@ export function readClientMessage(text: string): ClientMessage | "other-version"
 /** The message in the server's text, or `undefined` if it is not one. */
 export function readServerMessage(text: string): ServerMessage | undefined {
   return check<ServerMessage>(SERVER_SHAPES, parseObject(text));
+}
+
+/** The answer in the server's text, or `undefined` if it is not one. */
+export function readListAnswer(text: string): ListAnswer | undefined {
+  const room = fields<ListedRoom>({ code: roomCode, ...listedFields() });
+  const shapes: Shapes<ListAnswer> = {
+    rooms: fields({ rooms: rule.list(room, { max: PAGE_SIZE }) }),
+    refused: SERVER_SHAPES.refused,
+  };
+  return check<ListAnswer>(shapes, parseObject(text));
 }
 
 /** A final no, with a message that is fit to show to a player. */

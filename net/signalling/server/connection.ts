@@ -5,6 +5,8 @@ import {
   type CallMessage,
   type ClientMessage,
   type Greeting,
+  type ListAnswer,
+  type ListQuery,
   readClientMessage,
   type Refusal,
   refusal,
@@ -48,6 +50,8 @@ export type Outlet = Pick<Socket, "send" | "close" | "buffered">;
 export interface Reception {
   /** Counts one try at entering a room from this address, and says whether it is allowed. */
   mayTry(): boolean;
+  /** The same for one page of the room list. */
+  mayList(): boolean;
   room(code: string): LocalRoom;
 }
 
@@ -61,7 +65,7 @@ export class Connection implements Occupant {
   readonly #reception: Reception;
   readonly #allowances: Record<"messages" | "dials" | "hostBytes" | "clientBytes", Allowance>;
   readonly #openedAt: number;
-  #stage: "new" | "entering" | "seated" | "closed" = "new";
+  #stage: "new" | "listing" | "entering" | "seated" | "closed" = "new";
   #room: LocalRoom | undefined;
   #secret = "";
   #heardAt: number;
@@ -150,11 +154,28 @@ export class Connection implements Occupant {
     if (message.type === "leave") return this.#close("leave");
 
     const isGreeting = "version" in message;
-    if (isGreeting && this.#stage === "new") return this.#greet(message);
+    if (isGreeting && this.#stage === "new") {
+      return message.type === "list" ? this.#list(message) : this.#greet(message);
+    }
     if (isGreeting || this.#stage !== "seated" || !this.#room) return this.#cutOff("out of turn");
 
     if ("epoch" in message) this.#room.act(this, message);
     else this.#forward(this.#room, message);
+  }
+
+  #list(query: ListQuery): void {
+    const { store, log } = this.#context;
+    if (!this.#reception.mayList()) {
+      log("limit", { limit: "listsPerMinute" });
+      const why = "This address has asked for the room list too often. Wait a minute.";
+      return this.dismiss(refusal("refused", why));
+    }
+
+    this.#stage = "listing";
+    store.list(query, (rooms) => {
+      if (rooms) this.#send({ type: "rooms", rooms });
+      this.dismiss();
+    });
   }
 
   #greet(greeting: Greeting): void {
@@ -235,7 +256,7 @@ export class Connection implements Occupant {
     this.#send({ type: "ice", servers: this.#context.iceServers(this.peer) });
   }
 
-  #send(message: ServerMessage): void {
+  #send(message: ServerMessage | ListAnswer): void {
     this.deliver(JSON.stringify(message));
   }
 

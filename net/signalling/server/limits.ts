@@ -14,6 +14,8 @@ export interface ServerLimits {
   connectionsPerAddress: number;
   /** Tries to host, join or resume from one address, a minute. Default 300; 1 to 1,000,000. */
   joinsPerMinute: number;
+  /** Pages of the room list for one address, a minute. Default 600; 1 to 1,000,000. */
+  listsPerMinute: number;
   /** The largest message, in bytes. Default 32,768; 16,405 to 65,536. */
   messageBytes: number;
   /** Text messages from one socket, a second. Default 500; 10 to 100,000. */
@@ -37,6 +39,7 @@ export const LIMIT_RULES: Rules<ServerLimits> = {
   connections: whole(10_000, 1, 1_000_000),
   connectionsPerAddress: whole(128, 1, 1_000_000),
   joinsPerMinute: whole(300, 1, 1_000_000),
+  listsPerMinute: whole(600, 1, 1_000_000),
   messageBytes: whole(32_768, MAX_RELAY_FRAME_BYTES, MAX_TEXT_LENGTH, "bytes"),
   messagesPerSecond: whole(500, 10, 100_000),
   clientBytesPerSecond: whole(131_072, 1024, 2 ** 30, "bytes a second"),

@@ -1,6 +1,7 @@
 // Who is in a room and who hosts it. Pure: a room is plain data, and the caller passes the time.
 
 import type { PeerId } from "../../transport/transport.ts";
+import type { Advert } from "../protocol/listing.ts";
 import { type Refusal, refusal, type Ticket } from "../protocol/messages.ts";
 
 // All in milliseconds.
@@ -54,6 +55,8 @@ export interface Room {
   hasNamed?: boolean;
   /** Whether the host has gone for good. */
   hasHostLeft?: boolean;
+  /** What the host of this epoch wants the room list to say. */
+  advert?: Advert;
 }
 
 /** A socket's request for a seat. A ticket here has had its seal checked. */
@@ -66,6 +69,7 @@ export type Entry =
 export type Act =
   | { type: "members"; epoch: number; members: PeerId[] }
   | { type: "report"; epoch: number; lost: boolean; abstains?: boolean }
+  | { type: "advertise"; epoch: number; advert: Advert | undefined }
   | { type: "resign"; epoch: number }
   | { type: "quiet"; quiet: boolean }
   | { type: "leave" }
@@ -106,8 +110,10 @@ export function enter(
     others = others.filter((seat) => seat !== idler);
   }
 
+  // A host says its advert again on each socket. One that has reloaded may no longer have any.
+  const advert = sitter.peer === room.host ? undefined : room.advert;
   const seat = { ...sitter, quiet: false, since: now, renewedAt: now };
-  return settle({ ...room, seats: [...others, seat] }, now);
+  return settle({ ...room, advert, seats: [...others, seat] }, now);
 }
 
 /** Applies what the socket `connection` did. */
@@ -142,6 +148,12 @@ export function lifetime(room: Room): number {
 /** Whether a peer is the host or a member, and so may hold the room's ticket. */
 export function belongs(room: Pick<Room, "host" | "members">, peer: PeerId): boolean {
   return room.host === peer || room.members.includes(peer);
+}
+
+/** What the room list says of a room now. One whose host is not heard could not be joined. */
+export function advertOf(room: Room, now: number): Advert | undefined {
+  const isOpen = room.state === "hosted" && connectedSeat(withLiveSeats(room, now), room.host);
+  return isOpen ? room.advert : undefined;
 }
 
 /** Whether a verdict is a room. */
@@ -222,6 +234,8 @@ function applied(room: Room, seat: Seat, what: Act, now: number): Room {
       const reportedAt = what.lost && !abstains ? seat.reportedAt ?? now : undefined;
       return { ...room, seats: [...others, { ...seat, reportedAt, abstains }] };
     }
+    case "advertise":
+      return isHosting ? { ...room, advert: what.advert } : room;
     case "resign":
       return isHosting ? { ...room, state: "resigned" } : room;
     case "quiet":
@@ -289,6 +303,7 @@ function withEpoch(room: Room, epoch: number, host: PeerId, members: PeerId[]): 
     state: "hosted",
     hasNamed: false,
     hasHostLeft: false,
+    advert: undefined,
   };
 }
 

@@ -16,6 +16,7 @@ export interface Inlet {
 interface Caller {
   connections: number;
   tries: Allowance;
+  lists: Allowance;
 }
 
 /**
@@ -50,12 +51,17 @@ export class SignalRouter {
   accept(address: string, outlet: Outlet): Inlet {
     const { limits, now } = this.#context;
     const caller = this.#callers.get(address) ??
-      { connections: 0, tries: new Allowance(limits.joinsPerMinute / 60, 60) };
+      {
+        connections: 0,
+        tries: new Allowance(limits.joinsPerMinute / 60, 60),
+        lists: new Allowance(limits.listsPerMinute / 60, 60),
+      };
     this.#callers.set(address, caller);
     caller.connections++;
 
     const connection = new Connection(this.#context, outlet, {
       mayTry: () => caller.tries.spend(1, now()),
+      mayList: () => caller.lists.spend(1, now()),
       room: (code) => this.#room(code),
     });
     this.#connections.add(connection);
@@ -75,9 +81,10 @@ export class SignalRouter {
     for (const connection of this.#connections) connection.tick(now);
     for (const room of this.#rooms.values()) room.tick(now);
 
-    for (const [address, { connections, tries }] of this.#callers) {
+    for (const [address, { connections, tries, lists }] of this.#callers) {
       const isCrowded = this.#callers.size > this.#connections.size + MAX_IDLE_ADDRESSES;
-      if (connections === 0 && (isCrowded || tries.isFull(now))) this.#callers.delete(address);
+      const isAsNew = tries.isFull(now) && lists.isFull(now);
+      if (connections === 0 && (isCrowded || isAsNew)) this.#callers.delete(address);
     }
   }
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { hostRoom, listRooms, webrtc } from "../../../mod.ts";
 import { createSignallingServer } from "../../../net/server/mod.ts";
 import { connectWebSocket, socketAddress } from "../../../net/signalling/client/web_socket.ts";
 import { Crowd, eventually, exchange, SECRET, serve } from "./loopback.ts";
@@ -74,6 +75,54 @@ redisTest("32 players meet, relay and migrate across two instances", async () =>
 
   heir.session.close();
   await eventually(() => [host, ...rest].every((player) => player.failure));
+});
+
+redisTest("instances share one room list, in pages", async () => {
+  await using redis = await startRedis();
+  await using east = await serve(redis.options);
+  await using west = await serve(redis.options);
+  const game = 'a "game" é/@1', rooms = [];
+  const transports = [east, west].map(({ url }) => webrtc({ server: url, relay: "always" }));
+
+  async function listed(transport) {
+    const codes = [];
+    for (let page = [{}, {}]; page.length === 2;) {
+      page = await listRooms({ transport, game, limit: 2, after: codes.at(-1) });
+      codes.push(...page.map(({ code }) => code));
+    }
+    return codes.join();
+  }
+  async function assertListed(wanted) {
+    const codes = wanted.map(({ code }) => code).sort().join();
+    for (const transport of transports) {
+      await eventually(async () => await listed(transport) === codes);
+    }
+  }
+
+  try {
+    for (let index = 0; index < 8; index++) {
+      const listing = { name: "<b>é</b>", data: { index, empty: [] } },
+        transport = transports[index % 2];
+      rooms.push(await hostRoom({ game: index < 7 ? game : "other@1", listing, transport }));
+    }
+    await assertListed(rooms.slice(0, 7));
+    const page = await listRooms({ transport: transports[0], game: "other@1" });
+    assert.deepEqual(page, [{
+      code: rooms[7].code,
+      ...rooms[7].listing,
+      players: 1,
+      maxPlayers: 16,
+    }]);
+
+    rooms[0].close();
+    rooms[1].setListing(null);
+    for (const room of rooms.slice(2, 5)) room.players.lock();
+    await assertListed(rooms.slice(5, 7));
+    rooms[4].players.lock(false);
+    await assertListed(rooms.slice(4, 7));
+  } finally {
+    for (const room of rooms) room.close();
+  }
 });
 
 redisTest("the limit on rooms holds over all instances", async () => {
