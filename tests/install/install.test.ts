@@ -131,9 +131,10 @@ Deno.test("Node plays with the package installed from a git URL", async () => {
 });
 
 Deno.test("the tarball's types check a right program and refuse a wrong one", async () => {
-  const exports = ["extend", "ammo", "rapier", "solver", "three", "overlay", "testing"].map((
-    name,
-  ) => `import "ropekit/${name}";`);
+  const exports = ["extend", "ammo", "rapier", "solver", "three", "overlay", "voice", "testing"]
+    .map((
+      name,
+    ) => `import "ropekit/${name}";`);
   writeFileSync(
     join(FROM_TARBALL, "typed.ts"),
     `${exports.join("\n")}

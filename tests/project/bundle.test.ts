@@ -21,3 +21,13 @@ Deno.test("a game that does not list prediction or joints ships neither", async 
   assert.deepEqual(marks.filter((text) => without.includes(text)), []);
   assert.deepEqual(marks.filter((text) => withBoth.includes(text)), marks);
 });
+
+Deno.test("a game that does not import voice ships none of it", async () => {
+  const marks = ["getUserMedia", "usedtx", "no-microphone", "AudioContext"];
+  const without = await bundle("carry, webrtc", "carry(), webrtc()");
+  const withVoice = await bundle("voice", "voice()", "voice/mod.ts");
+
+  assert.deepEqual(marks.filter((text) => without.includes(text)), []);
+  assert.deepEqual(marks.filter((text) => withVoice.includes(text)), marks);
+  assert.ok(!withVoice.includes("HRTF"));
+});

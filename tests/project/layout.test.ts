@@ -17,7 +17,7 @@ const LAYERS = [
   ["rope"],
   ["zipline", "carry"],
   ["gear"],
-  ["react", "overlay"],
+  ["voice", "react", "overlay"],
 ];
 
 const folderOf = (path) => path.split("/")[0];

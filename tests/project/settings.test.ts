@@ -9,6 +9,7 @@ import * as ammo from "../../physics/ammo/mod.ts";
 import * as rapier from "../../physics/rapier/mod.ts";
 import * as solver from "../../rope/solver/mod.ts";
 import * as three from "../../rope/view/mod.ts";
+import * as voice from "../../voice/mod.ts";
 
 const EXPORTS = {
   ...kit,
@@ -17,6 +18,7 @@ const EXPORTS = {
   ...solver,
   ...three,
   ...overlay,
+  ...voice,
   ...server,
   ...testing,
 };
@@ -87,6 +89,8 @@ const ENTRY_POINTS = {
     valid: { bone: "hand" },
   },
   createOverlay: { before: () => [quiet(["stats", "measure"])] },
+  voice: {},
+  spatialVoice: { before: () => [{ voice: quiet(["stream"]) }] },
   withConditions: { before: () => [transport()] },
   createSignallingServer: {
     valid: { limits: {}, turn: { urls: ["turn:127.0.0.1"], secret: "secret" } },

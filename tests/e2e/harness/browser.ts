@@ -34,13 +34,23 @@ const LOOPBACK_FLAGS = [
   "--disable-features=WebRtcHideLocalIpsWithMdns",
 ];
 
+const MICROPHONE_FLAGS = {
+  granted: ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"],
+  denied: ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream=deny"],
+};
+
 const LOOPBACK_PREFERENCES = {
   "media.peerconnection.ice.loopback": true,
   "media.peerconnection.ice.obfuscate_host_addresses": false,
 };
 
+/** A fake microphone, which beeps, and the player's answer when a page asks for it. */
+export interface BrowserOptions {
+  microphone?: "granted" | "denied";
+}
+
 /** Starts Chromium. Playwright's own flags turn off its background networking. */
-export async function launchChromium(): Promise<Browser> {
+export async function launchChromium({ microphone }: BrowserOptions = {}): Promise<Browser> {
   await using stack = new AsyncDisposableStack();
   const port = freePort();
 
@@ -51,6 +61,7 @@ export async function launchChromium(): Promise<Browser> {
       `--remote-debugging-port=${port}`,
       ...["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
       ...(HAS_OWN_NETWORK ? [] : LOOPBACK_FLAGS),
+      ...(microphone ? MICROPHONE_FLAGS[microphone] : []),
     ],
   });
   stack.defer(() => launched.close());
@@ -93,13 +104,15 @@ export async function launchChromium(): Promise<Browser> {
 }
 
 /** Starts an ordinary Firefox, driven over WebDriver BiDi. */
-export async function launchFirefox(): Promise<Browser> {
+export async function launchFirefox({ microphone }: BrowserOptions = {}): Promise<Browser> {
   const browser = await firefox.launch({
     channel: "moz-firefox",
     executablePath: requireProgram("firefox"),
     firefoxUserPrefs: {
       ...THROTTLING_PREFERENCES,
       ...(HAS_OWN_NETWORK ? {} : LOOPBACK_PREFERENCES),
+      "media.navigator.streams.fake": microphone === "granted",
+      "media.navigator.permission.disabled": microphone === "granted",
     },
   });
 
