@@ -2,7 +2,7 @@ import { type BodyId, clamp, type PawnId, type Pose, pose, vec, type Vec3 } from
 import { TICK_SECONDS } from "../net/mod.ts";
 import type { PhysicsWorld } from "../physics/mod.ts";
 import type { CarryPhase, ReleaseReason } from "./api.ts";
-import { Flight } from "./flight.ts";
+import { Flight, type Surroundings } from "./flight.ts";
 import type { Hold, HolderPose, HoldPose } from "./grip.ts";
 import type { CarriedBodies } from "./holds.ts";
 import type { CarryState } from "./state.ts";
@@ -36,6 +36,7 @@ export class Drawing {
   readonly #world: PhysicsWorld;
   readonly #grip: HoldPose;
   readonly #holds: CarriedBodies;
+  readonly #surroundings: Surroundings;
   readonly #launches = new Map<BodyId, Launch>();
   readonly #eases = new Map<BodyId, { readonly from: Pose; readonly since: number }>();
 
@@ -44,7 +45,14 @@ export class Drawing {
     this.#world = world;
     this.#grip = grip;
     this.#holds = holds;
-    const { net, bodies } = state;
+    const { net, bodies, pawns } = state;
+    this.#surroundings = {
+      world,
+      bodies,
+      grip,
+      frameOf: (platform) => this.#isCarried(platform) ? undefined : bodies.pose(platform),
+      others: () => pawns.seam.queriesAt(net.tick, (pawn) => pawn !== pawns.own),
+    };
 
     bodies.seam.drawWith((body, usual) => this.#draw(body, usual));
     holds.onLaunch = (body, velocity, isThrown) => this.#launch(body, velocity, isThrown);
@@ -76,10 +84,14 @@ export class Drawing {
     return at && this.#grip.offsetOf(stance, hold.body, at.position);
   }
 
-  #draw(body: BodyId, usual: Pose): Pose | undefined {
-    const holder = this.#holds.holderOf(body);
-    if (!holder && !this.#launches.has(body) && !this.#eases.has(body)) return undefined;
+  #isCarried(body: BodyId): boolean {
+    return this.#launches.has(body) || this.#eases.has(body) || !!this.#holds.holderOf(body);
+  }
 
+  #draw(body: BodyId, usual: Pose): Pose | undefined {
+    if (!this.#isCarried(body)) return undefined;
+
+    const holder = this.#holds.holderOf(body);
     const inHand = holder && this.#inHand(holder.pawn, holder.hold);
     return this.#eased(body, inHand ?? this.#loose(body, usual));
   }
@@ -160,7 +172,7 @@ export class Drawing {
     );
     this.#eases.delete(body);
     this.#launches.set(body, {
-      flight: new Flight(this.#world, bodies, this.#grip, { body, info, from, velocity, platform }),
+      flight: new Flight(this.#surroundings, { body, info, from, velocity, platform }),
       isThrown,
       // The frame has not run yet, so the hand is still where it was a tick ago.
       leftAt: net.time - TICK_SECONDS,
@@ -173,7 +185,9 @@ export class Drawing {
     const { pawns } = this.#state,
       { position, footing, mode } = pawns.seam.read(pawns.own!)!.motion;
     if (footing || mode !== "falling") return footing?.body ?? null;
-    return this.#world.raycast(position, vec.addScaled(position, vec.UP, -HIGHEST_HOP))?.body ??
+    const below = vec.addScaled(position, vec.UP, -HIGHEST_HOP);
+    return this.#world.raycast(position, below, { bodies: (body) => !this.#isCarried(body) })
+      ?.body ??
       null;
   }
 

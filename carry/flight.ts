@@ -1,3 +1,4 @@
+import type { PawnQueries } from "../bridge/mod.ts";
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../common/mod.ts";
 import { TICK_SECONDS } from "../net/mod.ts";
 import type { Bodies, BodyInfo, Hit, PhysicsWorld } from "../physics/mod.ts";
@@ -22,6 +23,19 @@ interface Start {
   readonly platform: BodyId | null;
 }
 
+export interface Surroundings {
+  readonly world: PhysicsWorld;
+  readonly bodies: Bodies;
+  readonly grip: HoldPose;
+  /** Where a platform is drawn, unless it has itself been picked up. */
+  frameOf(platform: BodyId): Pose | undefined;
+  /** The other players' pawns, as this one sees them. */
+  others(): PawnQueries;
+}
+
+/** What a flight runs into, and whether that goes with the platform. */
+type Stop = Pick<Hit, "fraction" | "normal"> & { readonly isAboard: boolean };
+
 /**
  * A guess at how a released object moves, to draw until the host's answer comes: it falls, and
  * slides on what it meets, without turning. Its place is kept in the frame of its holder's platform.
@@ -29,9 +43,7 @@ interface Start {
  * the two keep together.
  */
 export class Flight {
-  readonly #world: PhysicsWorld;
-  readonly #bodies: Bodies;
-  readonly #grip: HoldPose;
+  readonly #around: Surroundings;
   readonly #start: Start;
   /** Where the platform was last known to be. It stays there if the platform goes. */
   #frame = pose.identity();
@@ -41,10 +53,8 @@ export class Flight {
   #local: Pose;
   #ticks = 0;
 
-  constructor(world: PhysicsWorld, bodies: Bodies, grip: HoldPose, start: Start) {
-    this.#world = world;
-    this.#bodies = bodies;
-    this.#grip = grip;
+  constructor(around: Surroundings, start: Start) {
+    this.#around = around;
     this.#start = start;
     this.#velocity = start.velocity;
 
@@ -68,11 +78,12 @@ export class Flight {
 
   #drawnFrame(): Pose {
     const { platform } = this.#start;
-    return platform !== null && this.#bodies.pose(platform) || this.#frame;
+    return platform !== null && this.#around.frameOf(platform) || this.#frame;
   }
 
   #step(): void {
-    const { body, platform, info: { friction } } = this.#start, bodies = this.#bodies;
+    const { body, platform, info: { friction } } = this.#start;
+    const { world, bodies, grip } = this.#around;
     const frame = this.#frame = platform !== null && bodies.seam.present(platform) || this.#frame;
     const { rotation, position: carried } = within(frame, this.#local);
 
@@ -82,7 +93,7 @@ export class Flight {
       : vec.ZERO;
 
     let position = carried;
-    let velocity = vec.addScaled(this.#velocity, this.#world.gravity, TICK_SECONDS);
+    let velocity = vec.addScaled(this.#velocity, world.gravity, TICK_SECONDS);
 
     for (let round = 0, left = TICK_SECONDS; round < MAX_SLIDES; round++) {
       const goal = vec.addScaled(position, vec.subtract(velocity, drift), left);
@@ -93,7 +104,7 @@ export class Flight {
       if (!hit) break;
 
       // Coulomb friction: the speed lost along a surface is in proportion to that lost into it.
-      const surface = hit.body === null ? vec.ZERO : drift;
+      const surface = hit.isAboard ? drift : vec.ZERO;
       const relative = vec.subtract(velocity, surface), impact = -vec.dot(relative, hit.normal);
       const along = vec.addScaled(relative, hit.normal, impact);
       const lost = vec.limit(along, Math.max(0, impact) * friction * SURFACE_FRICTION);
@@ -101,22 +112,27 @@ export class Flight {
       left *= 1 - hit.fraction;
     }
 
-    const held = this.#grip.withinTethers(body, { position, rotation }).position;
+    const held = grip.withinTethers(body, { position, rotation }).position;
     this.#velocity = vec.addScaled(velocity, vec.subtract(held, position), 1 / TICK_SECONDS);
     this.#previous = this.#local.position;
     this.#local = { ...this.#local, position: pose.toLocal(frame, held) };
     this.#ticks++;
   }
 
-  /** Bodies are taken to go with the platform. The level stays, so it sees the `drift` as well. */
-  #sweep({ position, rotation }: Pose, goal: Vec3, drift: Vec3): Hit | null {
-    const { body, info } = this.#start, world = this.#world;
-    const bulk = bulkOf(info.shape, 0), obstacles = this.#grip.obstaclesOf(body, rotation);
+  /** Bodies and pawns are taken to go with the platform. The level stays, so it sees the `drift` as well. */
+  #sweep({ position, rotation }: Pose, goal: Vec3, drift: Vec3): Stop | undefined {
+    const { body, info } = this.#start, { world, grip, others } = this.#around;
+    const bulk = bulkOf(info.shape, 0), obstacles = grip.obstaclesOf(body, rotation);
 
     const aboard = world.sweep(bulk, position, goal, { ...obstacles, statics: false });
     const from = vec.subtract(position, drift);
     const level = world.sweep(bulk, from, goal, { ...obstacles, bodies: false });
-    return aboard && (!level || aboard.fraction < level.fraction) ? aboard : level;
+    const pawn = others().sweep(bulk, position, goal, { rotation });
+    const hits = [
+      level && { ...level, isAboard: false },
+      ...[aboard, pawn].map((hit) => hit && { ...hit, isAboard: true }),
+    ];
+    return hits.filter((hit) => hit !== null).sort((a, b) => a.fraction - b.fraction)[0];
   }
 }
 

@@ -101,7 +101,7 @@ export class CarriedBodies {
     this.#passThrough(step, body);
     if (grasp) {
       const others = this.holdersOf(body).flatMap(({ pawn, hold }) =>
-        pawn !== step.pawn && hold.grasp ? grasping!.handOf(body, hold.grasp) : []
+        pawn !== step.pawn && hold.grasp ? { pawn, ...grasping!.handOf(body, hold.grasp) } : []
       );
       grasping!.hands.take(step, body, others);
     }

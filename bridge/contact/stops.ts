@@ -1,5 +1,5 @@
-// A motor or a winch acts in the constraint solver, after any impulse that a pawn gives, and would
-// undo it. So a pawn with nowhere to go is also a row in that solver: a stop for the tied body.
+// A motor, a winch or a hand acts after any impulse that a pawn gives, and would undo it. So a
+// pawn with nowhere to go is also a row in the constraint solver, which comes last: a stop.
 
 import { type BodyId, type PawnId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import {
@@ -15,6 +15,9 @@ const keyOf = (pawn: PawnId, body: BodyId) => `pawn ${pawn} stops ${body}`;
 
 /** The stops in one solver. Each lasts only as long as it is set on every tick. */
 export class Stops {
+  /** The bodies that hands will pull in this tick. */
+  pulled: readonly BodyId[] = [];
+
   #last = new Set<string>();
   #next = new Set<string>();
 
@@ -24,10 +27,11 @@ export class Stops {
     return this.#last.has(keyOf(pawn, body));
   }
 
-  /** Whether a joint or a rope acts on a body, or on one beside it. */
+  /** Whether a joint, a rope or a hand acts on a body, or on one beside it. */
   isDriven(body: BodyId): boolean {
-    if (this.solver.islands.length === 0) return false;
-    return this.#isTied(body) || this.masses.neighbours(body).some((id) => this.#isTied(id));
+    if (this.solver.islands.length + this.pulled.length === 0) return false;
+    const isActedOn = (id: BodyId) => this.pulled.includes(id) || this.#isTied(id);
+    return isActedOn(body) || this.masses.neighbours(body).some(isActedOn);
   }
 
   #isTied(body: BodyId): boolean {

@@ -16,12 +16,11 @@ import type { PawnHost } from "../host/host.ts";
 import type { Part, PawnStep } from "../seam.ts";
 import { MAX_SPEED } from "../settings.ts";
 import { type PawnState, placeField } from "../state.ts";
-import { isMoving } from "../step/obstacles.ts";
 import type { IslandHost } from "./host.ts";
 import type { IslandSimulation } from "./simulation.ts";
-import { reactionOn, type Spring } from "./springs.ts";
+import { applyPulls, reactionOn, type Spring } from "./springs.ts";
 import type { Island, Member } from "./state.ts";
-import { supportsOf } from "./support.ts";
+import { isOnLift, supportsOf } from "./support.ts";
 
 /** In seconds of a hand's strength: the most that throws can spend. It comes back while the hand is empty. */
 const WIND_UP = 1;
@@ -72,7 +71,9 @@ export class Hands {
   /** Whether a pawn stands on a body or hangs from it, or on something that rests on it. A client knows only of its own. */
   bearsPawn(step: PawnStep, body: BodyId): boolean {
     const grounds = step.role === "host"
-      ? [...this.parties.pawns.holders.keys()].flatMap((pawn) => this.#groundOf(pawn) ?? [])
+      ? [...this.parties.pawns.holders.keys()].flatMap((pawn) =>
+        this.parties.host.groundOf(pawn) ?? []
+      )
       : [];
     const { footing } = step.motion;
     return supportsOf(this.state, footing ? [footing.body, ...grounds] : grounds).has(body);
@@ -82,16 +83,14 @@ export class Hands {
    * Takes hold. On a client the body joins the island without waiting for the host, as it was seen,
    * with `others` taken to be keeping it there.
    */
-  take(step: PawnStep, body: BodyId, others: readonly Hand[]): void {
+  take(step: PawnStep, body: BodyId, others: readonly (Hand & { pawn: PawnId })[]): void {
     const { state, parties: { island: part, maxBodies } } = this, { bodies } = state;
-    const { footing } = step.motion, island = step.get(part);
+    const island = step.get(part);
     step.set(this.#trail, null);
     if (step.role === "host" || this.#memberOf(step, body)) return;
 
-    const isOnLift = footing && bodies.get(footing.body)?.kinematic &&
-      isMoving(state, footing.body, step.viewTick);
     const at = bodies.seam.poseAt(body, step.viewTick);
-    if (!at || isOnLift || bodies.seam.tethers(body).length > 0) return;
+    if (!at || isOnLift(state, step) || bodies.seam.tethers(body).length > 0) return;
 
     const { linear, angular } = bodies.motion(body) ?? stillness();
     const motion = { linear: vec.limit(linear, MAX_SPEED), angular: vec.limit(angular, MAX_SPEED) };
@@ -100,6 +99,7 @@ export class Hands {
       ...island,
       members: [...island.members.slice(0, maxBodies - 1), member].sort((a, b) => a.body - b.body),
       springs: others.map((hand) => ({ ...stillAt(hand, at), velocity: motion.linear })),
+      passing: others.map(({ pawn }) => ({ pawn, body })),
     });
   }
 
@@ -130,7 +130,7 @@ export class Hands {
         vec.addScaled(spin, vec.UP, wrapAngle(now.yaw - last.yaw) / TICK_SECONDS),
         MAX_SPEED,
       ),
-      ground: isHost ? this.#braceOf(pawn) : motion.footing?.body ?? null,
+      ground: isHost ? host.braceOf(pawn) : this.#predictedBrace(step),
     };
     if (isHost) host.springs.set(pawn, spring);
     else simulation.spring = spring;
@@ -159,11 +159,10 @@ export class Hands {
     step.set(this.#spent, Math.min(WIND_UP, spent + vec.length(impulse) / strength));
 
     if (step.role === "host") {
-      const ground = this.#braceOf(step.pawn), borne = reactionOn(state, ground, impulse);
+      const ground = host.braceOf(step.pawn), effort = { impulse, torque: vec.ZERO };
+      const borne = reactionOn(state, host.solver, ground, body, effort);
       bodies.applyImpulse(body, impulse);
-      if (borne) {
-        bodies.applyImpulse(ground!, vec.limit(borne, MAX_SPEED * bodies.get(ground!)!.mass));
-      }
+      if (borne) applyPulls(state, new Map([[ground!, borne]]));
       return host.membership.claim(step.pawn, body);
     }
     // In the part, since a replay has yet to load the island into the engine.
@@ -177,30 +176,17 @@ export class Hands {
     step.set(part, { ...island, members });
   }
 
+  #predictedBrace(step: PawnStep): BodyId | null {
+    const { footing, mode } = step.motion;
+    return footing?.body ?? (mode === "falling" ? step.get(this.parties.island).brace : null);
+  }
+
   #memberOf(step: PawnStep, body: BodyId): Member | undefined {
     return step.get(this.parties.island).members.find((member) => member.body === body);
   }
-
-  /** On the host: what a pawn's hand pushes against. In the air that is what it is tied to, even by a slack rope. */
-  #braceOf(pawn: PawnId): BodyId | null {
-    return this.parties.host.slings.get(pawn)?.body ?? this.#groundOf(pawn);
-  }
-
-  /** On the host: the body that a pawn hangs from, stands on or hopped from, itself or by the pawns beneath it. */
-  #groundOf(pawn: PawnId): BodyId | null {
-    const stack = new Set([pawn]);
-    for (const each of stack) {
-      const lead = this.parties.pawns.holders.get(each)?.lead;
-      const sling = this.parties.host.slings.get(each);
-      const ground = sling?.bears ? sling.body : lead?.ground;
-      if (ground != null) return ground;
-      if (lead?.carrier != null) stack.add(lead.carrier);
-    }
-    return null;
-  }
 }
 
-function stillAt(hand: Hand, at: Pose): Spring {
-  const target = pose.toWorld(at, hand.point);
-  return { ...hand, target, velocity: vec.ZERO, spin: vec.ZERO, ground: null };
+function stillAt({ body, point, strength }: Hand, at: Pose): Spring {
+  const target = pose.toWorld(at, point);
+  return { body, point, strength, target, velocity: vec.ZERO, spin: vec.ZERO, ground: null };
 }

@@ -2,14 +2,17 @@
 
 import { type BodyId, type PawnId, vec } from "../../common/mod.ts";
 import { TICK_SECONDS } from "../../net/mod.ts";
+import { type ConstraintSolver, roomSolver } from "../../physics/mod.ts";
+import { stopsIn } from "../contact/stops.ts";
 import type { PawnHost } from "../host/host.ts";
 import type { Part } from "../seam.ts";
 import type { PawnState } from "../state.ts";
+import { givesWay } from "../step/obstacles.ts";
 import type { PredictionOptions } from "./api.ts";
 import { linkOf } from "./links.ts";
 import { Membership } from "./membership.ts";
 import { applyPulls, type Pulls, solveSprings, type Spring } from "./springs.ts";
-import { type Island, MOST_EFFORTS, readMember } from "./state.ts";
+import { type Island, MOST_EFFORTS, MOST_PASSING, readMember } from "./state.ts";
 import { type Sling, slingsOf } from "./support.ts";
 
 /** In metres above its feet: where an island is measured from. */
@@ -19,7 +22,7 @@ export class IslandHost {
   readonly membership: Membership;
   /** As each pawn's last step set it. It holds through a tick in which that player's frame is late. */
   readonly springs: Map<PawnId, Spring> = new Map();
-  slings: ReadonlyMap<PawnId, Sling> = new Map();
+  #slings: ReadonlyMap<PawnId, Sling> = new Map();
 
   constructor(
     private readonly state: PawnState,
@@ -31,10 +34,15 @@ export class IslandHost {
 
     let pulls: Pulls | undefined;
     state.bodies.seam.substep({
-      start: () => void (pulls = undefined),
+      start: () => {
+        pulls = undefined;
+        stopsIn(this.solver, state.physics).pulled = [...this.springs.values()].map(({ body }) =>
+          body
+        );
+      },
       before: (seconds) => {
         if (this.springs.size === 0) return;
-        pulls ??= solveSprings(state, [...this.springs.values()]);
+        pulls ??= solveSprings(state, this.solver, [...this.springs.values()]);
         applyPulls(state, pulls, seconds / TICK_SECONDS);
       },
     });
@@ -42,34 +50,43 @@ export class IslandHost {
     state.net.hook("resync", () => this.springs.clear());
   }
 
+  get solver(): ConstraintSolver {
+    const { net, physics, bodies } = this.state;
+    return roomSolver(net, physics, bodies).current;
+  }
+
   report(): void {
     const { state, membership, part } = this, { net, rows, physics: { engine } } = state;
     for (const { pawn, body } of state.pushes) membership.claim(pawn, body);
     for (const [pawn, { body }] of this.springs) membership.claim(pawn, body);
     for (const [pawn, { struck, rammed, lead: { ground } }] of this.pawns.holders) {
-      for (const blow of [struck, rammed]) {
-        if (blow?.tick === net.tick) membership.claim(pawn, blow.body);
+      // A light body bounces off a pawn on either clock, so it may as well stay on the one that it has.
+      if (struck?.tick === net.tick && !givesWay(state, rows.get(pawn)!, struck.body)) {
+        membership.claim(pawn, struck.body);
       }
+      if (rammed?.tick === net.tick) membership.claim(pawn, rammed.body);
       if (ground !== null && state.bodies.seam.isSimulated(ground)) membership.claim(pawn, ground);
     }
     membership.update();
-    this.slings = slingsOf(state);
+    this.#slings = slingsOf(state);
     const riders = [...this.pawns.holders].flatMap(([pawn, { parts }]) => {
       const { footing } = state.motionOf(parts);
       return footing ? { pawn, ...footing } : [];
     });
 
-    for (const [pawn, { player }] of rows) {
-      const step = this.pawns.read(pawn);
-      if (!step || player === null) continue;
+    const steps = [...rows.ids()].flatMap((pawn) => this.pawns.read(pawn) ?? []);
+    for (const step of steps) {
+      const { pawn, info: { player } } = step;
+      if (player === null) continue;
 
-      // The host's own player is in the present already.
       const before = step.get(part).members.map(({ body }) => body);
       const centre = vec.addScaled(step.motion.position, vec.UP, WAIST);
-      const chosen = player === net.player
+      // The host's own player is in the present already. One on a lift is drawn on the lift's clock,
+      // and so must be all that it moves.
+      const { ground } = this.pawns.holders.get(pawn)!.lead;
+      const members = player === net.player || ground !== null && membership.goesWithLift(ground)
         ? []
         : membership.choose(pawn, centre, before, this.springs.get(pawn)?.body);
-      const members = chosen.filter((body) => !this.#ridesLiftWith(pawn, body));
       if (members.length + before.length === 0) continue;
 
       const isOthers = (by: PawnId, body: BodyId) => by !== pawn && members.includes(body);
@@ -83,15 +100,29 @@ export class IslandHost {
           isOthers(by, spring.body) ? spring : []
         )
           .slice(0, MOST_EFFORTS),
+        passing: steps.flatMap((other) =>
+          members.filter((body) => other.pawn !== pawn && other.passesThrough(body))
+            .map((body) => ({ pawn: other.pawn, body }))
+        ).slice(0, MOST_PASSING),
+        brace: this.springs.has(pawn) ? this.braceOf(pawn) : null,
       });
     }
   }
 
-  /** What a pawn holds on a moving lift stays on the lift's clock, as the pawn is drawn on it. */
-  #ridesLiftWith(pawn: PawnId, body: BodyId): boolean {
-    const { bodies, physics: { engine } } = this.state,
-      { ground } = this.pawns.holders.get(pawn)!.lead;
-    return this.springs.get(pawn)?.body === body && ground !== null &&
-      bodies.get(ground)?.kinematic === true && engine.isAwake(ground);
+  /** What a pawn's hand pushes against. In the air that is what it is tied to, even by a slack rope. */
+  braceOf(pawn: PawnId): BodyId | null {
+    return this.#slings.get(pawn)?.body ?? this.groundOf(pawn);
+  }
+
+  /** The body that a pawn hangs from, stands on or hopped from, itself or by the pawns beneath it. */
+  groundOf(pawn: PawnId): BodyId | null {
+    const stack = new Set([pawn]);
+    for (const each of stack) {
+      const lead = this.pawns.holders.get(each)?.lead, sling = this.#slings.get(each);
+      const ground = sling?.bears ? sling.body : lead?.ground;
+      if (ground != null) return ground;
+      if (lead?.carrier != null) stack.add(lead.carrier);
+    }
+    return null;
   }
 }

@@ -127,15 +127,18 @@ export class Membership {
     return this.#tied.get(body)?.bodies.map(({ id }) => id) ?? [body];
   }
 
-  /** A client has no knots to simulate, and knows where a lift was but not where it will be. */
-  #canPredict(body: BodyId): boolean {
+  /** Whether a body is a moving lift, or cargo on one. A client knows where a lift was but not where it will be. */
+  goesWithLift(body: BodyId): boolean {
     const { bodies, physics: { engine } } = this.state;
-    if (!bodies.seam.isSimulated(body)) return false;
-    if (this.ropesOn([body]).some(({ nodes }) => nodes.length > MOST_NODES)) return false;
-    return !engine.isAwake(body) ||
-      !this.#neighbours(body).some((other) =>
-        bodies.get(other)!.kinematic && engine.isAwake(other)
-      );
+    const isLift = (id: BodyId) => bodies.get(id)?.kinematic === true && engine.isAwake(id);
+    return isLift(body) ||
+      bodies.seam.isSimulated(body) && engine.isAwake(body) && this.#neighbours(body).some(isLift);
+  }
+
+  /** A client has no knots to simulate. */
+  #canPredict(body: BodyId): boolean {
+    return this.state.bodies.seam.isSimulated(body) && !this.goesWithLift(body) &&
+      !this.ropesOn([body]).some(({ nodes }) => nodes.length > MOST_NODES);
   }
 
   #isStill(body: BodyId): boolean {

@@ -18,9 +18,11 @@ import { leanOn } from "../contact/weight.ts";
 import type { Part, PawnMotion, PawnStep } from "../seam.ts";
 import type { PawnState } from "../state.ts";
 import type { Step } from "../step/step.ts";
+import { Bystanders } from "./bystanders.ts";
 import { advanceLink, type Link } from "./links.ts";
 import { applyPulls, carriedOn, solveSprings, type Spring } from "./springs.ts";
 import { type Island, readMember, type Rider } from "./state.ts";
+import { isOnLift } from "./support.ts";
 
 type Footing = PawnMotion["footing"];
 
@@ -37,8 +39,10 @@ export class IslandSimulation {
   #footing: Footing = null;
   #riders: readonly Rider[] = [];
   #solver: ConstraintSolver | undefined;
+  readonly #bystanders: Bystanders;
 
   constructor(private readonly state: PawnState, private readonly part: Part<Island>) {
+    this.#bystanders = new Bystanders(state);
     state.net.hook("resync", () => {
       this.#loaded = undefined;
       this.bodies = [];
@@ -64,6 +68,7 @@ export class IslandSimulation {
     for (const { body, isAwake } of members) if (!isAwake) engine.setAwake(body, false);
     this.#loaded = island;
     this.#blows = {};
+    this.#bystanders.reset();
     this.#solver = this.#newSolver();
   }
 
@@ -77,7 +82,7 @@ export class IslandSimulation {
 
     const isKnown = bodies.isResting(body) && !bodies.get(body)!.kinematic &&
       bodies.seam.tethers(body).length === 0;
-    if (!isKnown || island.members.length >= maxBodies) return false;
+    if (!isKnown || isOnLift(this.state, step) || island.members.length >= maxBodies) return false;
 
     const member = { body, ...bodies.seam.present(body)!, ...stillness(), isAwake: false };
     step.set(this.part, {
@@ -97,7 +102,9 @@ export class IslandSimulation {
 
     const springs = island.springs.map(carriedOn), { position, footing } = step.motion;
     for (const push of [...pushes, ...island.pushes]) applyPush(state, push);
-    const stops = stopsIn(this.#solver!, state.physics);
+    const solver = this.#solver!, stops = stopsIn(solver, state.physics);
+    const hands = own ? [own, ...springs] : springs;
+    stops.pulled = hands.map(({ body }) => body);
     collideWithBodies(state, step, {
       tick: step.frame!,
       position,
@@ -106,10 +113,13 @@ export class IslandSimulation {
       blows: this.#blows,
       stops,
     });
+    if (bodies.some((body) => engine.isAwake(body) || stops.pulled.includes(body))) {
+      this.#bystanders.meet(step, island, stops);
+    }
     stops.removeStale();
     this.#wakeUnderfoot(footing);
-    applyPulls(state, solveSprings(state, own ? [own, ...springs] : springs));
     const links = island.links.map((link, index) => this.#setLink(step, link, index));
+    applyPulls(state, solveSprings(state, solver, hands));
     if (bodies.some((body) => engine.isAwake(body))) {
       this.#stepBodies(
         footing ? [{ pawn: step.pawn, ...footing }, ...island.riders] : island.riders,

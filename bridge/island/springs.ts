@@ -16,11 +16,12 @@
 
 import { type BodyId, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { field, type FieldsOf, TICK_SECONDS } from "../../net/mod.ts";
-import { massesOf, type Motion, stillness } from "../../physics/mod.ts";
+import { type ConstraintSolver, massesOf, type Motion, stillness } from "../../physics/mod.ts";
 import { noteLoad } from "../contact/loads.ts";
 import { MAX_SPEED } from "../settings.ts";
 import type { PawnState } from "../state.ts";
 import { matrixOf, solveWithin, transform } from "./bounded_solve.ts";
+import { ropesOf } from "./links.ts";
 
 /** In rad/s. A body that one hand can bear hangs g/ω² below it: 2.5 cm. */
 const RATE = 20;
@@ -48,6 +49,12 @@ export interface Spring {
   readonly ground: BodyId | null;
 }
 
+/** What a hand gives a body's centre of mass, in N·s and N·m·s. */
+interface Effort {
+  readonly impulse: Vec3;
+  readonly torque: Vec3;
+}
+
 /** What springs add to the motion of each body's centre of mass, over a tick. */
 export type Pulls = Map<BodyId, Motion>;
 
@@ -69,7 +76,11 @@ export function carriedOn(spring: Spring): Spring {
   return { ...spring, target: vec.addScaled(spring.target, spring.velocity, TICK_SECONDS) };
 }
 
-export function solveSprings(state: PawnState, springs: readonly Spring[]): Pulls {
+export function solveSprings(
+  state: PawnState,
+  solver: ConstraintSolver,
+  springs: readonly Spring[],
+): Pulls {
   const { bodies } = state, pulls: Pulls = new Map();
   function add(body: BodyId, { linear, angular }: Motion): void {
     const sum = pulls.get(body) ?? stillness();
@@ -85,29 +96,47 @@ export function solveSprings(state: PawnState, springs: readonly Spring[]): Pull
     // In an order that every peer agrees on.
     const hands = springs.filter((spring) => spring.body === body)
       .sort(({ point: a }, { point: b }) => a.x - b.x || a.y - b.y || a.z - b.z);
-    const { change, impulses } = solveBody(state, body, hands);
+    const { change, efforts } = solveBody(state, body, hands);
     add(body, change);
 
     hands.forEach(({ ground }, index) => {
-      noteLoad(bodies, body, vec.length(impulses[index]));
-      const borne = reactionOn(state, ground, impulses[index]);
+      noteLoad(bodies, body, vec.length(efforts[index].impulse));
+      const borne = reactionOn(state, solver, ground, body, efforts[index]);
       if (!borne) return;
-      add(ground!, { linear: vec.scale(borne, 1 / bodies.get(ground!)!.mass), angular: vec.ZERO });
-      noteLoad(bodies, ground!, vec.length(borne));
+      add(ground!, borne);
+      noteLoad(bodies, ground!, vec.length(borne.linear) * bodies.get(ground!)!.mass);
     });
   }
   return pulls;
 }
 
-/** What a pawn's ground takes of an impulse that its hand gives: the part that lifts. */
+/**
+ * What a pawn's ground gains by an effort of its hand on `body`. It bears the part that lifts. If the two
+ * are tied together it bears all, so that the hand can move one against the other, but not both away.
+ */
 export function reactionOn(
-  { bodies, physics: { gravity } }: PawnState,
+  { bodies, physics }: PawnState,
+  solver: ConstraintSolver,
   ground: BodyId | null,
-  impulse: Vec3,
-): Vec3 | undefined {
+  body: BodyId,
+  { impulse, torque }: Effort,
+): Motion | undefined {
   if (ground === null || !bodies.seam.isSimulated(ground)) return undefined;
-  const down = vec.normalize(gravity), lift = -vec.dot(impulse, down);
-  return lift > 0 ? vec.scale(down, lift) : undefined;
+  const { centre, speedBy, spinBy } = inertiaOf({ bodies, physics }, ground);
+
+  const tie = solver.islands.find((island) =>
+    [ground, body].every((each) => island.bodies.some(({ id }) => id === each))
+  );
+  if (tie) {
+    // A joint hands the torque back within the step. A rope does not, and the ground would spin.
+    const { position } = massesOf(physics).pose(body, pose.identity());
+    const turning = ropesOf(tie).length > 0
+      ? vec.ZERO
+      : vec.add(torque, vec.cross(vec.subtract(position, centre.position), impulse));
+    return { linear: speedBy(vec.scale(impulse, -1)), angular: spinBy(vec.scale(turning, -1)) };
+  }
+  const down = vec.normalize(physics.gravity), lift = -vec.dot(impulse, down);
+  return lift > 0 ? { linear: speedBy(vec.scale(down, lift)), angular: vec.ZERO } : undefined;
 }
 
 /** Before a step of the engine that is this share of the tick. A rope then feels a steady force. */
@@ -122,13 +151,11 @@ export function applyPulls({ bodies, physics }: PawnState, pulls: Pulls, share =
   }
 }
 
-function solveBody(
-  { bodies, physics }: PawnState,
-  body: BodyId,
-  springs: readonly Spring[],
-): { change: Motion; impulses: Vec3[] } {
-  const masses = massesOf(physics), { mass } = bodies.get(body)!;
-  const { freedom, centreOfMass } = masses.carriage(body);
+/** How a body's centre of mass answers an impulse and a torque, as it now lies. */
+function inertiaOf({ bodies, physics }: Pick<PawnState, "bodies" | "physics">, body: BodyId) {
+  const masses = massesOf(physics),
+    { mass } = bodies.get(body)!,
+    { freedom } = masses.carriage(body);
   const centre = masses.pose(body, pose.identity()), { rotation } = centre;
   const inverseInertia = masses.inverseInertia(body, vec.of());
 
@@ -137,6 +164,17 @@ function solveBody(
     const own = times(quat.rotateBack(rotation, times(torque, freedom.angular)), inverseInertia);
     return times(quat.rotate(rotation, own), freedom.angular);
   }
+  return { centre, speedBy, spinBy };
+}
+
+function solveBody(
+  state: PawnState,
+  body: BodyId,
+  springs: readonly Spring[],
+): { change: Motion; efforts: Effort[] } {
+  const { bodies, physics } = state, masses = massesOf(physics), { mass } = bodies.get(body)!;
+  const { freedom, centreOfMass } = masses.carriage(body);
+  const { centre, speedBy, spinBy } = inertiaOf(state, body), { rotation } = centre;
 
   const before = masses.motion(body, stillness());
   const coasting = vec.add(before.linear, speedBy(vec.scale(physics.gravity, mass * TICK_SECONDS)));
@@ -202,7 +240,10 @@ function solveBody(
       linear: vec.subtract(linear, coasting),
       angular: vec.subtract(angular, before.angular),
     },
-    impulses,
+    efforts: hands.map(({ arm, given }) => ({
+      impulse: given,
+      torque: vec.addScaled(vec.cross(arm, given), twist, 1 / hands.length),
+    })),
   };
 }
 

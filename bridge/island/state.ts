@@ -17,6 +17,8 @@ import { type Spring, springFields } from "./springs.ts";
 /** The most pushes, riders or springs of other pawns that an island tells of. */
 export const MOST_EFFORTS = 8;
 
+export const MOST_PASSING = 32;
+
 /** A body of an island, after a step. */
 export interface Member extends Pose, Motion {
   readonly body: BodyId;
@@ -42,6 +44,10 @@ export interface Island {
   readonly pushes: readonly Push[];
   readonly riders: readonly Rider[];
   readonly springs: readonly Spring[];
+  /** The other pawns that pass through a member, as one does that holds it. */
+  readonly passing: readonly { readonly pawn: PawnId; readonly body: BodyId }[];
+  /** What the pawn's hand pushes against while it is off its feet. */
+  readonly brace: BodyId | null;
 }
 
 export function islandField(maxBodies: number): Field<Island> {
@@ -77,6 +83,8 @@ export function islandField(maxBodies: number): Field<Island> {
       MOST_EFFORTS,
     ),
     springs: field.list(field.object(springFields()), MOST_EFFORTS),
+    passing: field.list(field.object({ pawn: field.id<PawnId>(), body }), MOST_PASSING),
+    brace: field.nullable(body),
   });
 }
 

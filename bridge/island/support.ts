@@ -2,7 +2,9 @@
 
 import { type BodyId, type PawnId, pose, quat, vec } from "../../common/mod.ts";
 import { partsOf, roomSolver } from "../../physics/mod.ts";
+import type { PawnStep } from "../seam.ts";
 import type { PawnState } from "../state.ts";
+import { isMoving } from "../step/obstacles.ts";
 import { ropesOf } from "./links.ts";
 
 /** In metres: a body rests on what it would overlap if it sank this far. */
@@ -31,6 +33,12 @@ export function supportsOf({ bodies, physics }: PawnState, grounds: BodyId[]): S
     }
   }
   return found;
+}
+
+/** Whether a pawn's player sees it stand on a kinematic body that moves. */
+export function isOnLift(state: PawnState, { motion: { footing }, viewTick }: PawnStep): boolean {
+  return !!footing && !!state.bodies.get(footing.body)?.kinematic &&
+    isMoving(state, footing.body, viewTick);
 }
 
 /** A body that a rope ties straight to a pawn that is off its feet. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { bodies, carry, defineFeature } from "../../mod.ts";
+import { bodies, carry, defineFeature, prediction } from "../../mod.ts";
 import { pose, quat, seededRandom, vec } from "../../common/mod.ts";
 import { at, box, distance, scene } from "../scene.ts";
 
@@ -9,7 +9,7 @@ const KINDS = ["train", "lift", "turntable", "turning train"];
 const RUN_UP = 3;
 
 /** A client drops or throws a crate on a moving deck. Returns its paths in the deck's frame. */
-async function release(seed) {
+async function release(seed, hold = "attached") {
   const random = seededRandom(seed), between = (min, max) => min + (max - min) * random();
   const kind = KINDS[seed % 4], isThrown = seed % 8 >= 4, roundTrip = between(0.05, 0.3);
   const heading = between(-Math.PI, Math.PI), sign = seed % 3 ? 1 : -1;
@@ -38,11 +38,13 @@ async function release(seed) {
   });
 
   const link = { roundTrip, jitter: 0.01 };
-  using game = await scene({ features: [carry(), mover], link, seed, floor: false, spawn: null });
+  const features = [carry({ presets: { crate: { hold } } }), mover];
+  if (hold === "spring") features.push(prediction());
+  using game = await scene({ features, link, seed, floor: false, spawn: null });
   const { host, clients: [player] } = game;
   deck = host.bodies.spawn({ shape: box(30, 0.5, 30), kinematic: true, position: at() });
   host.pawns.spawn({ player: player.player, position: at(2, 0.3) });
-  const crate = host.carry.spawn({ shape: box(0.5), position: at(2, 0.5, -1) });
+  const crate = host.carry.spawn({ preset: "crate", shape: box(0.5), position: at(2, 0.5, -1) });
   game.run(0.7);
   assert.ok((await game.settle(player.carry.grab(crate).result)).accepted);
   player.pawns.input({ look: { yaw: between(-3, 3), pitch: 0.2 } });
@@ -77,5 +79,14 @@ Deno.test("a release on a moving deck is drawn along the host's path on that dec
     assert.ok(lowest > 0.45, `${name}, it sinks to ${lowest} m`);
     assert.ok(distance(drawn[1], drawn[8]) > 0.03, `${name}, it waits for the host`);
     assert.ok(strays.at(-1) < 0.05, `${name}, it ends elsewhere`);
+  }
+});
+
+Deno.test("so is the end of a hold by force", async () => {
+  for (let seed = 0; seed < 8; seed++) {
+    const { drawn, real, name } = await release(seed, "spring");
+    const path = drawn.slice(0, 1).concat(real);
+    const stray = Math.max(...drawn.map((a) => Math.min(...path.map((b) => distance(a, b)))));
+    assert.ok(stray < 0.15, `${name}, it strays ${stray} m`);
   }
 });

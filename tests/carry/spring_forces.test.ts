@@ -4,11 +4,13 @@ import assert from "node:assert/strict";
 import { contacts, hauling, joints, ropes } from "../../mod.ts";
 import { pose, quat, seededRandom, vec } from "../../common/mod.ts";
 import { testEngines } from "../physics/engines.ts";
-import { assertNear, at, box, distance, record } from "../scene.ts";
+import { assertNear, at, box, distance, FAR, record } from "../scene.ts";
 import {
   anyShape,
+  face,
   lookAt,
   lootScene,
+  outcome,
   placeOf,
   porter,
   spawnLoot,
@@ -314,6 +316,36 @@ testEngines(
     game.run(1.5);
     assert.deepEqual(heard, ["released: dropped"]);
     assert.ok(host.pawns.view(jumper).position.y < 0.6);
+  },
+);
+
+testEngines(
+  "a hand on what is fixed to a pawn's own raft takes that raft nowhere",
+  async (engine) => {
+    for (let seed = 1; seed <= 6; seed++) {
+      const random = seededRandom(seed), strength = 1000 + 4000 * random();
+      const setup = { engine, loot: { strength }, features: [joints()], clients: seed % 2 };
+      using game = await lootScene({ ...setup, link: FAR, spawn: (index) => at(9 + 9 * index) });
+      const { host } = game, room = game.rooms.at(-1), pawn = room.pawns.own;
+      const mass = 10 + 30 * random(), side = at(2 * random() - 1, 0.35, -1);
+      const raft = spawnLoot(game, { shape: box(3, 0.2, 3), mass, position: at(0, 0.1, 0) });
+      const handle = spawnLoot(game, { shape: box(0.3), mass: 5, position: side });
+      host.joints.spawn({ kind: "fixed", body: handle, to: raft, point: side });
+      host.pawns.teleport(pawn, at(0, 0.21, 0.3));
+      game.run(1.5);
+      face(room, side);
+      assert.equal(await outcome(game, room.carry.grab(handle, { point: at() })), "accepted");
+
+      room.pawns.input({ look: { yaw: random() - 0.5, pitch: 0.6 * random() - 0.3 } });
+      for (let frame = 0; frame < 300; frame++) {
+        room.pawns.input({ jump: frame % 50 > 40 });
+        game.run(1 / 60);
+        for (const each of game.rooms) {
+          const gone = distance(placeOf(each, raft), at(0, 0.1, 0));
+          assert.ok(gone < 0.2, `seed ${seed}: the raft has gone ${gone} m`);
+        }
+      }
+    }
   },
 );
 

@@ -43,11 +43,12 @@ export function drawChain(context: HaulContext, roped: Roped): void {
   const own = () => pawns.own === null ? undefined : seam.read(pawns.own);
   const partnerOn = ({ rope }: Link) => own()?.get(roped.partners).find((one) => one.rope === rope);
 
-  /** A pawn's link, unless the rope has gone, or holds this player by a leash and so tells of no partner. */
+  /** A pawn's link, unless the chain no longer reaches this player, or holds it by a leash and so tells of no partner. */
   function linkOf(pawn: PawnId): Link | undefined {
     const link = links.get(pawn);
     if (!link || !ropes.get(link.rope)) return undefined;
-    return link.inner.pawn !== pawns.own || partnerOn(link) ? link : undefined;
+    const inner = link.inner.pawn;
+    return (inner === pawns.own ? partnerOn(link) : linkOf(inner)) && link;
   }
 
   /** How far apart a link's ends may be drawn. A rope that really is stretched is drawn so. */
