@@ -30,7 +30,7 @@ interface Link {
 interface Lead {
   readonly now: Vec3;
   readonly before: Vec3;
-  /** As much of it as was last shown, while the pawn was on the chain. */
+  /** As much of it as was last shown. It has none once the pawn has left the chain, and all is shown. */
   drawn?: Vec3;
 }
 
@@ -79,11 +79,13 @@ export function drawChain(context: HaulContext, roped: Roped): void {
       links = linksFrom(context, pawns.own);
       for (const pawn of new Set([...links.keys(), ...leads.keys()])) {
         // A pawn that has left the chain eases back from where it was drawn.
-        const last = leads.get(pawn);
-        const before = (linkOf(pawn) ? undefined : last?.drawn) ?? last?.now ?? vec.ZERO;
+        const last = leads.get(pawn), isLinked = !!linkOf(pawn);
+        const before = (isLinked ? undefined : last?.drawn) ?? last?.now ?? vec.ZERO;
+        const drawn = isLinked ? last?.drawn ?? vec.ZERO : undefined;
         const now = vec.lerp(expectedLead(pawn), before, Math.exp(-TICK_SECONDS / EASING));
-        if (links.has(pawn) || vec.length(now) > NEGLIGIBLE) leads.set(pawn, { now, before });
-        else leads.delete(pawn);
+        if (links.has(pawn) || vec.length(now) > NEGLIGIBLE) {
+          leads.set(pawn, { now, before, drawn });
+        } else leads.delete(pawn);
       }
     },
   });

@@ -116,6 +116,17 @@ Deno.test("a sprinter's partner trails by no more than the rope, and eases back 
   }
 });
 
+Deno.test("a partner that was out of sight is drawn in its place when the rope goes", async () => {
+  using game = await chainScene({ seed: 1, players: [0.3, 0.3], length: 10 });
+  const { host, players: [room], pawns: [, partner] } = game;
+  for (const room of game.players) walk(room, 0, { sprint: true });
+  game.run(1.5);
+
+  host.ropes.remove(game.ropes[0]);
+  while (room.ropes.get(game.ropes[0])) game.run(1 / 60);
+  assertNear(feetOf(room, partner).z, room.pawns.seam.positionAt(partner, room.tick).z, 0.15);
+});
+
 Deno.test("with drawAhead, a sprinter's partner is drawn beside it", async () => {
   const options = { drawAhead: true };
   using game = await chainScene({ seed: 1, players: [0.15, 0.15], length: 5, options });
