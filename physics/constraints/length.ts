@@ -68,16 +68,20 @@ export interface LengthDefinition {
   };
 }
 
-/** Adds or changes a limit on length. Setting what it already is wakes nothing. */
+/**
+ * Adds or changes a limit on length. Setting what it already is wakes nothing. `isInherited` says
+ * that another host had it until now.
+ */
 export function setLength(
   solver: ConstraintSolver,
   key: string,
   definition: LengthDefinition,
+  isInherited = false,
 ): void {
   const known = lengthAt(solver, key);
   if (known?.is(definition)) return;
 
-  const constraint = known ?? new LengthConstraint(definition.length);
+  const constraint = known ?? new LengthConstraint(definition.length, isInherited);
   solver.set(key, constraint, definition.nodes, (nodes) => constraint.define(definition, nodes));
 }
 
@@ -117,8 +121,8 @@ export class LengthConstraint implements Constraint {
   #substep = 1;
   #timeInTick = 0;
 
-  constructor(length: number) {
-    this.#motor = new Motor(length);
+  constructor(length: number, isInherited: boolean) {
+    this.#motor = new Motor(length, isInherited);
   }
 
   get definition(): LengthDefinition {
@@ -250,7 +254,7 @@ export class LengthConstraint implements Constraint {
     const isPulling = drive !== undefined && drive.speed > 0;
     const reeling = this.isReeling && maxForce === Infinity ? strength + spare : maxForce;
     const stall = isPulling ? drive.force : reeling;
-    row.speed = isPulling ? drive.speed : motor.speedFor(seconds);
+    row.speed = isPulling ? drive.speed : motor.speedFor(seconds, -this.#parting);
     row.stall = Math.min(stall, maxForce) * seconds;
 
     for (const { row } of this.#capstans) {

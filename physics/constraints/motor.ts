@@ -17,6 +17,9 @@ const ROUNDING = 0.002;
 /** A jolt passes. A motor that is overloaded for longer, in s, gives way at up to this in m/s. */
 const JAM_SECONDS = 0.1, YIELD_SPEED = 0.5;
 
+/** How long a new motor takes to see a winch for what it is. */
+const TICKS_TO_KNOW_WINCH = 3;
+
 /** A pull that draws rope in for as long as it is set, whatever length was asked for. */
 export interface Drive {
   /** In m/s. */
@@ -42,10 +45,14 @@ export class Motor {
   #lastChange = 0;
   /** In m/s: how fast its load came in during the last substep. */
   #pace = 0;
+  /** Until this is below 0, its load's speed is trusted over its own. */
+  #learningTicks: number;
   #overloadedFor = 0;
   #mendingFor = 0;
 
-  constructor(length: number) {
+  /** If `isInherited` it takes over from another host's, whose load may be in mid-haul. */
+  constructor(length: number, isInherited: boolean) {
+    this.#learningTicks = isInherited ? TICKS_TO_KNOW_WINCH : 0;
     this.#length = this.#lastAsked = length;
   }
 
@@ -89,19 +96,21 @@ export class Motor {
     const steady = isWinch && change * this.#lastChange > 0
       ? Math.sign(change) * Math.min(Math.abs(change), Math.abs(this.#lastChange))
       : 0;
+    this.#learningTicks--;
     this.#lastAsked = asked;
     this.#lastChange = change;
     this.#length = asked - steady;
     this.#winding = -steady / seconds;
   }
 
-  /** In m/s: how fast it would take rope in during a substep. */
-  speedFor(seconds: number): number {
+  /** In m/s: how fast it would take rope in during a substep in which its load comes at `approach`. */
+  speedFor(seconds: number, approach: number): number {
+    const pace = this.#learningTicks < 0 ? this.#pace : Math.max(this.#pace, approach);
     const lent = Math.max(0, this.#lent), winding = Math.max(0, this.#winding);
     // Under a rope that is nearly straight, a load moves many times as fast as the rope comes in.
     const most = this.overreach > 0 ? REEL_SPEED : LEAST_MENDING + MENDING_RATE * lent;
     const reel = Math.min(most, Math.sqrt(2 * REEL_BRAKING * lent), lent / seconds);
-    return Math.min(this.#pace + REEL_ACCELERATION * seconds, winding + reel);
+    return Math.min(pace + REEL_ACCELERATION * seconds, winding + reel);
   }
 
   /**

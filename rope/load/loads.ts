@@ -43,6 +43,8 @@ export class Loads {
   readonly #hauls = new Map<RopeId, Hauls>();
   /** The tensions of the ropes that a feature bears. */
   readonly #takenOver = new Map<RopeId, number>();
+  /** Whether the coming tick is the first since a change of host or a restore. */
+  #isInheriting = false;
 
   constructor(
     private readonly state: RopeState,
@@ -71,6 +73,7 @@ export class Loads {
       this.#weight.forget(rope);
     });
     state.net.hook("resync", () => {
+      this.#isInheriting = true;
       this.#bearings.clear();
       this.#takenOver.clear();
       this.#weight.clear();
@@ -91,6 +94,7 @@ export class Loads {
   startTick(): void {
     this.#weight.startTick();
     for (const strand of this.simulation.busy) this.#bear(strand);
+    this.#isInheriting = false;
     if (this.#hauls.size > 0) this.#hauls.clear();
     this.#knotLoads.update(this.#solver);
   }
@@ -212,7 +216,7 @@ export class Loads {
       );
       if (!definition) return;
       keys.push(`${id} ${index}`);
-      setLength(this.#solver, `${id} ${index}`, definition);
+      setLength(this.#solver, `${id} ${index}`, definition, this.#isInheriting);
     });
     for (const key of last?.keys ?? []) if (!keys.includes(key)) this.#solver.remove(key);
     this.#bearings.set(id, { path, length, keys, isHauled });

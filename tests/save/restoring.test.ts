@@ -218,6 +218,36 @@ Deno.test("a winch in mid-haul and a lift in mid-stroke go on", async () => {
   assertNear(restored.bodies.pose(lift).position.y, 1.5, 0.001);
 });
 
+Deno.test("a load keeps the speed that a winch had given it", async () => {
+  for (
+    const [speed, ticks, mass] of [[0.5, 30, 200], [1, 20, 5], [2, 10, 40], [2, 60, 10], [
+      3,
+      45,
+      80,
+    ]]
+  ) {
+    using room = await solo();
+    await runTicks(room, 5);
+    const body = room.bodies.spawn({ shape: box(0.4), mass, position: at(-30, 2, 0) });
+    const rope = room.ropes.spawn({ from: at(-30, 12, 0), to: { body } });
+    async function wind(each, ticks) {
+      for (let tick = 0; tick < ticks; tick++) {
+        each.ropes.setLength(rope, each.ropes.get(rope).length - speed / 60);
+        await runTicks(each, 1);
+      }
+      return each.bodies.pose(body).position.y;
+    }
+    await runTicks(room, 10);
+    await wind(room, ticks);
+
+    using restored = await solo({ restore: room.save() });
+    while (restored.levels.status !== "ready") await runTicks(restored, 1);
+    for (let round = 0; round < 6; round++) {
+      assertNear(await wind(restored, 5), await wind(room, 5), 0.08);
+    }
+  }
+});
+
 Deno.test("save() works in a listener, and says why not in a step, on a client or once closed", async () => {
   const codes = [];
   const eager = defineFeature({
