@@ -1,6 +1,6 @@
 // What a game sees of pawns. What other features see is in `seam.ts`.
 
-import type { BodyId, Listenable, PawnId, PlayerId, Vec3 } from "../common/mod.ts";
+import type { BodyId, Listenable, PawnId, PlayerId, Quat, Vec3 } from "../common/mod.ts";
 import type { Player } from "../net/mod.ts";
 import type { ConvexShape } from "../physics/mod.ts";
 import type { CharacterSettings } from "./bridges/character/settings.ts";
@@ -132,11 +132,14 @@ export interface Pawns extends Listenable<PawnEvents> {
   view(pawn: PawnId, out?: PawnView): PawnView | undefined;
   /** Where a socket is drawn now. Without such a socket, it is the pawn's position. */
   socket(pawn: PawnId, name: string, out?: Vec3): Vec3 | undefined;
+  /** How a socket is turned in the world as it is drawn now: as posed, or else by the pawn's yaw. */
+  socketRotation(pawn: PawnId, name: string, out?: Quat): Quat | undefined;
   /**
    * For drawing on this peer: says where in the world a socket's animated bone is this frame. Held
    * objects and rope ends follow. It stays so, relative to the pawn, until posed again or given `null`.
+   * `rotation` is in the world too. Without it, the socket faces as the pawn does.
    */
-  poseSocket(pawn: PawnId, name: string, position: Vec3 | null): void;
+  poseSocket(pawn: PawnId, name: string, position: Vec3 | null, rotation?: Quat): void;
   /** Queries against the pawns where they are shown now: all, or those that `includes` passes. */
   queries(includes?: (pawn: PawnId) => boolean): PawnQueries;
   /** Sets this player's input. Call it before `room.update`. */

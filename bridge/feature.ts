@@ -142,11 +142,13 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         of: (player) => state.pawnOf(player),
         view: (pawn, out) => drawing.view(pawn, out),
         socket: (pawn, name, out) => drawing.socket(pawn, name, out),
+        socketRotation: (pawn, name, out) => drawing.socketRotation(pawn, name, out),
         queries: (includes) => queriesOf((pawn) => drawing.view(pawn), includes),
         stats,
 
         input: (input) => setControls(readInput("pawns.input", input)),
-        poseSocket: (pawn, name, position) => drawing.poseSocket(pawn, name, position),
+        poseSocket: (pawn, name, position, rotation) =>
+          drawing.poseSocket(pawn, name, position, rotation),
 
         spawn: (options) => calls.spawn(options),
         remove: (pawn) => calls.remove(pawn),

@@ -1,4 +1,5 @@
-import { describe, type PawnId, RopekitError, rule, vec, type Vec3 } from "../../common/mod.ts";
+import { describe, type PawnId, type Pose, type Quat, quat } from "../../common/mod.ts";
+import { RopekitError, rule, vec, type Vec3 } from "../../common/mod.ts";
 import { TICK_RATE } from "../../net/mod.ts";
 import type { PawnView } from "../api.ts";
 import type { Look, PawnInfo } from "../pawn.ts";
@@ -22,8 +23,8 @@ export class PawnDrawing {
   readonly #prediction: Prediction;
   readonly #read: (pawn: PawnId) => PawnReading | undefined;
   readonly #eyes = new Map<PawnId, Eye>();
-  /** Offsets that stand in for the declared ones, by socket. */
-  readonly #posed = new Map<PawnId, Map<string, Vec3>>();
+  /** Poses in the pawn's frame that stand in for the declared offsets, by socket. */
+  readonly #posed = new Map<PawnId, Map<string, Pose>>();
 
   constructor(
     state: PawnState,
@@ -72,7 +73,7 @@ export class PawnDrawing {
   }
 
   socket(pawn: PawnId, name: string, out?: Vec3): Vec3 | undefined {
-    const view = this.view(pawn), offset = this.#posed.get(pawn)?.get(name);
+    const view = this.view(pawn), offset = this.#posed.get(pawn)?.get(name)?.position;
     if (!view) return undefined;
 
     const place = offset
@@ -81,7 +82,13 @@ export class PawnDrawing {
     return vec.copy(place, out);
   }
 
-  poseSocket(pawn: PawnId, name: string, given: Vec3 | null): void {
+  socketRotation(pawn: PawnId, name: string, out?: Quat): Quat | undefined {
+    const view = this.view(pawn), turn = this.#posed.get(pawn)?.get(name)?.rotation;
+    return view && quat.copy(quat.multiply(facing(view.yaw), turn ?? quat.IDENTITY), out);
+  }
+
+  poseSocket(pawn: PawnId, name: string, given: Vec3 | null, givenRotation?: Quat): void {
+    const rotation = rule.optional(rule.rotation())(givenRotation, "pawns.poseSocket(rotation)");
     const position = rule.nullable(rule.vector({ unit: "m" }))(given, "pawns.poseSocket(position)");
     // A model may outlive its pawn by a frame, so a stale id is no error here.
     const view = this.view(pawn);
@@ -97,10 +104,13 @@ export class PawnDrawing {
       );
     }
 
-    const offsets = this.#posed.get(pawn) ?? new Map<string, Vec3>();
-    this.#posed.set(pawn, offsets);
-    if (position) offsets.set(name, turned(vec.subtract(position, view.position), -view.yaw));
-    else offsets.delete(name);
+    const poses = this.#posed.get(pawn) ?? new Map<string, Pose>();
+    this.#posed.set(pawn, poses);
+    if (!position) return void poses.delete(name);
+    poses.set(name, {
+      position: turned(vec.subtract(position, view.position), -view.yaw),
+      rotation: rotation ? quat.multiply(facing(-view.yaw), rotation) : quat.IDENTITY,
+    });
   }
 
   #eyeHeight(pawn: PawnId, info: PawnInfo, { position, mode }: PawnView): number {
@@ -129,6 +139,10 @@ export class PawnDrawing {
     const travel = vec.subtract(poses.at(pawn, drawTick)!.position, poses.at(pawn, then)!.position);
     return vec.scale(travel, TICK_RATE / VELOCITY_SPAN);
   }
+}
+
+function facing(yaw: number): Quat {
+  return quat.fromAxisAngle(vec.UP, yaw);
 }
 
 function blankView(): PawnView {

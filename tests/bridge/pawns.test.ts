@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { quat, seededRandom } from "../../common/mod.ts";
 import { defineFeature, hostRoom, pawns } from "../../mod.ts";
 import { ammoPhysics } from "../../physics/ammo/mod.ts";
 import { assertNear, at, box, distance, FAR, record, scene, testBothSides } from "../scene.ts";
@@ -190,6 +191,30 @@ testBothSides(
     assert.throws(() => room.pawns.poseSocket(pawn, "back", at(NaN)), /position\)\.x/);
   },
 );
+
+testBothSides("a posed socket's rotation turns with its pawn", async (pick) => {
+  using game = await scene({ features: [pawns()] });
+  const { pawns: own } = pick(game), pawn = own.own, random = seededRandom(1);
+  const facing = (yaw) => quat.fromAxisAngle(at(0, 1, 0), yaw);
+  const isTurned = (wanted) =>
+    assertNear(Math.abs(quat.dot(own.socketRotation(pawn, "hand"), wanted)), 1, 1e-6);
+
+  for (let round = 0; round < 8; round++) {
+    const bone = quat.normalize({ x: random() - 0.5, y: random(), z: random(), w: random() - 0.5 });
+    const before = own.view(pawn).yaw;
+    own.poseSocket(pawn, "hand", at(1, 1, 0), bone);
+    isTurned(bone);
+
+    own.input({ look: { yaw: 6 * random() - 3, pitch: 0 } });
+    game.run(0.1);
+    const { yaw } = own.view(pawn);
+    isTurned(quat.multiply(facing(yaw - before), bone));
+
+    own.poseSocket(pawn, "hand", round % 2 ? null : at(1, 1, 0));
+    isTurned(facing(yaw));
+  }
+  assert.throws(() => own.poseSocket(pawn, "hand", at(), at()), /poseSocket\(rotation\)/);
+});
 
 Deno.test("bad calls name their cause, and change nothing", async () => {
   using game = await scene({ features: [pawns()] });
