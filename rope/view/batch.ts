@@ -47,13 +47,7 @@ export class Batch {
   constructor(three: Three, material: Material, shadows: boolean) {
     this.#three = three;
     this.mesh = new three.Mesh(undefined, material);
-    this.mesh.name = "ropes";
-    this.mesh.userData.isRopeView = true;
-    this.mesh.castShadow = this.mesh.receiveShadow = shadows;
-
-    // Its ropes lie all over the level, so bounds would cull nothing.
-    this.mesh.frustumCulled = false;
-    this.mesh.raycast = () => {};
+    enlist(this.mesh, "ropes", shadows);
     this.#repack(0);
   }
 
@@ -150,6 +144,17 @@ export class Batch {
     this.mesh.geometry.dispose();
     this.mesh.geometry = geometry;
   }
+}
+
+/** Makes a mesh one of the view's own. */
+export function enlist(mesh: Mesh, name: string, shadows: boolean): void {
+  mesh.name = name;
+  mesh.userData.isRopeView = true;
+  mesh.castShadow = mesh.receiveShadow = shadows;
+
+  // Its ropes lie all over the level, so bounds would cull nothing.
+  mesh.frustumCulled = false;
+  mesh.raycast = () => {};
 }
 
 /** The renderer empties the list as it uploads. Until then, a slot's range is in it only once. */

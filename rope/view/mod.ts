@@ -11,6 +11,6 @@ export {
   type LevelGeometry,
   type LevelGeometryOptions,
 } from "./level_geometry.ts";
-export type { RopeStyle, RopeViewOptions } from "./settings.ts";
+export type { LinkStyle, RopeStyle, RopeViewOptions } from "./settings.ts";
 export type { RopeSource } from "./source.ts";
 export { createRopeView, type RopeView } from "./view.ts";

@@ -1,5 +1,25 @@
 import { invalid, type Logger, readOptions, type Rule, rule } from "../../common/mod.ts";
-import { bundledThree, type ColorRepresentation, type Material, type Three } from "./three.ts";
+import {
+  type BufferGeometry,
+  bundledThree,
+  type ColorRepresentation,
+  type Material,
+  type Three,
+} from "./three.ts";
+
+export const QUARTER_TURN = Math.PI / 2;
+
+/** A mesh that is repeated along a rope. The view never disposes of its geometry or material. */
+export interface LinkStyle {
+  /** One link, in metres, centred on the origin. Its Y axis lies along the rope. */
+  geometry: BufferGeometry;
+  /** What it is drawn with. */
+  material: Material;
+  /** From one link's centre to the next, on the unstretched rope. 0.01 to 100 m. */
+  spacing: number;
+  /** How far each link is turned about the rope from the one before. -2π to 2π rad; default π/2. */
+  turn?: number;
+}
 
 /** How a rope is drawn. What a rope's style leaves out comes from its preset's, then the view's. */
 export interface RopeStyle {
@@ -13,6 +33,8 @@ export interface RopeStyle {
    * Replaces the look. It shows `color` if it has `vertexColors`. The view never disposes of it.
    */
   material?: Material;
+  /** Draws links in place of the tube, up to `distances.low`. Default `null`, for none. */
+  links?: LinkStyle | null;
 }
 
 /** Settings of a rope view. */
@@ -36,6 +58,10 @@ export interface RopeViewOptions {
   };
   /** Whether ropes cast and receive shadows. Default true. */
   shadows?: boolean;
+  /** Whether to leave out the ropes that no camera and no shadow shows. Default false. */
+  cull?: boolean;
+  /** Whether a client also stops simulating those. It implies `cull`. Default false. */
+  throttle?: boolean;
   /** Where warnings go. Default `console`. */
   logger?: Logger;
 }
@@ -56,6 +82,8 @@ export function readSettings(given: RopeViewOptions | undefined): ViewSettings {
     presets: rule.record(readStyle),
     distances: rule.object({ medium: distance(15), low: distance(50), hidden: distance(300) }),
     shadows: rule.boolean(true),
+    cull: rule.boolean(false),
+    throttle: rule.boolean(false),
     logger: (value = console, key) => logger(value, key),
   }, given);
 
@@ -68,7 +96,7 @@ export function readSettings(given: RopeViewOptions | undefined): ViewSettings {
     }
     least = value;
   }
-  return settings;
+  return { ...settings, cull: settings.cull || settings.throttle };
 }
 
 export function readStyle(given: unknown, key: string): RopeStyle {
@@ -76,9 +104,22 @@ export function readStyle(given: unknown, key: string): RopeStyle {
     look: rule.optional(rule.choice(["fibre", "steel"])),
     color: rule.optional(readColor),
     thickness: rule.optional(rule.number({ min: 0.01, max: 100 })),
-    material: rule.optional(rule.instance<Material>("a three.js material", ["onBeforeCompile"])),
+    material: rule.optional(readMaterial),
+    links: (value, key) => value === undefined || value === null ? value : readLinks(value, key),
   }, given);
 }
+
+function readLinks(given: unknown, key: string): Required<LinkStyle> {
+  return readOptions<Required<LinkStyle>>(key, {
+    geometry: rule.instance<BufferGeometry>("a three.js geometry", ["getAttribute"]),
+    material: readMaterial,
+    spacing: rule.number({ min: 0.01, max: 100, unit: "m" }),
+    turn: rule.number({ min: -2 * Math.PI, max: 2 * Math.PI, unit: "rad", default: QUARTER_TURN }),
+  }, given);
+}
+
+const readMaterial: Rule<Material> = (value, key) =>
+  rule.instance<Material>("a three.js material", ["onBeforeCompile"])(value, key);
 
 const readColor: Rule<ColorRepresentation> = (value, key) => {
   if (typeof value === "string") return value;

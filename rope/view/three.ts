@@ -8,12 +8,15 @@ import * as bundled from "npm:three@0.187.0";
 export type {
   AnimationClip,
   BufferAttribute,
+  BufferGeometry,
   Camera,
   ColorRepresentation,
   DataTexture,
   Group,
   InstancedMesh,
   InterleavedBuffer,
+  Light,
+  LightShadow,
   Material,
   Matrix4,
   Mesh,
@@ -22,25 +25,30 @@ export type {
 } from "npm:three@0.187.0";
 
 /** The part of three.js that the view builds from. `import * as THREE from "three"` fits. */
-export type Three = Pick<
-  typeof bundled,
-  | "BufferAttribute"
-  | "BufferGeometry"
-  | "Color"
-  | "DataTexture"
-  | "DynamicDrawUsage"
-  | "Group"
-  | "InterleavedBuffer"
-  | "InterleavedBufferAttribute"
-  | "LinearFilter"
-  | "LinearMipmapLinearFilter"
-  | "Mesh"
-  | "MeshStandardMaterial"
-  | "Object3D"
-  | "RepeatWrapping"
-  | "Sphere"
-  | "Vector3"
->;
+export type Three =
+  & Pick<
+    typeof bundled,
+    | "BufferAttribute"
+    | "BufferGeometry"
+    | "Color"
+    | "DataTexture"
+    | "DynamicDrawUsage"
+    | "Group"
+    | "InterleavedBuffer"
+    | "InterleavedBufferAttribute"
+    | "LinearFilter"
+    | "LinearMipmapLinearFilter"
+    | "Mesh"
+    | "MeshStandardMaterial"
+    | "Object3D"
+    | "RepeatWrapping"
+    | "Sphere"
+    | "Vector3"
+  >
+  & {
+    /** Needed only for a style with `links`. */
+    InstancedMesh?: typeof bundled.InstancedMesh;
+  };
 
 /** Named one by one, so that a bundler can leave out the rest. */
 export function bundledThree(): Three {
@@ -51,6 +59,7 @@ export function bundledThree(): Three {
     DataTexture: bundled.DataTexture,
     DynamicDrawUsage: bundled.DynamicDrawUsage,
     Group: bundled.Group,
+    InstancedMesh: bundled.InstancedMesh,
     InterleavedBuffer: bundled.InterleavedBuffer,
     InterleavedBufferAttribute: bundled.InterleavedBufferAttribute,
     LinearFilter: bundled.LinearFilter,

@@ -1,9 +1,13 @@
 import { describe, invalid, Log, type RopeId, RopekitError, rule, vec } from "../../common/mod.ts";
 import { Batch } from "./batch.ts";
-import { Centreline } from "./centreline.ts";
-import { DrawnRope } from "./drawn_rope.ts";
+import { Centreline, type Detail } from "./centreline.ts";
+import { Chain } from "./chain.ts";
+import { LinkBatch } from "./link_batch.ts";
+import { Sight } from "./sight.ts";
+import { DrawnRope, HIGH, LOW } from "./drawn_rope.ts";
 import { createMaterial, type Look, LOOKS } from "./looks.ts";
 import {
+  type LinkStyle,
   readSettings,
   readStyle,
   type RopeStyle,
@@ -11,16 +15,17 @@ import {
   type ViewSettings,
 } from "./settings.ts";
 import { MOST_POINTS, type RopeSource } from "./source.ts";
-import type { Camera, Group, Material, Matrix4, MeshStandardMaterial } from "./three.ts";
+import type { Camera, Group, Material, MeshStandardMaterial } from "./three.ts";
 
-/** Draws every rope as a tube, with one draw call for each material. */
+/** Draws every rope as a tube or as links, with one draw call for each material. */
 export interface RopeView {
   /** Add this to the scene. */
   readonly object: Group;
   /**
    * Brings the tubes up to date. Call it each frame, after the room's update and before drawing.
+   * Give it every camera that the frame is drawn with.
    */
-  update(camera: Camera): void;
+  update(camera: Camera | readonly Camera[]): void;
   /** Stops drawing one rope from the next update on, so that the game can draw it itself. */
   hide(id: RopeId): void;
   /** Draws a hidden rope again. */
@@ -39,6 +44,8 @@ export function createRopeView(ropes: RopeSource, options?: RopeViewOptions): Ro
 
 /** How far the camera may go from the vertices' origin, in metres. Floats keep 0.03 mm there. */
 const ORIGIN_RANGE = 512;
+/** In m: a throttled rope is simulated again this far outside the view, to have caught up in it. */
+const LEAD = 2;
 const NO_GAPS: readonly number[] = [];
 
 class TubeView implements RopeView {
@@ -49,12 +56,12 @@ class TubeView implements RopeView {
   readonly #log: Log;
   readonly #ropes = new Map<RopeId, DrawnRope>();
   readonly #batches = new Map<Material, Batch>();
+  readonly #linkBatches = new Set<LinkBatch>();
   readonly #materials = new Map<Look, MeshStandardMaterial>();
 
   readonly #points = new Float64Array(MOST_POINTS * 3);
   readonly #line = new Centreline();
-  readonly #cameraMatrix: Matrix4;
-  readonly #eye = vec.of();
+  readonly #sight: Sight;
   readonly #origin = vec.of();
   #frame = 0;
   #disposed = false;
@@ -65,18 +72,20 @@ class TubeView implements RopeView {
     this.#log = new Log(settings.logger);
     this.object = new settings.three.Group();
     this.object.name = "rope view";
-    this.#cameraMatrix = this.object.matrix.clone();
+    this.#sight = new Sight(this.object);
   }
 
-  update(camera: Camera): void {
+  update(camera: Camera | readonly Camera[]): void {
     this.#checkAlive();
-    this.#follow(camera);
+    this.#follow([camera].flat());
 
     this.#frame++;
-    for (const id of this.#source.ids()) this.#refresh(id, this.#remember(id));
-
+    for (const id of this.#source.ids()) this.#remember(id).frame = this.#frame;
     this.#ropes.forEach(this.#forgetIfGone);
+    for (const [id, rope] of this.#ropes) this.#refresh(id, rope);
+
     this.#batches.forEach(this.#dropIfEmpty);
+    this.#linkBatches.forEach(this.#flushLinks);
   }
 
   hide(id: RopeId): void {
@@ -98,6 +107,8 @@ class TubeView implements RopeView {
     this.#disposed = true;
     this.object.removeFromParent();
     for (const batch of this.#batches.values()) batch.dispose();
+    for (const batch of this.#linkBatches) batch.dispose();
+    for (const [id, rope] of this.#ropes) this.#report(id, rope, true);
     for (const material of this.#materials.values()) {
       material.map?.dispose();
       material.normalMap?.dispose();
@@ -105,6 +116,7 @@ class TubeView implements RopeView {
     }
     this.#ropes.clear();
     this.#batches.clear();
+    this.#linkBatches.clear();
     this.#materials.clear();
   }
 
@@ -124,57 +136,85 @@ class TubeView implements RopeView {
     return rope;
   }
 
-  /** Finds the camera in the ropes' frame, and keeps the vertices' origin near it. */
-  #follow(camera: Camera): void {
-    if (!camera?.isCamera) throw invalid("update's argument", "a three.js camera", camera);
-    if (!(camera instanceof this.#settings.three.Object3D)) {
+  /** Finds what the frame shows, and keeps the vertices' origin near the first camera. */
+  #follow(cameras: readonly Camera[]): void {
+    const sight = this.#sight, { three, cull, shadows } = this.#settings;
+    sight.lookThrough(cameras);
+    if (cull && shadows) sight.addShadows();
+    if (!(cameras[0] instanceof three.Object3D)) {
       // Each copy numbers its geometries and materials from 0, and a renderer caches by number.
       const message = "The camera is from another copy of three.js than the rope view, which " +
         "can garble drawing. Pass yours: createRopeView(ropes, { three: THREE }).";
       this.#log.warn("second-three", message);
     }
 
-    const given: Camera = camera;
-    given.updateWorldMatrix(true, false);
-    this.object.updateWorldMatrix(true, false);
-    const { elements } = this.#cameraMatrix.copy(this.object.matrixWorld).invert()
-      .multiply(given.matrixWorld);
-    this.#eye.x = elements[12];
-    this.#eye.y = elements[13];
-    this.#eye.z = elements[14];
-    if (!(vec.distance(this.#eye, this.#origin) > ORIGIN_RANGE)) return;
+    if (!(vec.distance(sight.eyes[0], this.#origin) > ORIGIN_RANGE)) return;
 
-    vec.copy(this.#eye, this.#origin);
+    vec.copy(sight.eyes[0], this.#origin);
     for (const batch of this.#batches.values()) vec.copy(this.#origin, batch.mesh.position);
     for (const rope of this.#ropes.values()) rope.revision = null;
   }
 
   #refresh(id: RopeId, rope: DrawnRope): void {
-    const source = this.#source, { distances } = this.#settings;
-    rope.frame = this.#frame;
+    const source = this.#source,
+      sight = this.#sight,
+      { distances, cull, throttle } = this.#settings;
     if (rope.hidden) {
       rope.revision = null;
+      this.#report(id, rope, true);
       return rope.erase();
     }
 
-    const revision = source.revision(id);
-    if (revision === rope.revision && rope.detailFrom(this.#eye, distances) === rope.detail) return;
-
-    const facts = source.get(id);
-    if (!facts) return rope.erase();
-    const count = Math.min(source.points(id, this.#points), MOST_POINTS);
+    const revision = source.revision(id), hasMoved = revision !== rope.revision;
+    const count = hasMoved ? this.#read(id, rope) : undefined;
+    const detail = rope.detailAt(sight.distanceTo(rope), distances);
+    rope.isStale ||= hasMoved || detail !== rope.detail;
     rope.revision = revision;
-    rope.bound(this.#points, count);
-    rope.detail = rope.detailFrom(this.#eye, distances);
-    if (!rope.detail) return rope.erase();
+    rope.detail = detail;
 
-    const { tube } = rope;
-    rope.material ??= this.#dress(rope, facts.preset);
-    tube.sides = rope.detail.sides;
+    if (throttle) this.#report(id, rope, detail !== null && sight.sees(rope, rope.girth + LEAD));
+    if (!rope.isStale) return;
+    // What was built of it before is wrong, and may lie in view though the rope does not.
+    if (!detail || cull && !sight.sees(rope, rope.girth)) return rope.erase();
+
+    this.#build(id, rope, detail, count ?? this.#read(id, rope));
+  }
+
+  /** Reads a rope's points into `#points`, bounds it, and returns their count. */
+  #read(id: RopeId, rope: DrawnRope): number {
+    const count = Math.min(this.#source.points(id, this.#points), MOST_POINTS);
+    rope.bound(this.#points, count);
+
+    const facts = rope.material ? undefined : this.#source.get(id);
+    if (facts) {
+      rope.material = this.#dress(rope, facts.preset);
+      rope.radius = Math.max(facts.radius * rope.thickness, rope.links ? reachOf(rope.links) : 0);
+    }
+    return count;
+  }
+
+  #build(id: RopeId, rope: DrawnRope, detail: Detail, count: number): void {
+    const facts = this.#source.get(id), line = this.#line, { tube, links, material } = rope;
+    if (!facts || !material) return rope.erase();
+    rope.isStale = false;
+
+    // Links follow one curve at every distance, so that none shifts when the detail changes.
+    const hasLinks = links !== null && detail !== LOW;
+    line.trace(this.#points, count, this.#source.gaps?.(id) ?? NO_GAPS, hasLinks ? HIGH : detail);
+    if (hasLinks) {
+      const chain = rope.chain ?? new Chain();
+      rope.enterLinks(this.#linkBatchFor(links), chain);
+      return chain.lay(line, facts, links, this.#origin);
+    }
+
+    tube.sides = detail.sides;
     tube.radius = facts.radius * rope.thickness;
     tube.repeats = facts.length / (2 * tube.radius * rope.lay);
-    this.#line.trace(this.#points, count, source.gaps?.(id) ?? NO_GAPS, rope.detail);
-    rope.draw(this.#batchFor(rope.material), this.#line);
+    rope.draw(this.#batchFor(material), line);
+  }
+
+  #report(id: RopeId, rope: DrawnRope, isInView: boolean): void {
+    if (rope.isInView !== isInView) this.#source.setInView?.(id, rope.isInView = isInView);
   }
 
   /** Works out a rope's style, and returns its material. */
@@ -189,6 +229,10 @@ class TubeView implements RopeView {
     const { r, g, b } = new three.Color(first("color") ?? (own ? 0xffffff : look.color));
     Object.assign(rope.tube.color, { r, g, b });
     rope.thickness = first("thickness") ?? 1;
+    rope.links = first("links") ?? null;
+    if (rope.links && !three.InstancedMesh) {
+      throw invalid("createRopeView.three", "a module with InstancedMesh, to draw links", three);
+    }
     rope.lay = own ? Math.PI : look.lay;
     if (own) return own;
 
@@ -208,10 +252,39 @@ class TubeView implements RopeView {
     return batch;
   }
 
+  #linkBatchFor(links: LinkStyle): LinkBatch {
+    for (const batch of this.#linkBatches) {
+      const { geometry, material } = batch.style;
+      if (geometry === links.geometry && material === links.material) return batch;
+    }
+    const batch = new LinkBatch(links, this.object, this.#settings);
+    this.#linkBatches.add(batch);
+    return batch;
+  }
+
+  /** Shares a cut rope's links among its pieces, which may have been cut in their turn. */
+  #handOn(id: RopeId, chain: Chain, cuts = new Set<RopeId>()): void {
+    const cut = cuts.has(id) ? undefined : this.#source.cutOf?.(id);
+    cuts.add(id);
+    cut?.pieces.forEach((piece, side) => {
+      const part = side ? chain.piece(cut.at, 1) : chain.piece(0, cut.at);
+      const rope = this.#ropes.get(piece);
+      if (rope) rope.chain ??= part;
+      else this.#handOn(piece, part, cuts);
+    });
+  }
+
   readonly #forgetIfGone = (rope: DrawnRope, id: RopeId): void => {
     if (rope.frame === this.#frame) return;
+    if (rope.chain) this.#handOn(id, rope.chain);
     rope.erase();
     this.#ropes.delete(id);
+  };
+
+  readonly #flushLinks = (batch: LinkBatch): void => {
+    if (!batch.isEmpty) return batch.flush(this.#origin);
+    batch.dispose();
+    this.#linkBatches.delete(batch);
   };
 
   readonly #dropIfEmpty = (batch: Batch, material: Material): void => {
@@ -219,4 +292,11 @@ class TubeView implements RopeView {
     batch.dispose();
     this.#batches.delete(material);
   };
+}
+
+/** In m: how far from a rope's line a link may reach. One at an end overhangs it. */
+function reachOf({ geometry, spacing }: LinkStyle): number {
+  if (!geometry.boundingSphere) geometry.computeBoundingSphere();
+  const { center, radius } = geometry.boundingSphere!;
+  return center.length() + radius + spacing / 2;
 }
