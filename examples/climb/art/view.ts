@@ -7,6 +7,7 @@ import { Characters } from "../../shared/scene/characters.ts";
 import type { Stage } from "../../shared/scene/stage.ts";
 import * as THREE from "../../shared/scene/three.ts";
 import type { ClimbRoom } from "../rules/setup.ts";
+import { CHAIN_COLOR, chainLinks } from "./chain.ts";
 import { showCourse } from "./course.ts";
 import { showFreight } from "./freight.ts";
 
@@ -23,7 +24,10 @@ export function showRoom(
   const ropes = createRopeView(room.ropes, {
     three: THREE,
     style: { thickness: 1.5 },
-    presets: { lifeline: { color: 0xff5a3c }, hoist: { color: 0xfff3dc, thickness: 1.3 } },
+    presets: {
+      lifeline: { color: CHAIN_COLOR, links: chainLinks() },
+      hoist: { color: 0xfff3dc, thickness: 1.3 },
+    },
   });
   scene.add(ropes.object);
 
