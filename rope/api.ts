@@ -98,6 +98,23 @@ export interface RopeStats {
   readonly corrections: number;
 }
 
+/** How one rope is doing on this peer. The pieces of a cut rope count from 0. */
+export interface SingleRopeStats {
+  /**
+   * Only an `awake` rope is simulated. A `frozen` one is beyond its preset's `freezeDistance`, and
+   * a `throttled` one is out of this client's view.
+   */
+  readonly state: "awake" | "resting" | "frozen" | "throttled";
+  /** The greatest tension along it, in N. */
+  readonly tension: number;
+  /** How much longer than its length it is, as a share: 0.01 is 1%. Never below 0. */
+  readonly stretch: number;
+  /** The ticks on which this peer has simulated it. */
+  readonly steps: number;
+  /** Times that the host's word moved it by more than 1 cm. */
+  readonly corrections: number;
+}
+
 /** What `room.ropes` announces. */
 export interface RopeEvents {
   /** A rope, or a piece of one, is new to this peer. A late joiner hears of every one. */
@@ -140,6 +157,8 @@ export interface Ropes extends Listenable<RopeEvents> {
   wind(): Vec3;
   /** This peer's counters. */
   stats(): RopeStats;
+  /** The state and the counters of one rope on this peer. */
+  statsOf(rope: RopeId): SingleRopeStats | undefined;
 
   /**
    * Fills `out` with x, y, z of a rope's points for this frame, and returns their count, or 0 for a
@@ -152,6 +171,11 @@ export interface Ropes extends Listenable<RopeEvents> {
   gaps(rope: RopeId): readonly number[];
   /** Has this peer draw a `moving` end here, as at its own copy of a bone. `null` stops that. */
   drawAnchor(rope: RopeId, end: RopeEnd, point: Vec3 | null): void;
+  /**
+   * Says whether this peer shows a rope, as it does by default. A client may move one that it does
+   * not show by the host's shapes alone. The host steps it all the same. A stale id is ignored.
+   */
+  setInView(rope: RopeId, inView: boolean): void;
 
   /** The point so many metres of unstretched rope from the `from` end. */
   pointAt(rope: RopeId, metres: number, out?: Vec3): Vec3 | undefined;

@@ -1,17 +1,20 @@
-import { invalid, vec } from "../common/mod.ts";
+import { invalid, type RopeId, vec } from "../common/mod.ts";
 import { defineFeature, type Feature, type Namespaces, type Net } from "../net/mod.ts";
 import { roomSolver } from "../physics/mod.ts";
 import { targets, type TargetsFeature } from "../request/mod.ts";
 import { Anchors } from "./simulation/anchors.ts";
 import { announceRopes, infoOf } from "./replication/announcer.ts";
-import type { Ropes } from "./api.ts";
+import type { Ropes, SingleRopeStats } from "./api.ts";
 import { Corrector } from "./replication/corrector.ts";
 import { CutRequest } from "./cutting/request.ts";
 import { Cutter } from "./cutting/cutter.ts";
 import { Drawing } from "./simulation/drawing.ts";
+import { Freezing } from "./simulation/freezing.ts";
+import { Throttling } from "./simulation/throttling.ts";
 import { Grips } from "./simulation/grips.ts";
 import { Knots } from "./load/knots.ts";
 import { endSection } from "./load/end_section.ts";
+import { watchApproaches } from "./path/approach.ts";
 import { Paths } from "./path/paths.ts";
 import { Tracer } from "./path/tracer.ts";
 import { PathPublisher } from "./replication/path_publisher.ts";
@@ -42,7 +45,7 @@ export function ropes(options?: RopesOptions): RopesFeature {
   const { engines, ...settings } = readSettings(options);
   return defineFeature({
     name: "ropes",
-    version: 2,
+    version: 3,
     needs: [targets()],
     settings,
     setup: (net, needs) => setUp(net, needs, settings, engines),
@@ -76,20 +79,33 @@ function setUp(
   const loads = new Loads(state, simulation, knots, facts, solver, physics, bodies);
   const isBorne = (strand: Strand) => loads.bears(strand);
   const paths = new Paths(state, simulation, tracer, new PathPublisher(state), physics, isBorne);
+  watchApproaches(state, simulation, bodies);
   const publisher = new Publisher(state, simulation, loads), tearing = new Tearing(world, loads);
   const parts = { state, simulation, anchors, paths, tracer, publisher, tearing, bodies, pawns };
   const cleanup = new Cleanup(parts), commands = new Commands(parts, cleanup);
   const cutter = new Cutter(parts, commands);
+  const freezing = new Freezing(state, simulation, anchors, loads, pawns);
 
   // For this peer's player.
   const corrector = new Corrector(state, simulation, anchors);
   const cuts = new CutRequest(state, simulation, queries, cutter, pawns, targets);
   const drawing = new Drawing(state, simulation, anchors, grips, cuts);
+  const throttling = new Throttling(state, simulation, pawns);
 
-  runTicks({ ...parts, knots, loads, cleanup, commands, cutter, corrector });
+  runTicks({ ...parts, knots, loads, cleanup, commands, cutter, corrector, freezing, throttling });
 
   const events = announceRopes(state), counts = { cuts: 0, rides: 0 };
   state.wasCut.on(() => counts.cuts++);
+
+  function tension(rope: RopeId): number | undefined {
+    const strand = strands.get(rope), told = shapes.sample(rope, net.tick) ?? shapes.sample(rope);
+    return strand && (net.isHost ? loads.tension(strand) : told && tensionOf(told.value));
+  }
+
+  function activityOf({ id, isThrottled, isAsleep }: Strand): SingleRopeStats["state"] {
+    if (state.frozen.has(id)) return "frozen";
+    return isThrottled ? "throttled" : isAsleep ? "resting" : "awake";
+  }
 
   return {
     on: events.on,
@@ -100,11 +116,8 @@ function setUp(
       const cut = state.cuts.get(rope);
       return cut && { pieces: [cut.first, cut.second], at: cut.at };
     },
-    tension(rope) {
-      const strand = strands.get(rope), told = shapes.sample(rope, net.tick) ?? shapes.sample(rope);
-      return strand && (net.isHost ? loads.tension(strand) : told && tensionOf(told.value));
-    },
-    isResting: (rope) => strands.get(rope)?.isLively === false,
+    tension,
+    isResting: (rope) => strands.get(rope)?.isLively === false && !strands.get(rope)!.isThrottled,
     wind: () => vec.copy(state.windNow),
     stats: () => ({
       ropes: rows.size,
@@ -112,11 +125,22 @@ function setUp(
       ...counts,
       corrections: corrector.corrections,
     }),
+    statsOf(rope) {
+      const strand = strands.get(rope);
+      return strand && {
+        state: activityOf(strand),
+        tension: tension(rope) ?? 0,
+        stretch: world.stretch(strand.handle),
+        steps: strand.steps,
+        corrections: strand.corrections,
+      };
+    },
 
     points: (rope, out) => drawing.points(rope, out),
     revision: (rope) => drawing.revision(rope),
     gaps: (rope) => drawing.gaps(rope),
     drawAnchor: (rope, end, point) => drawing.drawAnchor(rope, end, point),
+    setInView: (rope, inView) => throttling.setInView(rope, inView),
 
     pointAt(rope, metres, out) {
       if (!Number.isFinite(metres)) {

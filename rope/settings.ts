@@ -53,6 +53,11 @@ export interface RopePreset {
   readonly correctionRate: number;
   /** How near a player must be to be sent that. 1 to 1,000,000 m; default `null`, the room's. */
   readonly relevance: number | null;
+  /**
+   * How far from every player's pawn it freezes, while it bears nothing. 1 to 1,000,000 m; default
+   * `null`, for never.
+   */
+  readonly freezeDistance: number | null;
 }
 
 /** The presets that every room has. */
@@ -122,6 +127,7 @@ function presetRules(): Rules<RopePreset> {
     breakingBend: rule.nullable(between(0.01, Math.PI, "rad")),
     correctionRate: between(1, 20, "per second", 5),
     relevance: rule.nullable(between(1, 1e6, "m")),
+    freezeDistance: rule.nullable(between(1, 1e6, "m")),
   };
 }
 

@@ -73,6 +73,8 @@ export class RopeState {
   /** The bends of each leg, for a rope that has any. */
   readonly paths: Table<RopeId, { readonly bends: readonly (readonly Bend[])[] }>;
   readonly knots: Table<KnotId, Record<never, never>>;
+  /** A row for each rope that is frozen. Its shape is the resting one in `shapes`. */
+  readonly frozen: Table<RopeId, Record<never, never>>;
   readonly wind: Table<Id, { readonly velocity: Vec3 }>;
 
   readonly shapes: Stream<RopeId, Shape>;
@@ -124,6 +126,7 @@ export class RopeState {
       limit: 1,
       row: { velocity: field.vector({ step: 0.01, limit: MOST_WIND }) },
     });
+    this.frozen = net.table("frozen", { limit: this.mostPieces + 1, row: {} });
 
     const of = this.rows;
     this.shapes = net.stream("shapes", {

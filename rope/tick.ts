@@ -8,6 +8,8 @@ import type { Commands } from "./editing/commands.ts";
 import type { Knots } from "./load/knots.ts";
 import type { Loads } from "./load/loads.ts";
 import type { Corrector } from "./replication/corrector.ts";
+import type { Freezing } from "./simulation/freezing.ts";
+import type { Throttling } from "./simulation/throttling.ts";
 import { Trembling } from "./simulation/trembling.ts";
 
 interface TickParts extends HostParts {
@@ -17,11 +19,14 @@ interface TickParts extends HostParts {
   readonly commands: Commands;
   readonly cutter: Cutter;
   readonly corrector: Corrector;
+  readonly freezing: Freezing;
+  readonly throttling: Throttling;
 }
 
 export function runTicks(parts: TickParts): void {
   const { state, bodies, simulation, paths, knots, loads, publisher } = parts;
-  const { cleanup, commands, cutter, corrector } = parts, { net } = state, { rigging } = commands;
+  const { cleanup, commands, cutter, corrector, freezing, throttling } = parts;
+  const { net } = state, { rigging } = commands;
 
   const trembling = new Trembling(simulation.world);
 
@@ -45,8 +50,10 @@ export function runTicks(parts: TickParts): void {
     host() {
       knots.publish();
       cleanup.replant();
+      freezing.look();
       paths.step();
       simulation.step();
+      freezing.thawDisturbed();
       trembling.settle(simulation.busy, net.tick, state.windNow);
       publisher.publish();
     },
@@ -54,6 +61,7 @@ export function runTicks(parts: TickParts): void {
       paths.step();
       simulation.step();
       corrector.correct();
+      throttling.pauseUnseen();
     },
   });
 }

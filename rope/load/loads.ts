@@ -120,6 +120,13 @@ export class Loads {
     return this.#keysOf(id).length > 0 || this.#takenOver.has(id);
   }
 
+  /** The same, but for a constraint that has nothing to move, as between kinematic bodies. */
+  isLoaded(strand: Strand): boolean {
+    if (this.#takenOver.has(strand.id)) return true;
+    return strand.path?.nodes.some((node) => this.facts.loadAt(node) !== undefined) === true &&
+      this.bears(strand);
+  }
+
   /** The metres by which a strand's load has outrun it, and is being reeled in. */
   overreach({ id }: Strand): number {
     return Math.max(

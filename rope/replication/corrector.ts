@@ -176,7 +176,9 @@ export class Corrector {
     }
   }
 
-  #count({ id, segments }: Strand, shape: Shape, own: Float64Array): void {
+  #count(strand: Strand, shape: Shape, own: Float64Array): void {
+    const { id, segments } = strand;
+    strand.corrections++;
     this.corrections++;
     if (this.watchers.size === 0) return;
 

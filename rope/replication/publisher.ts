@@ -36,7 +36,7 @@ export class Publisher {
   }
 
   publish(): void {
-    const { shapes, net: { tick } } = this.#state, { busy, world } = this.#simulation;
+    const { shapes, frozen, net: { tick } } = this.#state, { busy, world } = this.#simulation;
 
     for (const strand of busy) {
       const { id, segments } = strand, last = shapes.sample(id);
@@ -47,8 +47,8 @@ export class Publisher {
         shapes.set(id, this.#shape(strand, this.#keyCount(strand), false));
       } else if (!last.resting) {
         shapes.rest(id, this.#shape(strand, segments + 1, true));
-      } else if (this.#loads.bears(strand) && this.#hasNewTension(strand, last.value)) {
-        world.wake(strand.handle);
+      } else if (this.#loads.bears(strand) && !frozen.has(id)) {
+        if (this.#hasNewTension(strand, last.value)) world.wake(strand.handle);
       }
     }
     this.#placed.clear();

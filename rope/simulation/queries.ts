@@ -36,7 +36,6 @@ export class Queries {
   readonly #state: RopeState;
   readonly #simulation: Simulation;
   readonly #targets: Targets;
-  readonly #box = { min: vec.of(), max: vec.of() };
 
   constructor(state: RopeState, simulation: Simulation, targets: Targets) {
     this.#state = state;
@@ -79,7 +78,7 @@ export class Queries {
     const { strands, world } = this.#simulation, found: NearestRope[] = [];
     for (const strand of strands.values()) {
       const reach = strand.preset.reach + STATURE;
-      if (this.#distanceToBounds(strand, origin) > reach) continue;
+      if (strand.distanceToBounds([origin]) > reach) continue;
       found.push(placeOn(strand, world.nearestToRay(strand.handle, origin, direction, reach)));
     }
     return found;
@@ -115,7 +114,7 @@ export class Queries {
     const found: { place: RopePlace; when: number }[] = [];
 
     for (const strand of strands.values()) {
-      if (this.#distanceToBounds(strand, from[0]) > extent) continue;
+      if (strand.distanceToBounds([from[0]]) > extent) continue;
 
       // No point of the blade moves further than the rope is from it, so it cannot skip the rope.
       const near = margin + strand.preset.radius;
@@ -162,21 +161,12 @@ export class Queries {
     let best: NearestRope | undefined;
     for (const strand of this.#simulation.strands.values()) {
       const limit = best?.distance ?? within;
-      if (this.#distanceToBounds(strand, origin) > limit + extent || !only(strand.id)) continue;
+      if (strand.distanceToBounds([origin]) > limit + extent || !only(strand.id)) continue;
 
       const found = find(strand);
       if (found.distance <= limit) best = placeOn(strand, found);
     }
     return best;
-  }
-
-  #distanceToBounds({ handle }: Strand, { x, y, z }: Vec3): number {
-    const { min, max } = this.#simulation.world.bounds(handle, this.#box);
-    return Math.hypot(
-      x - clamp(x, min.x, max.x),
-      y - clamp(y, min.y, max.y),
-      z - clamp(z, min.z, max.z),
-    );
   }
 }
 

@@ -63,6 +63,12 @@ export class Simulation {
     state.cuts.mirror((rope, cut, previous) => cut && !previous && this.#split(rope, cut));
     state.rows.mirror((rope, row) => this.#follow(rope, row));
     state.wind.mirror((_, row) => world.setWind(row?.velocity ?? vec.ZERO));
+    state.frozen.mirror((rope, isFrozen) => {
+      const strand = this.strands.get(rope);
+      if (!strand) return;
+      this.shelter(strand);
+      if (!isFrozen) this.wake(strand);
+    });
 
     for (const stream of [state.shapes, state.lengths, ...Object.values(state.movingEnds)]) {
       stream.watch((rope, tick) => this.rouse(this.strands.get(rope), tick));
@@ -114,6 +120,7 @@ export class Simulation {
     this.#masks ??= [...strands.values()].reduce((all, { preset }) => all | maskOf(preset), 0);
     this.#colliders.mirrorLevel();
     this.#colliders.mirrorMovers(this.#masks);
+    for (const strand of this.busy) if (!strand.isAsleep) strand.steps++;
     world.step(TICK_SECONDS);
 
     for (let index = 0; index < world.awakeCount; index++) {
@@ -131,6 +138,16 @@ export class Simulation {
     if (!strand) return;
     strand.busyUntil = Math.max(strand.busyUntil, tick + LINGER, this.#state.net.tick + LINGER);
     this.busy.add(strand);
+  }
+
+  wake(strand: Strand): void {
+    this.world.wake(strand.handle);
+    this.rouse(strand);
+  }
+
+  /** Keeps the wind from waking a strand for as long as it is frozen or throttled. */
+  shelter({ id, handle, isThrottled }: Strand): void {
+    this.world.shelter(handle, isThrottled || this.#state.frozen.has(id));
   }
 
   /** Whether whatever could change it would rouse it. Pawns and carried bodies move unannounced. */
@@ -228,6 +245,7 @@ export class Simulation {
     this.#byHandle.set(strand.handle, strand);
     this.#tie(strand);
     this.#masks = undefined;
+    this.shelter(strand);
     this.rouse(strand);
     return strand;
   }

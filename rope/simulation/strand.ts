@@ -1,4 +1,4 @@
-import { lerp, type RopeId, rule, vec, type Vec3 } from "../../common/mod.ts";
+import { clamp, lerp, type RopeId, rule, vec, type Vec3 } from "../../common/mod.ts";
 import type { Guide, Path } from "../path/path.ts";
 import type { RopeEnd } from "../places.ts";
 import type { Grip } from "../seam.ts";
@@ -20,6 +20,7 @@ const LAG_KEPT = 0.75, LEAST_LAG = 0.0005;
 const STRAINING = 20;
 
 const scratch = /* @__PURE__ */ new Float64Array(MOST_COORDINATES);
+const box = { min: /* @__PURE__ */ vec.of(), max: /* @__PURE__ */ vec.of() };
 
 /** This peer's copy of one rope in the solver. */
 export class Strand {
@@ -41,6 +42,13 @@ export class Strand {
   guides: readonly Guide[] = [];
   /** Whether a feature's grip is on it. */
   isGripped = false;
+  /** Whether the game may be showing it on this peer. */
+  isInView = true;
+  /** On a client: whether it is left out of the step, and moved by the host's shapes alone. */
+  isThrottled = false;
+  /** The ticks on which this peer has simulated it, and the corrections that were counted. */
+  steps = 0;
+  corrections = 0;
 
   readonly #world: RopeWorld;
   #grips: { handle: GripHandle; at: number; position: Vec3 }[] = [];
@@ -94,6 +102,18 @@ export class Strand {
 
   get isTouching(): boolean {
     return this.#world.firstContact(this.handle, "from") !== null;
+  }
+
+  /** In m: from the box round it to the nearest of some points, or `Infinity` if there are none. */
+  distanceToBounds(points: readonly Vec3[]): number {
+    const { min, max } = this.#world.bounds(this.handle, box);
+    let least = Infinity;
+    for (const { x, y, z } of points) {
+      const squared = (x - clamp(x, min.x, max.x)) ** 2 + (y - clamp(y, min.y, max.y)) ** 2 +
+        (z - clamp(z, min.z, max.z)) ** 2;
+      least = Math.min(least, squared);
+    }
+    return Math.sqrt(least);
   }
 
   /** `at` is a share of its length. */

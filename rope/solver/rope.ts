@@ -44,6 +44,8 @@ export class Rope implements Batched {
   address = 0;
 
   isAwake = true;
+  /** Whether it sleeps through a change of wind. */
+  isSheltered = false;
   /** Its place in the world's list of awake or of sleeping ropes. */
   listIndex = 0;
   stillSeconds = 0;

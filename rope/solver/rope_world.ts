@@ -135,6 +135,8 @@ export interface RopeWorld {
   isAsleep(rope: RopeHandle): boolean;
   /** Stops the rope as it is, until something wakes it. */
   sleep(rope: RopeHandle): void;
+  /** @internal Sets whether the rope sleeps through a change of wind. */
+  shelter(rope: RopeHandle, isSheltered: boolean): void;
   /** Wakes the rope, and restarts the spell of stillness after which it sleeps. */
   wake(rope: RopeHandle): void;
   /**

@@ -297,6 +297,10 @@ export class World implements RopeWorld {
     this.#activeSet.sleep(this.#rope(handle));
   }
 
+  shelter(handle: RopeHandle, isSheltered: boolean): void {
+    this.#rope(handle).isSheltered = isSheltered;
+  }
+
   wake(handle: RopeHandle): void {
     this.#activeSet.wake(this.#rope(handle));
   }
@@ -506,7 +510,7 @@ function always(): boolean {
 }
 
 function feelsWind(rope: Rope): boolean {
-  return rope.material.drag > 0;
+  return rope.material.drag > 0 && !rope.isSheltered;
 }
 
 function isDisturbed(rope: Rope, collider: Collider): boolean {
