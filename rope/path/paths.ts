@@ -120,13 +120,15 @@ export class Paths {
       if (isSame(path, next)) this.#settled.add(path);
       else strand.path = next;
     }
-    if (!strand.isAsleep) this.#heedParticles(strand);
+    if (!strand.isAsleep || strand.path !== path) this.#heedParticles(strand, path);
   }
 
   /** While a rope is slack, its particles may leave a bend, or catch on what its path passes clear of. */
-  #heedParticles(strand: Strand): void {
+  #heedParticles(strand: Strand, before: Path): void {
     const length = this.state.lengthOf(strand.id), path = strand.path!;
-    if (path.hasBends && hasPhantomBend(strand, path, length)) return this.#retake(strand, false);
+    if (path.hasBends && hasPhantomBend(strand, path, before, length)) {
+      return this.#retake(strand, false);
+    }
     if (!this.#isDue(strand)) return;
     if (path.sections.every((section) => section.isLoose || isTaut(section, length))) return;
     if (hasLeftBend(strand, path, this.#up)) return this.#retake(strand, false);

@@ -10,6 +10,8 @@ import { type Path, ropeIn } from "./path.ts";
 const SNAGGED = 0.97;
 /** In m: two paths that differ by less go the same way. */
 const SAME_WAY = 0.01;
+/** In ticks. */
+const LOOK_AHEAD = 2;
 
 /** Whether the rope has risen clear of a bend that it lay on. */
 export function hasLeftBend(strand: Strand, { nodes }: Path, up: Vec3): boolean {
@@ -34,11 +36,20 @@ export function isSnagged(known: Path, taken: Path, length: number): boolean {
 
 /**
  * Whether a bend is on a body that crossed the straight line of a slack rope, and not the rope. That
- * shows as the path comes taut: the particles are nowhere near.
+ * shows as the path comes taut: the particles are nowhere near. It must be known before the rope
+ * pulls, so a section counts that will be taut soon if it goes on as it has since the path `before`.
  */
-export function hasPhantomBend(strand: Strand, { sections }: Path, length: number): boolean {
-  return sections.some((section) => {
-    if (!isTaut(section, length)) return false;
+export function hasPhantomBend(
+  strand: Strand,
+  { sections }: Path,
+  before: Path,
+  length: number,
+): boolean {
+  return sections.some((section, index) => {
+    const gain = Math.max(0, section.distance - before.sections[index].distance);
+    if (!isTaut({ ...section, distance: section.distance + LOOK_AHEAD * gain }, length)) {
+      return false;
+    }
     const { nodes } = section, rope = ropeIn(section, length);
     const gap = vec.distance(nodes[0].point, nodes.at(-1)!.point);
     const sag = Math.sqrt(Math.max(0, rope * rope - gap * gap)) / 2;

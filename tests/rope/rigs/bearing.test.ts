@@ -108,14 +108,23 @@ Deno.test("a rope stops what runs into it only if its preset bears bodies", () =
   }));
 
 Deno.test("a body that flies over a sagging rope is not caught by it", async () => {
-  using game = await rigScene([], BEARING);
-  const { bodies, ropes } = game.host;
-  ropes.spawn({ from: at(0, 20, -3), to: at(0, 20, 3), length: 9 });
-  game.run(5);
+  for (const wind of [0, 0.5]) {
+    for (const speed of [14, 17, 20, 23, 40]) {
+      using game = await rigScene([], BEARING);
+      const { bodies, ropes } = game.host;
+      ropes.spawn({ from: at(0, 20, -3), to: at(0, 20, 3), length: 9 });
+      game.run(5);
+      ropes.setWind(at(wind, 0, 0));
 
-  const crate = bodies.spawn({ shape: box(0.6), position: at(-1, 20, 0), velocity: at(20, 0, 0) });
-  game.run(1);
-  assertNear(placeOf(game.host, crate).x, 19, 0.1);
+      const crate = bodies.spawn({
+        shape: box(0.6),
+        position: at(-1, 20, 0),
+        velocity: at(speed, 0, 0),
+      });
+      game.run(1);
+      assertNear(placeOf(game.host, crate).x, speed - 1, 0.1);
+    }
+  }
 });
 
 Deno.test("a rope wraps a body that it collides with, and follows it as it moves", async () => {
