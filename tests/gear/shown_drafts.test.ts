@@ -53,6 +53,11 @@ Deno.test("edits that a change of host loses are shown again, and the old host's
   using game = await armoury({ clients: 3 });
   const [heir, , editor] = game.clients;
   const drafts = [game.host, heir, editor].map((room) => room.gear.draft("machete"));
+  const known = game.clients.map(({ gear }) => {
+    const builds = new Map();
+    gear.on("draft-changed", ({ player, build }) => builds.set(player, bladeOf(build)));
+    return builds;
+  });
   for (const draft of drafts) draft.show();
   game.run(2);
 
@@ -68,6 +73,10 @@ Deno.test("edits that a change of host loses are shown again, and the old host's
   for (const { gear } of game.clients) {
     const shown = [game.host, heir, editor].map(({ player }) => bladeOf(gear.draftOf(player)));
     assert.deepEqual(shown, ["none", "long-blade", "long-blade"]);
+  }
+  for (const builds of known) {
+    const heard = [game.host, heir, editor].map(({ player }) => builds.get(player));
+    assert.deepEqual(heard, ["none", "long-blade", "long-blade"]);
   }
 });
 

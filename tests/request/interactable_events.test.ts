@@ -86,6 +86,7 @@ testBothSides("a peer hears what changed during its outage", async (side) => {
   game.run(17);
   for (const id of [door, coin]) side(game).interactables.use(id);
   game.run(1);
+  game.host.interactables.setLocked(door, true);
   game.peerOf(away).reconnect();
   game.run(8);
 

@@ -188,6 +188,23 @@ for (const [state, freezeDistance] of [["frozen", RANGE], ["resting", null]]) {
   });
 }
 
+Deno.test("a save keeps a rope frozen, unless the game no longer freezes it", async () => {
+  const open = (freezeDistance, room) =>
+    ropeScene({ presets: { rope: { freezeDistance } }, clients: 0, room });
+  using game = await open(RANGE);
+  const rope = game.host.ropes.spawn({ from: at(AWAY, 4, 0), to: at(AWAY + 4, 4, 0), length: 5 });
+  game.host.ropes.setWind(at(0, 0, 6));
+  game.run(4);
+  const restore = game.host.save(), middle = game.host.ropes.pointAt(rope, 2.5);
+  const reclaim = (_, waiting) => waiting[0];
+
+  using same = await open(RANGE, { restore, reclaim });
+  assert.equal(same.host.ropes.statsOf(rope).state, "frozen");
+  assertNear(same.host.ropes.pointAt(rope, 2.5), middle, 0.01);
+  using changed = await open(null, { restore, reclaim });
+  assert.equal(changed.host.ropes.statsOf(rope).state, "awake");
+});
+
 Deno.test("a wrong freezing distance is named", () => {
   assert.throws(() => ropes({ presets: { rope: { freezeDistance: 0 } } }), /rope\.freezeDistance/);
 });

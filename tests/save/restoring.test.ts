@@ -230,13 +230,13 @@ Deno.test("a load keeps the speed that a winch had given it", async () => {
     await runTicks(room, 5);
     const body = room.bodies.spawn({ shape: box(0.4), mass, position: at(-30, 2, 0) });
     const rope = room.ropes.spawn({ from: at(-30, 12, 0), to: { body } });
-    async function wind(each, ticks) {
+    const wind = async (each, ticks) => {
       for (let tick = 0; tick < ticks; tick++) {
         each.ropes.setLength(rope, each.ropes.get(rope).length - speed / 60);
         await runTicks(each, 1);
       }
       return each.bodies.pose(body).position.y;
-    }
+    };
     await runTicks(room, 10);
     await wind(room, ticks);
 
