@@ -103,7 +103,7 @@ const probe = defineFeature({
 });
 
 /** The yard's floor and its walking players, and nothing else. `game.play` runs it. */
-export async function emptyYard({ seed, players = 8, hostPeer, link = LINK, engine }) {
+export async function emptyYard({ seed, players = 8, hostPeer, link = LINK, engine, level }) {
   const game = await scene({
     features: [ropes(), ziplines(), carry(), probe],
     clients: players - 1,
@@ -111,6 +111,7 @@ export async function emptyYard({ seed, players = 8, hostPeer, link = LINK, engi
     seed,
     hostPeer,
     engine,
+    level,
     spawn: (index) => at(2 * (index % 6) - 5, 0, 2 * Math.floor(index / 6) - 5),
   });
 
@@ -130,18 +131,19 @@ export function furnish({ carry, ropes }, layout) {
   const { length, segments } = ROPE;
   return {
     crates: layout.crates.map(({ position }) => carry.spawn({ ...CRATE, position })),
-    ropes: layout.ropes.map(({ position: from }) =>
-      ropes.spawn({ from, to: { free: { ...from, y: from.y - length } }, length, segments })
+    ropes: layout.ropes.map(({ position: from, end = { ...from, y: from.y - length } }) =>
+      ropes.spawn({ from, to: { free: end }, length, segments })
     ),
   };
 }
 
 /** The whole yard, after a warm-up. `game.kicked` has the ids of what is kept awake. */
 export async function yard(
-  { seed, players, hostPeer, yards, withRopes = true, warmUp = 4, engine },
+  { seed, players, hostPeer, yards, withRopes = true, warmUp = 4, engine, isRopeLow = false },
 ) {
-  const game = await emptyYard({ seed, players, hostPeer, engine }), { host } = game;
   const layout = { ...layOut(yards), ...withRopes ? {} : { ropes: [], lines: [] } };
+  const level = isRopeLow ? lowerRopes(layout) : undefined;
+  const game = await emptyYard({ seed, players, hostPeer, engine, level }), { host } = game;
   const { crates, ropes } = furnish(host, layout);
 
   const kickCrates = kicker(layout.crates, seed, (index, velocity, random) => {
@@ -168,6 +170,19 @@ export async function yard(
       ropes: ropes.filter((_, index) => layout.ropes[index].isKicked),
     },
   });
+}
+
+/** Hangs each rope at half its length, and returns what builds a box beside each that is kicked. */
+function lowerRopes({ ropes }) {
+  for (const rope of ropes) {
+    const { x, z } = rope.position, y = ROPE.length / 2;
+    Object.assign(rope, { position: at(x, y, z), end: at(x + Math.sign(x) * y, 0.1, z) });
+  }
+  return (physics) => {
+    for (const { position: { x, z } } of ropes.filter(({ isKicked }) => isKicked)) {
+      physics.addStatic({ shape: box(0.8), position: at(x + Math.sign(x), 0.4, z + 0.7) });
+    }
+  };
 }
 
 /** Strings a zipline, and returns what puts its rider back at the top whenever the ride is over. */

@@ -1,12 +1,27 @@
-// The same pawns and bodies as a Colyseus state, in float32, patched 20 times a second. Only the
-// fields that have changed are in a patch.
+// The same pawns and bodies as a Colyseus state, patched 20 times a second. Each field is a 16-bit
+// count of the steps that ropekit rounds it to, and is in a patch only if that count has changed.
 
 import { Encoder, schema, t } from "npm:@colyseus/schema@5.0.34";
 
-const floats = (name, keys) =>
-  schema(Object.fromEntries(keys.map((key) => [key, t.float32()])), name);
-const Pawn = floats("Pawn", ["x", "y", "z", "yaw", "pitch"]);
-const Body = floats("Body", ["x", "y", "z", "qx", "qy", "qz", "qw"]);
+const METRE = 256, TURN = 2 * Math.PI, COMPONENT = 1024 * Math.SQRT2;
+
+/** Steps in one unit of each field. */
+const STEPS = {
+  x: METRE,
+  y: METRE,
+  z: METRE,
+  yaw: 1024 / TURN,
+  pitch: 512 / TURN,
+  qx: COMPONENT,
+  qy: COMPONENT,
+  qz: COMPONENT,
+  qw: COMPONENT,
+};
+
+const counts = (name, keys) =>
+  schema(Object.fromEntries(keys.map((key) => [key, t.int16()])), name);
+const Pawn = counts("Pawn", ["x", "y", "z", "yaw", "pitch"]);
+const Body = counts("Body", ["x", "y", "z", "qx", "qy", "qz", "qw"]);
 const State = schema({ pawns: t.map(Pawn), bodies: t.map(Body) }, "State");
 
 /** Follows a host. Call `watch` on each frame; `bytes` is the size of all patches since the start. */
@@ -15,7 +30,9 @@ export function colyseus(host) {
 
   function assign(map, Kind, id, values) {
     if (!map.has(`${id}`)) map.set(`${id}`, new Kind());
-    for (const [key, value] of Object.entries(values)) map.get(`${id}`)[key] = Math.fround(value);
+    for (const [key, value] of Object.entries(values)) {
+      map.get(`${id}`)[key] = Math.round(value * STEPS[key]) + 0;
+    }
   }
 
   function patch() {

@@ -46,8 +46,23 @@ export async function inACrowd(seed, seconds) {
   using game = await yard({ seed, players: 32, hostPeer: { uplink: HOME_UPLINK }, warmUp: 2 });
   const corrections = () => mean(game.clients.map(({ pawns }) => pawns.stats().corrections));
   const before = corrections();
-  game.play(seconds);
-  return { crowdCorrectionsPerMinute: (corrections() - before) * 60 / seconds };
+
+  // The first third is for the rates to settle after the joins.
+  const bodies = accuracy(game.host, clientsOf(game)[0], bodyPositions(game.kicked.crates));
+  game.play(seconds / 3);
+  game.play(2 * seconds / 3, bodies.watch);
+  return {
+    crowdCorrectionsPerMinute: (corrections() - before) * 60 / seconds,
+    crowdBodyErrorCm: bodies.centimetres(),
+  };
+}
+
+/** The yard's ropes are hung so low that half of each lies on the floor, among boxes. */
+export async function whileTouching(seed, seconds) {
+  using game = await yard({ seed, isRopeLow: true });
+  const ropes = accuracy(game.host, clientsOf(game)[0], ropePoints(game.kicked.ropes));
+  const { down } = meter(game, seconds, ropes.watch);
+  return { touchingRopeErrorCm: ropes.centimetres(), touchingDownBytesPerSecond: down };
 }
 
 /**

@@ -2,9 +2,9 @@ import { seededRandom } from "../../../common/mod.ts";
 import { ENGINES } from "../../physics/engines.ts";
 import { at } from "../../scene.ts";
 import { median, ratio } from "../statistics.ts";
-import { CRATE, emptyYard, yard } from "../yard.ts";
+import { CRATE, emptyYard, furnish, layOut, yard } from "../yard.ts";
 import { ammoYard } from "./ammo.ts";
-import { heapKilobytes } from "./heap.ts";
+import { bytesAllocatedIn, heapKilobytes } from "./heap.ts";
 
 const TICKS_PER_ROUND = 12;
 
@@ -47,6 +47,34 @@ export async function tickCost(seed) {
     tickMs: median(host),
     ammoTickMs: median(ammo),
   };
+}
+
+/** The yard with one crate swinging on a rope, beside the yard without. */
+export async function loadCost(seed) {
+  using plain = await yard({ seed });
+  using loaded = await yard({ seed });
+  const { bodies, ropes } = loaded.host;
+  const body = bodies.spawn({ ...CRATE, position: at(3, 9, 12) });
+  ropes.spawn({ from: at(0, 13, 12), to: { body } });
+
+  const hosts = [timeHost(plain), timeHost(loaded)];
+  race(hosts, 30);
+  const [without, withLoad] = race(hosts, 40);
+  if (bodies.isResting(body)) throw new Error("The crate stopped swinging.");
+  return { loadedTickCost: ratio(withLoad, without) };
+}
+
+/** The yard's ropes and crates asleep, with a host whose player stands still. */
+export async function idleCost(seed) {
+  using game = await emptyYard({ seed, players: 1 });
+  furnish(game.host, layOut());
+  game.run(60);
+
+  const ticks = 600;
+  game.hide(game.host);
+  const update = (now) => game.host.update(now);
+  const bytes = await bytesAllocatedIn(update, () => game.run(ticks / 60, update));
+  return { idleBytesPerTick: bytes / ticks };
 }
 
 /** The same yard on each engine, taking turns. */

@@ -1,3 +1,4 @@
+import { Session } from "node:inspector/promises";
 import { writeHeapSnapshot } from "node:v8";
 
 /** The lists in which V8 notes what its compiled code depends on. */
@@ -22,4 +23,25 @@ export function heapKilobytes() {
     total[isCode ? "code" : "data"] += nodes[at + size] / 1000;
   }
   return total;
+}
+
+/** What calls of the function `within` allocate during `run`, by V8's sampling heap profiler. */
+export async function bytesAllocatedIn(within, run) {
+  const session = new Session();
+  session.connect();
+  await session.post("HeapProfiler.startSampling", {
+    samplingInterval: 256,
+    includeObjectsCollectedByMajorGC: true,
+    includeObjectsCollectedByMinorGC: true,
+  });
+  run();
+  const { profile } = await session.post("HeapProfiler.stopSampling");
+  session.disconnect();
+
+  // The compiler may inline it, so any function of the same name counts: the room's own does.
+  function bytesOf({ callFrame, selfSize, children }, isInside) {
+    isInside ||= callFrame.functionName === within.name;
+    return children.reduce((sum, child) => sum + bytesOf(child, isInside), isInside ? selfSize : 0);
+  }
+  return bytesOf(profile.head, false);
 }
