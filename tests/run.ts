@@ -6,12 +6,15 @@
  * registry happens first: dependencies are cached, and each `prepare.ts` beside a chosen test is
  * run. It and the tests share the folder named by `ROPEKIT_TEST_SCRATCH`, which is removed after.
  *
+ * Tests on the simulated clock run on every core at once. Those that wait on real time, for a
+ * browser, a socket or another process, then run one file at a time.
+ *
  * Where no namespace can be made, or with `ROPEKIT_TEST_NETWORK=loopback`, tests use loopback.
  *
  * @module
  */
 
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 
 const ADDRESS = "10.77.0.1";
@@ -59,6 +62,11 @@ function scriptsUnder(path: string): string[] {
   return names.flatMap((name) => scriptsUnder(join(path, name)));
 }
 
+function usesRealTime(test: string): boolean {
+  return /\b(e2e|net.server|net.webrtc)\b/.test(dirname(test)) ||
+    /harness\/|Deno\.Command/.test(readFileSync(test, "utf8"));
+}
+
 async function cacheDependencies(tests: string[], scratch: string): Promise<void> {
   // Pages and child processes are not imported by their tests, so whole folders are cached.
   const folders = new Set([...tests.map(dirname), "examples"]);
@@ -89,11 +97,16 @@ async function namespacePrefix(): Promise<string[] | undefined> {
 async function runTests(args: string[], scratch: string): Promise<number> {
   const isPath = (word: string, index: number) =>
     !FLAGS_WITH_VALUES.includes(args[index - 1]) && !word.startsWith("-");
-  const given = args.filter(isPath);
-  const everything = given.length === 0 ? ["tests/"] : [];
+  const given = args.filter(isPath), flags = args.filter((word, index) => !isPath(word, index));
 
-  const chosen = [...given, ...everything].filter((path) => existsSync(path));
-  const tests = chosen.flatMap(scriptsUnder).filter((path) => path.endsWith(".test.ts"));
+  const testsUnder = (path: string) =>
+    existsSync(path) ? scriptsUnder(path).filter((file) => file.endsWith(".test.ts")) : [];
+  const empty = given.find((path) => testsUnder(path).length === 0);
+  if (empty !== undefined) {
+    console.error(`There are no tests at ${empty}.`);
+    return 1;
+  }
+  const tests = (given.length > 0 ? given : ["tests"]).flatMap(testsUnder).sort();
   await cacheDependencies(tests, scratch);
 
   const env: Record<string, string> = { PATH, ROPEKIT_TEST_SCRATCH: scratch };
@@ -114,8 +127,14 @@ async function runTests(args: string[], scratch: string): Promise<number> {
     console.warn("The tests have no network namespace, and run on loopback.");
   }
 
-  const test = [Deno.execPath(), "test", "-A", "--no-check", PRELOAD, ...everything, ...args];
-  return await run([...prefix ?? [], ...test], { env });
+  const command = [...prefix ?? [], Deno.execPath(), "test", "-A", "--no-check", PRELOAD, ...flags];
+  const timed = tests.filter(usesRealTime),
+    simulated = tests.filter((test) => !timed.includes(test));
+  const codes = [
+    simulated.length > 0 ? await run([...command, "--parallel", ...simulated], { env }) : 0,
+    timed.length > 0 ? await run([...command, ...timed], { env }) : 0,
+  ];
+  return Math.max(...codes);
 }
 
 for (const signal of ["SIGINT", "SIGTERM"] as const) {
