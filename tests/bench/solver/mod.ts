@@ -3,15 +3,13 @@
 import { median, ratio } from "../statistics.ts";
 import { catenaryErrorMm, energyKeptPercent, stretchPercent } from "./accuracy.ts";
 import { ammo } from "./ammo.ts";
+import { speedupInChromium } from "./chromium.ts";
 import { jolt } from "./jolt.ts";
+import { race } from "./race.ts";
 import { rapier } from "./rapier.ts";
 import { roomEnergyKeptPercent, roomStretchPercent } from "./room.ts";
 import { ropekit } from "./ropekit.ts";
-import { dragging, type Simulation, swinging, TICK } from "./scenes.ts";
-
-const WARM_UP_TICKS = 60;
-const ROUNDS = 30;
-const TICKS_PER_ROUND = 10;
+import { dragging, swinging, TICK } from "./scenes.ts";
 
 export async function run({ seed }: { seed: number }): Promise<Record<string, number>> {
   const scene = swinging(200, seed);
@@ -30,6 +28,7 @@ export async function run({ seed }: { seed: number }): Promise<Record<string, nu
 
   const figures: Record<string, number> = {
     speedupOverJolt: ratio(free.jolt, free.ours),
+    speedupOverJoltInChromium: await speedupInChromium(seed),
     speedupOverAmmo: ratio(free.ammo, free.ours),
     speedupOverRapier: ratio(free.rapier, free.ours),
     speedupWithCollisions: ratio(colliding.jolt, colliding.ours),
@@ -51,24 +50,4 @@ export async function run({ seed }: { seed: number }): Promise<Record<string, nu
     figures[`${name}EnergyKeptPercent`] = await energyKeptPercent(peer);
   }
   return figures;
-}
-
-/** Runs the contenders in turn, and returns each one's milliseconds per step in each round. */
-function race<Name extends string>(
-  contenders: Record<Name, Pick<Simulation, "step">>,
-): Record<Name, number[]> {
-  const times = {} as Record<Name, number[]>;
-  for (const name in contenders) {
-    times[name] = [];
-    for (let tick = 0; tick < WARM_UP_TICKS; tick++) contenders[name].step();
-  }
-
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const name in contenders) {
-      const start = performance.now();
-      for (let tick = 0; tick < TICKS_PER_ROUND; tick++) contenders[name].step();
-      times[name].push((performance.now() - start) / TICKS_PER_ROUND);
-    }
-  }
-  return times;
 }
