@@ -325,6 +325,9 @@ function searchSegment(index: Int, triangle: Int): void {
 
   // Opposite normals mean that the segment runs right through, and no side is the near one.
   if (size < 0.1 || share < 0.001 || share > 0.999 || distance > margin) return;
+  // So near to a pin, a push would only lever the segment's other end away, without limit.
+  if (isPinned(index) && share * length < radius) return;
+  if (isPinned(index + 1) && (1 - share) * length < radius) return;
   addContact(index, share, nx / size, ny / size, nz / size, distance);
 }
 

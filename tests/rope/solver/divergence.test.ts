@@ -40,3 +40,21 @@ onBothEngines(
     }
   },
 );
+
+onBothEngines("an edge that only just clears a pin does not lever the rope longer", (world) => {
+  const random = seededRandom(1);
+  world.addCollider({ shape: { kind: "box", size: v(2, 0.2, 2) }, position: v(1, 0.1, 0) });
+  const ropes = Array.from({ length: 40 }, () => {
+    const angle = 0.1 + 1.3 * random(), gap = 0.02 + 0.003 * random() * random();
+    return world.add({
+      from: v(-gap * Math.sin(angle), -gap * Math.cos(angle), 0),
+      to: v(0.7, -0.021 - 0.3 * random() * random(), 0),
+      length: 0.7 + 0.1 * random(),
+      segments: 3,
+      mass: 0.07,
+      damping: 0.5,
+    });
+  });
+  for (let tick = 0; tick < 240; tick++) world.step(1 / 60);
+  for (const rope of ropes) assert.ok(world.stretch(rope) < 0.1, `${world.stretch(rope)}`);
+});
