@@ -1,5 +1,6 @@
 // What a save costs. To run it alone: `deno run -A tests/bench/host/saving.ts`.
 
+import process from "node:process";
 import { hostRoom, ropes } from "ropekit";
 import { ammoPhysics } from "ropekit/ammo";
 import { seededRandom } from "../../../common/mod.ts";
@@ -32,10 +33,12 @@ async function busyRoom(seed, count) {
   };
 }
 
+/** In ms of processor time, which counts the collector's threads and not other programs. */
 function time(run, times = 1) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   for (let done = 0; done < times; done++) run();
-  return (performance.now() - start) / times;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000 / times;
 }
 
 export async function saveCost(seed) {
