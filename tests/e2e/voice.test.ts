@@ -35,30 +35,18 @@ async function enter(tab, code, options) {
   return { ...tab, ...ids, run, holds, measure, hears, hearsNothing };
 }
 
-/** What share of a speaker's sound reaches the listener from `x` metres to its right. */
-async function shareAt(host, listener, speaker, x) {
-  await host.run(`put(${speaker.player}, ${x})`);
-  await listener.holds(
-    `Math.abs(room.pawns.view(room.pawns.of(${speaker.player})).position.x - ${x}) < 0.01`,
-  );
-  await listener.run(`measure(${speaker.player}, 0.3)`);
+/** By where the speaker stands: (near / d - near / far) / (1 - near / far). */
+const SHARES = [[2, 1], [6, 2 / 7], [-15, 1 / 14], [31, 0]];
 
-  const { sent, heard } = await until("a beep", async () => {
-    const levels = await listener.measure(speaker);
-    return levels.sent > AUDIBLE && levels;
-  });
-  return heard / sent;
-}
-
+/** Each share is far from the last, so a voice that did not follow its pawn would be waited for in vain. */
 async function assertFades(host, listener, speaker) {
-  const shares = [];
-  for (const x of [2, 6, -15, 31]) shares.push(await shareAt(host, listener, speaker, x));
-  console.log(`Shares heard at 2, 6, 15 and 31 m: ${shares.map((each) => each.toFixed(3))}`);
-
-  // (near / d - near / far) / (1 - near / far)
-  [1, 2 / 7, 1 / 14, 0].forEach((expected, index) =>
-    assert.ok(Math.abs(shares[index] - expected) <= 0.2 * expected + 0.002, `${shares}`)
-  );
+  for (const [x, share] of SHARES) {
+    await host.run(`put(${speaker.player}, ${x})`);
+    await until(`${share} of the sound at ${x} m`, async () => {
+      const { sent, heard } = await listener.measure(speaker);
+      return sent > AUDIBLE && Math.abs(heard / sent - share) <= 0.1 * share + 0.002;
+    });
+  }
 }
 
 browserTest("a voice fades with distance, also after the host has left", async () => {
@@ -181,6 +169,10 @@ if (HAS_OWN_NETWORK) {
         return levels[near] > AUDIBLE && levels[near] > 1.5 * levels[far];
       });
     }
+    // Opus sends 50 packets a second.
+    const [{ bytesSent, packetsSent }] = await speaker.run("reports('outbound-rtp')");
+    assert.ok(bytesSent / packetsSent * 8 * 50 < 1.1 * 24_000, `${bytesSent} in ${packetsSent}`);
+
     await relayed.holds(`room.voice.get(${speaker.player}).speaking`);
     assert.deepEqual([listener.problems, speaker.problems, relayed.problems], [[], [], []]);
   });
