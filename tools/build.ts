@@ -9,7 +9,7 @@
  */
 
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import config from "../deno.json" with { type: "json" };
 import manifest from "../package.json" with { type: "json" };
@@ -45,6 +45,28 @@ function useInLibrary(peer: LeanPeer): void {
 
   writeFileSync(importer, changed);
   cpSync(peer.path, join(folder, "simple_peer.js"));
+}
+
+/**
+ * ammojs-typed's declarations say `declare module Ammo`, which TypeScript refuses from version 6. So
+ * the library's name a mended copy. A game's own ammo.js still fits, since the two are alike.
+ */
+async function mendAmmoTypes(): Promise<void> {
+  const folder = join(DIST, "lib", "physics", "ammo"), importer = join(folder, "load.d.ts");
+  const code = readFileSync(importer, "utf8");
+  const changed = code.replace('"ammojs-typed/wasm"', '"./ammo_types.cjs"');
+  if (changed === code) throw new Error(`${importer} does not import ammo.js's types.`);
+
+  const source = dirname(await ammoWasmPath());
+  const licence = readFileSync(join(source, "..", "LICENSE.md"), "utf8");
+  const types = readFileSync(join(source, "ammo.wasm.d.ts"), "utf8")
+    .replace("declare module Ammo", "declare namespace Ammo");
+
+  writeFileSync(importer, changed);
+  writeFileSync(
+    join(folder, "ammo_types.d.cts"),
+    `/* From ammojs-typed.\n\n${licence}*/\n${types}`,
+  );
 }
 
 async function writeBundles(scratch: string, peer: LeanPeer): Promise<void> {
@@ -88,6 +110,7 @@ try {
   const peer = await buildLeanPeer(scratch);
   await writeLibrary(scratch);
   useInLibrary(peer);
+  await mendAmmoTypes();
   await writeBundles(scratch, peer);
   console.log(`Wrote ${await writeTarball(scratch)}`);
 } finally {

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { browserTest, freePort, launchChromium, until } from "../e2e/harness/mod.ts";
-import { FROM_TARBALL } from "./projects.ts";
-import { startServer, startVite } from "./servers.ts";
+import { checkTypes, FROM_TARBALL } from "./projects.ts";
+import { startSignalling, startVite } from "./servers.ts";
 
 const GUIDE = Deno.readTextFileSync(new URL("../../docs/guide.md", import.meta.url));
 const blockOf = (language) => GUIDE.match(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``))[1];
@@ -15,14 +15,18 @@ function steadyDisplay() {
   globalThis.requestAnimationFrame = (frame) => request(() => frame(now += 16));
 }
 
+Deno.test("the guide's main.ts passes tsc without skipLibCheck", async () => {
+  writeFileSync(join(FROM_TARBALL, "main.ts"), blockOf("ts"));
+  await checkTypes(FROM_TARBALL, "main.ts");
+});
+
 browserTest("the guide's game is played by two windows, and outlives its host", async () => {
   const port = await freePort(), withPort = (text) => text.replaceAll("8787", port);
   writeFileSync(join(FROM_TARBALL, "index.html"), blockOf("html"));
   writeFileSync(join(FROM_TARBALL, "main.ts"), withPort(blockOf("ts")));
 
-  const serverArguments = withPort(GUIDE.match(/npx --yes deno\S+ (run .*)/)[1]).split(" ");
-  await using _signalling = await startServer(Deno.execPath(), serverArguments, port);
-  await using vite = await startVite();
+  await using _signalling = await startSignalling(FROM_TARBALL, port);
+  await using vite = await startVite(FROM_TARBALL);
   await using browser = await launchChromium();
 
   const prompted = ({ page }, verb) =>

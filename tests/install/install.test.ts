@@ -3,8 +3,8 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } 
 import { join } from "node:path";
 import { serveExamples } from "../../examples/serve.ts";
 import { browserTest, launchChromium, TEST_ADDRESS, until } from "../e2e/harness/mod.ts";
-import { FROM_GIT, FROM_TARBALL, run, SOURCE } from "./projects.ts";
-import { startVite, VITE } from "./servers.ts";
+import { checkTypes, FROM_GIT, FROM_TARBALL, run, SOURCE } from "./projects.ts";
+import { startVite, viteOf } from "./servers.ts";
 
 const PLAYED = { route: "direct", accepted: true, ropeIsGone: [true, true], players: [2, 2] };
 
@@ -50,9 +50,9 @@ async function playInVite(engine, ...mode) {
   const view =
     'import { createRopeView } from "ropekit/three"; globalThis.createRopeView = createRopeView;';
   writePage(FROM_TARBALL, "ropekit", `ropekit/${engine}`, JSON.stringify(server.url), view);
-  if (mode[0] === "preview") await run(FROM_TARBALL, "node", VITE, "build");
+  if (mode[0] === "preview") await run(FROM_TARBALL, "node", viteOf(FROM_TARBALL), "build");
 
-  await using vite = await startVite(...mode);
+  await using vite = await startVite(FROM_TARBALL, ...mode);
   return (await playInBrowser(vite.url)).outcome;
 }
 
@@ -149,12 +149,51 @@ Deno.test("the tarball's types check a right program and refuse a wrong one", as
     room.ziplines;`,
   );
 
-  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "esnext"];
-  assert.equal(
-    await run(FROM_TARBALL, "node", "node_modules/typescript/bin/tsc", ...flags, "typed.ts"),
-    "",
-  );
+  await checkTypes(FROM_TARBALL, "typed.ts");
 });
+
+Deno.test("a game's own ammo.js fits the tarball's types, which are not `any`", async () => {
+  writeFileSync(
+    join(FROM_TARBALL, "own_ammo.ts"),
+    `import Ammo from "ammojs-typed/wasm";
+    import { ammoPhysics } from "ropekit/ammo";
+    declare const ammo: typeof Ammo, world: Ammo.btDiscreteDynamicsWorld;
+    const physics = await ammoPhysics({ ammo, world });
+    const same: [typeof ammo, typeof world] = [physics.ammo, physics.rawWorld];
+    // @ts-expect-error Bullet's world has no such method.
+    physics.rawWorld.stepSimulations();`,
+  );
+  // This game names ammojs-typed's own declarations, which TypeScript 7 refuses.
+  await checkTypes(FROM_TARBALL, "--skipLibCheck", "own_ammo.ts");
+});
+
+browserTest(
+  "a plain game needs neither React nor Rapier, and ships no part that it does not list",
+  async () => {
+    const installed = readdirSync(join(FROM_GIT, "node_modules"));
+    assert.deepEqual(installed.filter((name) => /react|dimforge|three/.test(name)), []);
+
+    writeFileSync(
+      join(FROM_GIT, "typed.ts"),
+      ["ropekit", "ropekit/ammo", "ropekit/voice"].map((name) => `import "${name}";`).join("\n"),
+    );
+    await checkTypes(FROM_GIT, "typed.ts");
+
+    await using server = await serveExamples({ port: 0 });
+    writePage(FROM_GIT, "ropekit", "ropekit/ammo", JSON.stringify(server.url));
+    await run(FROM_GIT, "node", viteOf(FROM_GIT), "build", "--sourcemap");
+    await using vite = await startVite(FROM_GIT, "preview");
+    assert.deepEqual((await playInBrowser(vite.url)).outcome, PLAYED);
+
+    const shipped = filesIn(join(FROM_GIT, "dist/assets")).filter((path) =>
+      path.endsWith(".js.map")
+    )
+      .flatMap((path) => JSON.parse(readFileSync(path, "utf8")).sources)
+      .map((path) => path.split("node_modules/").at(-1));
+    assert.ok(shipped.some((path) => path.startsWith("ropekit/dist/lib/rope/")));
+    assert.deepEqual(shipped.filter((path) => /react|voice|rapier|three/.test(path)), []);
+  },
+);
 
 browserTest("a Vite project plays in development", async () => {
   assert.deepEqual(await playInVite("ammo"), PLAYED);

@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
-import { FROM_GIT, FROM_TARBALL, run, SOURCE } from "./projects.ts";
+import { FROM_GIT, FROM_TARBALL, run, SOURCE, WITH_REACT } from "./projects.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -63,6 +63,20 @@ await install(
   "typescript@5.9.3",
   "@dimforge/rapier3d-compat@0.21.0",
   "three@0.187.0",
+  "@types/three@0.187.0",
+);
+await install(
+  WITH_REACT,
+  tarball,
+  "vite@8.4.5",
+  "@vitejs/plugin-react@6.4.0",
+  "typescript@7.1.2",
+  "react@19.3.1",
+  "react-dom@19.3.1",
+  "@react-three/fiber@9.8.2",
+  "three@0.187.0",
+  "@types/react@19.3.4",
+  "@types/react-dom@19.3.0",
   "@types/three@0.187.0",
 );
 await install(FROM_GIT, `git+${pathToFileURL(SOURCE)}`);

@@ -11,7 +11,9 @@ if (!scratch) {
 export const SOURCE = join(scratch, "source");
 /** A Vite project with the tarball installed. */
 export const FROM_TARBALL = join(scratch, "from-tarball");
-/** A project with the package installed from a git URL. */
+/** A Vite project with the tarball, React and the newest TypeScript. */
+export const WITH_REACT = join(scratch, "with-react");
+/** A project with the package installed from a git URL, and nothing else. */
 export const FROM_GIT = join(scratch, "from-git");
 
 /** Runs a program and returns what it printed. If it fails, the error holds all that it said. */
@@ -21,4 +23,12 @@ export async function run(cwd: string, program: string, ...args: string[]): Prom
   const [said, complained] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
   if (success) return said;
   throw new Error(`${program} ${args.join(" ")} failed:\n${said}${complained}`);
+}
+
+/** Checks files with TypeScript 5 and 7, libraries included. If either objects, the error says why. */
+export async function checkTypes(cwd: string, ...args: string[]): Promise<void> {
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "esnext"];
+  for (const project of [FROM_TARBALL, WITH_REACT]) {
+    await run(cwd, "node", join(project, "node_modules/typescript/bin/tsc"), ...flags, ...args);
+  }
 }
