@@ -90,7 +90,8 @@ Deno.test("a player's malformed signal, or one in another's name, reaches no bro
   using browser = fakeBrowser();
   using game = await seatedForger();
 
-  const forgeries = [{ from: game.seatOf(game.host), attempt: 9 }, { to: 9999 }];
+  const [to, from] = game.rooms.map(game.seatOf);
+  const forgeries = [{ from, to, attempt: 9 }, { to: 9999 }];
   for (const changes of [...MALFORMED, ...forgeries]) await game.send(changes);
   assert.equal(browser.connections.length, 2);
   game.assertUnharmed();
