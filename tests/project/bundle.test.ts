@@ -31,3 +31,9 @@ Deno.test("a game that does not import voice ships none of it", async () => {
   assert.deepEqual(marks.filter((text) => withVoice.includes(text)), marks);
   assert.ok(!withVoice.includes("HRTF"));
 });
+
+Deno.test("a game that does not call listRooms ships none of it", async () => {
+  const mark = "The listing of rooms";
+  assert.ok(!(await bundle("carry, webrtc", "carry(), webrtc()")).includes(mark));
+  assert.ok((await bundle("listRooms", "listRooms")).includes(mark));
+});
