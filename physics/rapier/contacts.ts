@@ -11,8 +11,9 @@ export function readContacts(
   pairs: readonly Pair[],
   wanted: Wanted,
 ): BackendContact[] {
-  const contacts: BackendContact[] = [];
-  for (const { part, other } of pairs) {
+  const contacts: BackendContact[] = [], seen = new Set<string>();
+  for (const pair of pairs) {
+    const { part, other } = pair;
     const pusher = "body" in other ? other.body : null;
     if (part.body.mode === "absent" || pusher?.mode === "absent") continue;
     const names = {
@@ -22,6 +23,11 @@ export function readContacts(
     };
     // The game's own colliders have no name in the kit.
     if (names.other === null && names.static === null || !wanted(names.body, names.other)) continue;
+
+    // Rapier asks about a pair again when it sweeps a fast body.
+    const key = keyOf(pair);
+    if (seen.has(key)) continue;
+    seen.add(key);
 
     const { collider } = other;
     world.contactPair(collider, part.collider, (manifold, isFlipped) => {
@@ -37,6 +43,12 @@ export function readContacts(
     });
   }
   return contacts;
+}
+
+/** The same whichever way round the two are. */
+export function keyOf({ part, other }: Pair): string {
+  const first = part.collider.handle, second = other.collider.handle;
+  return first < second ? `${first} ${second}` : `${second} ${first}`;
 }
 
 /** Whether a pair has contacts, and neither of the two can yield to any of them. */

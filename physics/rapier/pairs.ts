@@ -1,6 +1,6 @@
 import type { Log } from "../../common/mod.ts";
 import type { BodyPart } from "./body.ts";
-import { isDeadlocked } from "./contacts.ts";
+import { isDeadlocked, keyOf } from "./contacts.ts";
 import type { Rapier } from "./load.ts";
 import type { Stepper } from "./stepper.ts";
 import type { Tile, Tiles } from "./tiles.ts";
@@ -120,8 +120,4 @@ export class PairFilter implements Rapier.PhysicsHooks {
       return fallback;
     }
   }
-}
-
-function keyOf({ part, other }: Pair): string {
-  return `${part.collider.handle} ${other.collider.handle}`;
 }

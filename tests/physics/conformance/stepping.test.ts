@@ -75,6 +75,28 @@ testEngines(
   },
 );
 
+testEngines("a blow is never more than the momentum that it takes", async (create) => {
+  const random = seededRandom(2), mass = 100;
+  for (let round = 0; round < 60; round++) {
+    using world = await physicsScene(60, create);
+    const { engine } = world, shape = box(1.5, 1.2, 0.65);
+    if (round % 2) addBody(world, box(6, 0.5, 6), vec.of(0, 0.25, 0), { mass: 1000 });
+    const crate = addBody(world, shape, vec.of(0, spread(random, 2, 7), 0), { mass, ...UNDAMPED });
+    engine.setMotion(crate, { linear: vec.of(), angular: vec.scale(anyDirection(random), 0.2) });
+
+    const fall = () => -engine.motion(crate, stillness()).linear.y;
+    const blows = () => engine.impacts(0).filter(({ subject }) => subject === crate);
+    let before;
+    do {
+      before = fall();
+      engine.step(1 / 60);
+    } while (blows().length === 0);
+
+    const taken = mass * (before + 9.81 / 60 - fall()), [{ impulse }] = blows();
+    assert.ok(impulse < 1.25 * taken, `round ${round}: ${impulse} N·s for ${taken}`);
+  }
+});
+
 testEngines("a crate that creeps stays awake, and one that is leant on sleeps", async (create) => {
   for (const speed of [0.07, 0.1, 0.3]) {
     using world = await physicsScene(60, create);
