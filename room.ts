@@ -37,6 +37,10 @@ export interface JoinOptions<List extends readonly Feature[], Profile extends Fi
   transport: Transport;
   /** The room's code as a person typed it, or the whole invite link. */
   code: string;
+  /** As for `hostRoom`, but used only if this is a lone host that has reloaded, and so hosts again. */
+  restore?: Uint8Array | ArrayBuffer | DataView;
+  /** As for `hostRoom`: what `restore` may lose. */
+  discard?: readonly string[];
 }
 
 /** Opens a new room, with this peer as its host. It rejects with a `RopekitError` that names the cause. */

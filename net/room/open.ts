@@ -21,14 +21,16 @@ export async function openRoom<List extends readonly Feature[], Profile extends 
   // A save is judged before the server hears of the room.
   const { restore, ...rest } = settings, saved = restore && readContents(restore, settings.game);
   const core = new Core({ ...rest, features: [...implied, ...settings.features] });
+  // A joiner has no use for its save, unless the server gives it back the room that it hosted alone.
+  const install = () => saved && restoreRoom(core, saved), isJoining = call === "joinRoom";
   try {
-    if (saved) restoreRoom(core, saved);
+    if (!isJoining) install();
   } catch (error) {
     core.close();
     throw error;
   }
 
-  const runner = new Runner(core, saved ? "restored" : "founded");
+  const runner = new Runner(core, saved ? "restored" : "founded", () => isJoining && install());
   await runner.opened;
 
   const { replica, roster, outbox } = core;

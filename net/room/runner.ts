@@ -31,11 +31,13 @@ export class Runner {
   readonly #core: Core;
   /** How the room begins, if this peer is its first host. */
   readonly #origin: "founded" | "restored";
+  /** Fills the room, just before this peer founds it. What it throws ends the opening. */
+  readonly #furnish: () => void;
   readonly #pacer: Pacer;
   readonly #keptRoom: KeptRoom;
   readonly #session: Session | undefined;
   readonly #stopClock: (() => void) | undefined;
-  #opening: { resolve(): void; reject(error: RopekitError): void } | undefined;
+  #opening: { resolve(): void; reject(error: unknown): void } | undefined;
   #stage: JoinStage = "server";
   /** When the join reached that stage or got a new host, in the room's seconds. */
   #stageAt = 0;
@@ -53,10 +55,11 @@ export class Runner {
   /** Set when the room is closed from inside a tick, which is finished first. */
   #closing: (() => void) | undefined;
 
-  constructor(core: Core, origin: "founded" | "restored") {
+  constructor(core: Core, origin: "founded" | "restored", furnish: () => void) {
     const { transport, code } = core.settings;
     this.#core = core;
     this.#origin = origin;
+    this.#furnish = furnish;
     this.#pacer = new Pacer(transport?.clock);
     this.#keptRoom = new KeptRoom(transport?.memory, core.settings.game);
     this.opened = new Promise((resolve, reject) => this.#opening = { resolve, reject });
@@ -175,6 +178,12 @@ export class Runner {
   }
 
   #found(epoch: number): void {
+    try {
+      this.#furnish();
+    } catch (error) {
+      return this.#end("aborted", "left", "The room could not be opened.", error);
+    }
+
     const secret = newSecret();
     this.#identity.confirm(secret);
     foundRoom(this.#core, this.#self, secret);
@@ -316,7 +325,7 @@ export class Runner {
     this.#core.log.guard("onStage", () => this.#core.settings.onStage(stage));
   }
 
-  #end(cause: JoinFailure, reason: CloseReason, message: string): void {
+  #end(cause: JoinFailure, reason: CloseReason, message: string, error?: unknown): void {
     if (this.status === "closed" || this.#closing) return;
 
     this.#closing = () => {
@@ -338,7 +347,7 @@ export class Runner {
       this.#session?.close();
       core.close();
 
-      this.#opening?.reject(new RopekitError(cause, message));
+      this.#opening?.reject(error ?? new RopekitError(cause, message));
       core.replica.defer(() => {
         core.emitter.emit("status", "closed");
         core.emitter.emit("closed", { reason, message });

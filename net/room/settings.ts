@@ -102,7 +102,7 @@ export function readSettings(call: "hostRoom" | "joinRoom", given: unknown): Set
   const seconds = (min: number, max: number, fallback: number) =>
     rule.number({ min, max, unit: "s", default: fallback });
 
-  const shared: Rules<Omit<Settings, "transport" | "play" | "code" | "restore" | "discard">> = {
+  const shared: Rules<Omit<Settings, "transport" | "play" | "code">> = {
     game: rule.text({ min: 1, max: 200 }),
     features: featureList,
     profileFields: rule.record(rule.instance("a field, such as field.text(24)", ["accept"])),
@@ -128,22 +128,14 @@ export function readSettings(call: "hostRoom" | "joinRoom", given: unknown): Set
     signal: rule.optional(rule.instance<AbortSignal>("an AbortSignal", ["throwIfAborted"])),
     onStage: rule.callback<Settings["onStage"]>(() => {}),
     onProgress: rule.callback<Settings["onProgress"]>(() => {}),
+    restore: rule.optional(saveBytes),
+    discard: rule.list(rule.text({ min: 1, max: 1000 }), { max: 1000 }),
   };
 
   if (call === "hostRoom") {
-    const rules = {
-      ...shared,
-      transport: rule.optional(transport),
-      play: rule.boolean(true),
-      restore: rule.optional(saveBytes),
-      discard: rule.list(rule.text({ min: 1, max: 1000 }), { max: 1000 }),
-    };
+    const rules = { ...shared, transport: rule.optional(transport), play: rule.boolean(true) };
     return { ...readOptions<Omit<Settings, "code">>(call, rules, given), code: undefined };
   }
   const rules = { ...shared, transport, code: rule.text({ max: 2000 }) };
-  return {
-    ...readOptions<Omit<Settings, "play" | "restore" | "discard">>(call, rules, given),
-    play: true,
-    discard: [],
-  };
+  return { ...readOptions<Omit<Settings, "play">>(call, rules, given), play: true };
 }

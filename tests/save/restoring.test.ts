@@ -272,8 +272,6 @@ Deno.test("save() works in a listener, and says why not in a step, on a client o
 
   using game = await scene({ features: [] });
   assert.throws(game.clients[0].save, { code: "host-only" });
-  const joining = { game: "eager", transport: game.network.peer(), code: "A", restore: save };
-  await assert.rejects(joinRoom(joining), { code: "invalid-value", message: /restore/ });
 });
 
 Deno.test("a feature that is named save keeps its namespace", async () => {

@@ -135,3 +135,35 @@ Deno.test("a lone host that reloads into another room joins it", async () => {
 
   assert.deepEqual([guest.code, guest.isHost], [game.host.code, false]);
 });
+
+Deno.test("a joiner's save is restored if it is the lone host back, and not otherwise", async () => {
+  using game = await lobby({ clients: 0, link: FAR });
+  const id = game.host.board.scores.add({ name: "kept", points: 7 });
+  game.run(1);
+  const restore = game.host.save(), { player, tick } = game.host;
+  game.hide(game.host);
+
+  const reclaim = (_, [saved]) => saved;
+  const again = await game.joinWith({ restore, reclaim }, game.peerOf(game.host).reload());
+  assert.deepEqual([again.code, again.isHost], [game.host.code, true]);
+  assert.deepEqual([again.player, again.board.scores.get(id).points], [player, 7]);
+  assert.ok(again.tick >= tick);
+
+  again.board.scores.update(id, { points: 8 });
+  const guest = await game.joinWith({ restore });
+  assert.deepEqual([guest.isHost, guest.board.scores.get(id).points], [false, 8]);
+  for (const room of [guest, again]) room.close();
+});
+
+Deno.test("a lone host that comes back with a save that does not fit is told so", async () => {
+  using game = await lobby({ clients: 0, link: FAR });
+  game.host.board.scores.add({ name: "kept", points: 7 });
+  game.run(1);
+  const restore = game.host.save();
+  game.hide(game.host);
+
+  const cut = game.joinWith({ restore: restore.slice(0, -1) });
+  await assert.rejects(cut, { code: "bad-save", reason: "cut-short" });
+  const unfit = game.joinWith({ restore, features: [] }, game.peerOf(game.host).reload());
+  await assert.rejects(unfit, { code: "bad-save", reason: "incompatible" });
+});
