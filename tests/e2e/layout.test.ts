@@ -149,3 +149,24 @@ browserTest("the climb's lobby and panels fit each screen", async (test) => {
     });
   }
 });
+
+browserTest("the removals game's lobby and panels fit each screen", async () => {
+  await using site = await serveExamples({ port: 0 });
+  await using browser = await launchChromium();
+  const { page } = await browser.open(`${site.url}movers/?quality=none&name=${LONG_NAME}`);
+  await page.getByLabel("Crew name").fill(LONG_NAME.repeat(2), { timeout: 90_000 });
+
+  for (const [width, height] of SCREENS) {
+    await page.setViewportSize({ width, height });
+    const [card] = await boxesOf(page, ".card");
+    assertInside({ ...card, top: 0, bottom: 0 }, { width, height });
+    for (const part of await boxesOf(page, ".card *")) assertInside(part, card);
+  }
+
+  await page.getByRole("button", { name: "Start" }).click();
+  await page.locator(".sheet li").first().waitFor({ timeout: 90_000 });
+  for (const screen of SCREENS) {
+    await useScreen(page, screen);
+    await assertTidy(page, ".room", ".sheet", screen[2] ? ".touch .buttons" : ".legend");
+  }
+});

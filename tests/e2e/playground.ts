@@ -121,7 +121,7 @@ export class Visitor {
 
   /** Walks in short presses until `test` holds, so that a slow reading cannot lead off a cliff. */
   async walk(key, what, test) {
-    await until(what, async () => test(await this.state()) || await this.#tap(key, 150), 90);
+    await until(what, async () => test(await this.state()) || await this.tap(key, 150), 90);
   }
 
   /** Presses a key once the crosshair offers it. */
@@ -146,7 +146,7 @@ export class Visitor {
         : [Math.abs(up), up > 0 ? "ArrowUp" : "ArrowDown"];
       if (error < 0.08) return true;
 
-      await this.#tap(key, Math.min(400 * error + 40, 600));
+      await this.tap(key, Math.min(400 * error + 40, 600));
     }, 90);
   }
 
@@ -167,7 +167,7 @@ export class Visitor {
   }
 
   /** The release is sent without waiting for a busy page to take the press. */
-  async #tap(key, milliseconds) {
+  async tap(key, milliseconds) {
     const pressed = this.page.keyboard.down(key);
     await new Promise((resolve) => setTimeout(resolve, milliseconds));
     await Promise.all([pressed, this.page.keyboard.up(key)]);

@@ -4,7 +4,7 @@ import type { Preferences } from "../page/preferences.ts";
 import { addSky } from "./sky.ts";
 import * as THREE from "./three.ts";
 
-const QUALITIES = {
+export const QUALITIES = {
   high: { pixelRatio: 2, shadows: 4096, framesPerSecond: Infinity },
   medium: { pixelRatio: 1, shadows: 2048, framesPerSecond: Infinity },
   low: { pixelRatio: 0.6, shadows: 0, framesPerSecond: 30 },
