@@ -3,7 +3,7 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { TICK_SECONDS } from "../../net/mod.ts";
 import { type Edge, edgesOfLevel, edgesOfShape, halfExtent } from "../../physics/mod.ts";
-import type { BodyInfo, PhysicsWorld, Triangle } from "../../physics/mod.ts";
+import type { BodyInfo, PhysicsWorld, QueryFilter, Triangle } from "../../physics/mod.ts";
 import type { RopePreset } from "../settings.ts";
 import { type Bend, SKIN, worldPoint } from "./bend.ts";
 
@@ -97,15 +97,17 @@ export class Obstacles {
 
   /** The first surface of the level on a line, or if `ofBodies` too, as they are now. */
   raycast(from: Vec3, to: Vec3, ofBodies = false): ReturnType<PhysicsWorld["raycast"]> {
-    const { collisionMask: mask, collidesWithBodies } = this.#preset;
-    const bodies = ofBodies && collidesWithBodies && ((body: BodyId) => !!this.get(body));
-    return this.#physics.raycast(from, to, { bodies, mask });
+    return this.#physics.raycast(from, to, this.#filter(ofBodies));
   }
 
-  /** The level's surfaces that are within `radius` of a point, the deepest first. */
-  overlaps(point: Vec3, radius: number): ReturnType<PhysicsWorld["overlaps"]> {
-    const filter = { bodies: false, mask: this.#preset.collisionMask };
-    return this.#physics.overlaps({ kind: "sphere", radius }, point, filter);
+  /** The surfaces within `radius` of a point, the deepest first: the level's, and if `ofBodies` theirs. */
+  overlaps(point: Vec3, radius: number, ofBodies = false): ReturnType<PhysicsWorld["overlaps"]> {
+    return this.#physics.overlaps({ kind: "sphere", radius }, point, this.#filter(ofBodies));
+  }
+
+  #filter(ofBodies: boolean): QueryFilter {
+    const { collisionMask: mask, collidesWithBodies } = this.#preset;
+    return { mask, bodies: ofBodies && collidesWithBodies && ((body) => !!this.get(body)) };
   }
 
   #find(body: BodyId): Obstacle | undefined {

@@ -129,7 +129,9 @@ export class Paths {
     if (path.hasBends && hasPhantomBend(strand, path, before, length)) {
       return this.#retake(strand, false);
     }
-    if (!this.#isDue(strand)) return;
+    // A body that falls on the particles from inside the sag never crosses the path, and is soon through.
+    const isUrgent = strand.preset.bearsBodies && strand.isStrained;
+    if (!isUrgent && !this.#isDue(strand)) return;
     if (path.sections.every((section) => section.isLoose || isTaut(section, length))) return;
     if (hasLeftBend(strand, path, this.#up)) return this.#retake(strand, false);
 

@@ -18,7 +18,7 @@ const WIDEST_BEAM = 1;
 export function clearRoute(route: readonly Vec3[], obstacles: Obstacles): Vec3[] {
   const points = route.map((point, index) => {
     const isEnd = index === 0 || index === route.length - 1;
-    const overlap = isEnd ? undefined : obstacles.overlaps(point, CLEARANCE).at(0);
+    const overlap = isEnd ? undefined : obstacles.overlaps(point, CLEARANCE, true).at(0);
     return overlap ? vec.addScaled(point, overlap.normal, overlap.depth) : point;
   });
   return points.flatMap((to, index) => {

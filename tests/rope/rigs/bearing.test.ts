@@ -56,6 +56,23 @@ Deno.test("a crate that lies on two ropes sags them as statics says, and sleeps"
     assertBelow(placeOf(host, crate).y, 1);
   }));
 
+Deno.test("a sling catches a crate that is let go anywhere inside its sag", () =>
+  forSeeds(16, async ({ between, spread }) => {
+    using game = await rigScene([], BEARING);
+    const { host } = game, gap = between(3, 5), length = gap * between(1.1, 1.6);
+    const [rope] = sling(host, gap, length);
+    game.run(between(2, 6));
+
+    const { y: low } = host.ropes.pointAt(rope, length / 2), width = between(0.4, 0.9);
+    const crate = host.bodies.spawn({
+      shape: box(width, 0.5, 1.6),
+      mass: spread(5, 200),
+      position: at(0, between(low + 0.45, 6.2), 0),
+    });
+    const sag = Math.sqrt((length - width) ** 2 - (gap - width) ** 2) / 2;
+    game.run(2.5, () => assertBelow(6 - sag, placeOf(host, crate).y));
+  }));
+
 Deno.test("a net catches cargo of any shape, keeps it through a change of host, and sleeps", () =>
   forSeeds(4, async ({ seed, between, spread }) => {
     using game = await rigScene([], BEARING, { clients: 2, link: FAR });
