@@ -1,4 +1,5 @@
 import type { Id } from "../../common/mod.ts";
+import { checkField } from "../schema/composites.ts";
 import type { Field } from "../schema/field.ts";
 import type { Sample, Stream, StreamOptions } from "../seam.ts";
 import { SEND_INTERVAL } from "../time.ts";
@@ -63,7 +64,10 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
 
   get field(): Field<T> {
     const { value } = this.options;
-    return this.#field ??= typeof value === "function" ? value() : value;
+    return this.#field ??= checkField(
+      typeof value === "function" ? value() : value,
+      `The value of the stream ${this.name}`,
+    );
   }
 
   /**

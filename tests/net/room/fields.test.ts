@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "npm:fast-check@4";
-import { defineFeature, field } from "../../../mod.ts";
+import { defineFeature, field, hostRoom } from "../../../mod.ts";
 import { lobby } from "./lobby.ts";
 
 const real = (limit) => fc.double({ min: -limit, max: limit, noNaN: true });
@@ -116,4 +116,18 @@ Deno.test("bytes are copied, kept to their limit, and may be edited and written 
 
   assert.throws(() => host.album.add({ ink: given }), { code: "limit", message: /5 bytes.* is 4/ });
   assert.throws(() => host.album.add({ ink: [1] }), { code: "invalid-value", message: /ink/ });
+});
+
+Deno.test("a stream whose value is not a field is refused by name", async () => {
+  const own = defineFeature({
+    name: "own",
+    version: 1,
+    setup(net) {
+      net.stream("spots", { of: net.table("rows", { row: {} }), value: { x: field.integer() } });
+    },
+  });
+  await assert.rejects(hostRoom({ game: "test@1", features: [own] }), {
+    code: "invalid-value",
+    message: /own.spots must be a field/,
+  });
 });
