@@ -53,9 +53,7 @@ export class CarriedBodies {
     // A new host hears from the holders a moment later, and must not let their load fall meanwhile.
     state.net.hook("resync", () => {
       for (const [pawn, { body, grasp }] of state.net.isHost ? this.activity.entries() : []) {
-        if (grasp) {
-          grasping!.hands.keep(pawn, grasping!.handOf(body, grasp));
-        }
+        if (grasp) grasping?.hands.keep(pawn, grasping.handOf(body, grasp));
       }
     });
   }
@@ -118,7 +116,7 @@ export class CarriedBodies {
 
     const { body, grasp } = hold, { grasping } = this;
     if (grasp) {
-      grasping!.hands.letGo(step, grasping!.handOf(body, grasp), push);
+      grasping?.hands.letGo(step, grasping.handOf(body, grasp), push);
       return this.activity.end(step, reason);
     }
 
@@ -152,7 +150,7 @@ export class CarriedBodies {
       if (this.#grip.isOverstretched(stanceOf(this.#state, step), hold)) this.end(step, "dropped");
       return;
     }
-    const grasp = this.grasping!.step(step, hold.body, hold.grasp);
+    const grasp = this.grasping?.step(step, hold.body, hold.grasp);
     if (!grasp) this.end(step, "dropped");
     else if (grasp !== hold.grasp) this.activity.amend(step, { ...hold, grasp });
   }
@@ -162,7 +160,7 @@ export class CarriedBodies {
     const state = this.#state, { bodies } = state;
     if (hold.grasp) {
       // A pawn that is lost or removed does not come by way of `end`.
-      this.grasping!.hands.letGo(step, this.grasping!.handOf(hold.body, hold.grasp));
+      this.grasping?.hands.letGo(step, this.grasping.handOf(hold.body, hold.grasp));
       if (this.holdersOf(hold.body).length > 0) return state.change(hold.body, {});
     } else if (bodies.get(hold.body)!.suspended) {
       const at = this.#grip.place(stanceOf(state, step, step.controls.yaw), hold);

@@ -139,7 +139,9 @@ export class CarryAuthority {
   }
 
   #release(body: BodyId, reason: "dropped" | "object-lost"): void {
-    for (const { pawn } of this.#holds.holdersOf(body)) this.#end(pawn, reason);
+    for (const [pawn, hold] of this.#holds.activity.entries()) {
+      if (hold.body === body) this.#end(pawn, reason);
+    }
   }
 
   #end(pawn: PawnId, reason: "dropped" | "object-lost" | "owner-lost"): void {
@@ -157,7 +159,8 @@ export class CarryAuthority {
 
     for (const [body, { phase, serial }] of state.carryables) {
       if (phase === "held") {
-        // Another feature has put it back in the simulation, or taken it out.
+        // Another feature has put it back in the simulation or taken it out, or it was saved under
+        // a preset with the other kind of hold.
         const isAttached = state.presetOf(body)!.hold === "attached";
         if (bodies.get(body)!.suspended !== isAttached) this.#release(body, "dropped");
       } else if (phase === "throwing" && earlier.get(body) !== serial) {

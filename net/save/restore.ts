@@ -39,7 +39,7 @@ export function restoreRoom(core: Core, saved: Contents): void {
 
   if (undeclared.size > 0) {
     const names = [...undeclared].map((name) => JSON.stringify(name.slice(0, 200))).join(", ");
-    const advice = "Migrate that, or list it in the option discard.";
+    const advice = "Migrate that, or list it or the start of its name in the option discard.";
     throw badSave("incompatible", `it holds ${names}, which the game does not declare. ${advice}`);
   }
   refusing("a feature could not take it in", () => install(core, contents, tables, streams));

@@ -32,6 +32,8 @@ interface DoorRow {
   /** How far open it was on the tick `since`. */
   readonly from: number;
   readonly since: number;
+  /** How long the whole way takes, since a save may be opened with another `openTime`. `null` is the preset's. */
+  readonly ticks: number | null;
 }
 
 export function mountRules() {
@@ -75,6 +77,7 @@ export class Doors {
         opening: field.boolean(),
         from: exact,
         since: field.integer({ min: 0 }),
+        ticks: field.nullable(field.integer({ min: 1 })),
       },
     });
 
@@ -85,11 +88,15 @@ export class Doors {
     net.step("prepare", { host: () => this.#move() });
   }
 
+  has(id: InteractableId): boolean {
+    return this.#rows.has(id);
+  }
+
   /** From 0 to 1. It is 0 for what is no door. */
   openness(id: InteractableId, tick: number): number {
-    const door = this.#rows.get(id), row = this.#state.rows.get(id);
-    if (!door || !row) return 0;
-    const gone = Math.max(0, tick - door.since) / ticksIn(this.#state.presetOf(row).openTime);
+    const door = this.#rows.get(id);
+    if (!door || !this.#state.rows.has(id)) return 0;
+    const gone = Math.max(0, tick - door.since) / (door.ticks ?? this.#ticksOf(id));
     return clamp(door.from + (door.opening ? gone : -gone), 0, 1);
   }
 
@@ -123,7 +130,7 @@ export class Doors {
 
   add(id: InteractableId, mount: Mount | null): void {
     const { body, value } = this.#state.rows.get(id)!, opening = value !== 0;
-    this.#rows.set(id, { mount, opening, from: opening ? 1 : 0, since: 0 });
+    this.#rows.set(id, { mount, opening, from: opening ? 1 : 0, since: 0, ticks: null });
     if (mount && opening) this.#bodies.teleport(body!, poseOf(mount, 1));
   }
 
@@ -137,11 +144,16 @@ export class Doors {
       opening,
       from: this.openness(id, since),
       since,
+      ticks: this.#ticksOf(id),
     });
   }
 
   remove(id: InteractableId): void {
     this.#rows.remove(id);
+  }
+
+  #ticksOf(id: InteractableId): number {
+    return ticksIn(this.#state.presetOf(this.#state.rows.get(id)!).openTime);
   }
 
   #move(): void {

@@ -1,4 +1,12 @@
-import { type BodyId, type PawnId, type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
+import {
+  type BodyId,
+  type PawnId,
+  type Pose,
+  pose,
+  RopekitError,
+  vec,
+  type Vec3,
+} from "../../common/mod.ts";
 import { field, type Net, type NetEvent, type Table, ticksIn } from "../../net/mod.ts";
 import type { Bodies } from "../../physics/mod.ts";
 import type { InteractableEvents, InteractableId, InteractablePhase, Use } from "./api.ts";
@@ -54,6 +62,18 @@ export class InteractableState {
       value,
     });
     this.doors = new Doors(this, bodies);
+    net.hook("resync", () => {
+      for (const [id, row] of net.isHost ? this.rows : []) this.#checkFit(id, row);
+    });
+  }
+
+  /** A save may be of a version of the game in which a preset meant something else. */
+  #checkFit(id: InteractableId, row: InteractableRow): void {
+    const name = `interactable ${id}, of the preset "${row.preset}",`;
+    this.acceptValue(row, row.value, `The value of ${name}`);
+    const isDoor = this.behaviourOf(row).extends === "door";
+    if (isDoor === this.doors.has(id)) return;
+    throw new RopekitError("invalid-value", `The ${name} ${isDoor ? "was no" : "was a"} door.`);
   }
 
   presetOf(row: InteractableRow): CheckedPreset {

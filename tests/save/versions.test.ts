@@ -1,7 +1,17 @@
 // A later version of a game opens the saves of an earlier one.
 
 import assert from "node:assert/strict";
-import { carry, defineFeature, field, hostRoom, ropes, standardGear } from "ropekit";
+import {
+  carry,
+  defineFeature,
+  field,
+  hostRoom,
+  interactables,
+  pawns,
+  prediction,
+  ropes,
+  standardGear,
+} from "ropekit";
 import { at, box } from "../scene.ts";
 import { features, solo } from "./camp.ts";
 import { runTicks } from "./readings.ts";
@@ -163,4 +173,68 @@ Deno.test("a pawn keeps its tools, their parts and its move when the catalogue g
     restore: room.save(),
   });
   assert.deepEqual(gearOf(later), gearOf(room));
+});
+
+Deno.test("a game that removes a feature discards what that kept on pawns, and keeps the pawns", async () => {
+  using room = await solo({ features: features() });
+  const pawn = room.pawns.spawn({ player: room.player, position: at(3) });
+  room.gear.host.give(pawn, "machete");
+  await runTicks(room, 5);
+
+  const removed = ["ziplines", "carry", "gear", "journal", "levels", "pawns"];
+  using later = await solo({ features: [pawns()], restore: room.save(), discard: removed });
+  assert.equal(later.pawns.view(pawn).position.x, 3);
+});
+
+Deno.test("a hold is dropped when its preset has come to have the other kind", async () => {
+  const holding = (
+    hold,
+    other,
+  ) => [prediction(), carry({ presets: { a: { hold }, b: { hold: other } } })];
+  for (const [before, after] of [["spring", "attached"], ["attached", "spring"]]) {
+    using room = await solo({ features: holding(before, before) });
+    const pawn = room.pawns.spawn({ player: room.player, position: at() });
+    const body = room.carry.spawn({ preset: "a", shape: box(0.5), position: at(0, 1, -1) });
+    assert.equal(room.carry.host.grab(pawn, body), undefined);
+    await runTicks(room, 30);
+
+    for (const other of [before, after]) {
+      for (const more of [{}, { reclaim() {} }]) {
+        using later = await solo({
+          features: holding(after, other),
+          restore: room.save(),
+          ...more,
+        });
+        await runTicks(later, 90);
+        assert.equal(later.carry.heldBy(pawn), null);
+        assert.ok(later.bodies.pose(body).position.y < 0.4);
+      }
+    }
+  }
+});
+
+Deno.test("interactables keep their state under new timings, and are refused under a new meaning", async () => {
+  const having = (a, b) => ({ features: [interactables({ presets: { a, b } })] });
+  const door = (openTime) => ({ behaviour: "door", openTime });
+  const lever = (positions) => ({ behaviour: "lever", positions });
+  using room = await solo(having(door(1), lever(5)));
+  const [open, opening, high] = ["a", "a", "b"]
+    .map((preset) => room.interactables.spawn({ preset, position: at() }));
+  room.interactables.setValue(high, 4);
+  room.interactables.setValue(open, 1);
+  await runTicks(room, 90);
+  room.interactables.setValue(opening, 1);
+  await runTicks(room, 30);
+
+  const restore = room.save();
+  const openness = ({ interactables }) =>
+    [open, opening].map((id) => interactables.get(id).openness);
+  using later = await solo({ ...having(door(20), lever(6)), restore });
+  await runTicks(later, 1);
+  assert.equal(openness(later)[0], 1);
+  assert.ok(Math.abs(openness(later)[1] - 0.5) < 0.05);
+
+  await refuses(solo({ ...having(door(1), lever(2)), restore }), /preset "b".*4/);
+  await refuses(solo({ ...having({ behaviour: "toggle" }, lever(5)), restore }), /was a door/);
+  await refuses(solo({ ...having(door(1), door(1)), restore }), /was no door/);
 });
