@@ -19,6 +19,9 @@ const ESTABLISHED_AFTER = 2;
 /** Seconds in which all must be playing under a new host. */
 const LONGEST_CHANGE = 40;
 
+/** The ticks in which a partner that was drawn ahead is back in its place, once the rope has gone. */
+const EASING_BACK = 15;
+
 export class Watch {
   /** How often each thing was seen to happen, so that a test can tell that the checks had work. */
   counts = { hostChanges: 0, tallies: 0, drawings: 0, results: 0 };
@@ -120,7 +123,8 @@ export class Watch {
     }
   }
 
-  #checkFreshness({ room: { pawns, ropes }, name }, host) {
+  #checkFreshness(member, host) {
+    const { room: { pawns, ropes }, name } = member, ropedAt = member.ropedAt ??= new Map();
     const here = this.#paths.get(pawns.own)?.at(-1);
     if (!here || !host.pawns.get(pawns.own)) return;
 
@@ -139,9 +143,11 @@ export class Watch {
       }
       if (path.some((position) => distance(position, here) > NEARBY)) continue;
 
+      if (isRoped(pawn)) ropedAt.set(pawn, member.room.tick);
+      const mayLead = member.room.tick - ropedAt.get(pawn) <= EASING_BACK;
       const off = Math.min(...path.map((position) => distance(position, drawn)));
       assert.ok(
-        off <= OFF_PATH || off <= OFF_PATH + lead && isRoped(pawn),
+        off <= OFF_PATH || off <= OFF_PATH + lead && mayLead,
         `${name} draws pawn ${pawn} ${
           off.toFixed(1)
         } m from anywhere that it was in the last second`,
