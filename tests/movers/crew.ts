@@ -92,6 +92,11 @@ export class Mover {
     yield* this.walk(at(6, 0, 3 + this.room.names.seatOf(this.room.player)));
   }
 
+  *makeWayFor(kind) {
+    yield* this.standBy();
+    yield* this.until(`the ${kind} to be outside`, () => this.placeOf(kind).z > 3);
+  }
+
   /** Turns the view gently, as one does with something in hand. */
   *turn({ yaw = this.view.yaw, pitch = this.view.pitch }, rate = 0.015) {
     const toward = (from, off) => from + Math.max(-rate, Math.min(rate, off));
@@ -144,6 +149,7 @@ export class Mover {
 
     const pitch = this.#pitchFor(Math.max(1.5, height + 0.35));
     yield* this.walk(at(VAN.x + across, 0, VAN.rear + along - 1.2), { pace: 0.75, pitch });
+    assert.ok(this.room.carry.graspOf(), `The ${kind} slipped. ${this.#report()}`);
     yield* this.turn({ yaw: Math.PI }, 0.03);
     yield* this.#bringTo(1.6);
     yield* this.#setDown(kind, height);

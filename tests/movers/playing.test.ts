@@ -17,15 +17,15 @@ function* inTurn(...scripts) {
   for (const script of scripts) yield* script;
 }
 
-/** Each pair's share of the job, by turns. They set off apart, so as not to meet in a doorway. */
+/** Each pair's share of the job, by turns. One waits for the other's load to be out of the door. */
 const CHORES = [
   (one, other) => [
-    inTurn(one.fetch("vase", -1.1, 5.5), one.fetch("china", -0.3, 5.5)),
-    inTurn(other.wait(7), other.fetch("books", 1.1, 5.5)),
+    inTurn(one.fetch("vase", -1.1, 5.5), one.makeWayFor("books"), one.fetch("china", -0.3, 5.5)),
+    inTurn(other.makeWayFor("vase"), other.fetch("books", 1.1, 5.5), other.standBy()),
   ],
   (one, other) => [
-    one.fetch("clock", 0.4, 5.5),
-    inTurn(other.wait(5), other.fetch("television", -1, 4.7)),
+    inTurn(one.fetch("clock", 0.4, 5.5), one.standBy()),
+    inTurn(other.makeWayFor("clock"), other.fetch("television", -1, 4.7)),
   ],
   (one, other) => [other.fetch("armchair", 0.8, 4.6), one.standBy()],
   (one, other) => [one.lead("sofa", SOFA_ROUTE), other.assist("sofa")],
