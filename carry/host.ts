@@ -15,6 +15,7 @@ import { bodyRules } from "../physics/mod.ts";
 import type { CarryableOptions, CarryHost, ThrowOptions } from "./api.ts";
 import { type Hold, type HoldPose, stanceOf } from "./grip.ts";
 import type { CarriedBodies } from "./holds.ts";
+import { passPhases } from "./settling.ts";
 import { DEFAULT_PRESET } from "./settings.ts";
 import type { CarryState } from "./state.ts";
 import { checkTake } from "./verbs.ts";
@@ -26,7 +27,7 @@ const throwRules = {
   direction: rule.vector({ default: vec.ZERO }),
 };
 
-/** On the host: the game's calls, the endings that no player asks for, and the passing of phases. */
+/** On the host: the game's calls, and the endings that no player asks for. */
 export class CarryAuthority {
   readonly calls: CarryHost = {
     grab: (pawn, body, options) => {
@@ -54,19 +55,17 @@ export class CarryAuthority {
   readonly #state: CarryState;
   readonly #holds: CarriedBodies;
   readonly #preset: Rule<string>;
-  /** The serial that each object had when a tick last ended with it `throwing`. */
-  #throws = new Map<BodyId, number>();
 
   constructor(state: CarryState, private readonly grip: HoldPose, holds: CarriedBodies) {
     this.#state = state;
     this.#holds = holds;
     this.#preset = rule.choice(state.presetNames, DEFAULT_PRESET);
-    const { net, bodies, pawns } = state;
+    const { bodies, pawns } = state;
 
     bodies.seam.hook("before-move", (body) => this.#release(body, "dropped"));
     bodies.seam.hook("before-remove", (body) => this.disable(body));
     pawns.seam.hook("before-remove", (pawn) => void state.restrictions.remove(pawn));
-    net.step("finish", { host: () => this.#passPhases() });
+    passPhases(state, (body) => this.#release(body, "dropped"));
   }
 
   spawn(options: CarryableOptions): BodyId {
@@ -151,25 +150,6 @@ export class CarryAuthority {
   #ifHolding(pawn: PawnId, end: (step: PawnStep) => void): "not-holding" | undefined {
     if (!this.#holds.activity.current(pawn)) return "not-holding";
     this.#state.pawns.seam.edit(pawn, end);
-  }
-
-  #passPhases(): void {
-    const state = this.#state, { bodies } = state, earlier = this.#throws;
-    this.#throws = new Map();
-
-    for (const [body, { phase, serial }] of state.carryables) {
-      if (phase === "held") {
-        // Another feature has put it back in the simulation or taken it out, or it was saved under
-        // a preset with the other kind of hold.
-        const isAttached = state.presetOf(body)!.hold === "attached";
-        if (bodies.get(body)!.suspended !== isAttached) this.#release(body, "dropped");
-      } else if (phase === "throwing" && earlier.get(body) !== serial) {
-        this.#throws.set(body, serial);
-      } else {
-        const now = bodies.isResting(body) ? "idle" : "free";
-        if (now !== phase) state.change(body, { phase: now });
-      }
-    }
   }
 
   #requirePawn(call: string, pawn: PawnId, instead?: string): void {
