@@ -112,6 +112,7 @@ export class Watch {
 
     const status = host.room.players.get(room.player)?.status ?? "gone";
     assert.ok(status === "connected" || status === "stalled", `the host has ${name} as ${status}`);
+    this.#noteLeads(member);
     if (++member.framesInStep > FRESH && member !== host) this.#checkFreshness(member, host.room);
   }
 
@@ -123,18 +124,22 @@ export class Watch {
     }
   }
 
-  #checkFreshness(member, host) {
-    const { room: { pawns, ropes }, name } = member, ropedAt = member.ropedAt ??= new Map();
+  /** A pawn that is roped to the player's own is drawn ahead, by no more than that one is. */
+  #noteLeads(member) {
+    const { pawns, ropes, tick } = member.room, path = this.#paths.get(pawns.own);
+    const own = path && pawns.view(pawns.own)?.position;
+    if (!own) return;
+
+    const lead = Math.max(...path.map((position) => distance(position, own)));
+    for (const { from, to } of [...ropes.ids()].map(ropes.get)) {
+      const partner = from.pawn === pawns.own ? to.pawn : to.pawn === pawns.own && from.pawn;
+      if (partner) (member.leads ??= new Map()).set(partner, { tick, lead });
+    }
+  }
+
+  #checkFreshness({ room: { pawns, tick }, name, leads }, host) {
     const here = this.#paths.get(pawns.own)?.at(-1);
     if (!here || !host.pawns.get(pawns.own)) return;
-
-    // A pawn that is roped to this one is drawn ahead, by no more than this one is.
-    const own = pawns.view(pawns.own)?.position ?? here;
-    const lead = Math.max(...this.#paths.get(pawns.own).map((position) => distance(position, own)));
-    const isRoped = (pawn) =>
-      [...ropes.ids()].map(ropes.get).some(({ from, to }) =>
-        [pawn, pawns.own].every((each) => from.pawn === each || to.pawn === each)
-      );
 
     for (const pawn of pawns.ids()) {
       const path = this.#paths.get(pawn), drawn = pawns.view(pawn)?.position;
@@ -143,11 +148,10 @@ export class Watch {
       }
       if (path.some((position) => distance(position, here) > NEARBY)) continue;
 
-      if (isRoped(pawn)) ropedAt.set(pawn, member.room.tick);
-      const mayLead = member.room.tick - ropedAt.get(pawn) <= EASING_BACK;
+      const allowed = tick - leads?.get(pawn)?.tick <= EASING_BACK ? leads.get(pawn).lead : 0;
       const off = Math.min(...path.map((position) => distance(position, drawn)));
       assert.ok(
-        off <= OFF_PATH || off <= OFF_PATH + lead && mayLead,
+        off <= OFF_PATH + allowed,
         `${name} draws pawn ${pawn} ${
           off.toFixed(1)
         } m from anywhere that it was in the last second`,
