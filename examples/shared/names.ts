@@ -25,7 +25,8 @@ export function names() {
     setup(net): Names {
       const rows = net.table("rows", { key: field.id<PlayerId>(), row: ROW });
       const seatOf = (player: PlayerId) => rows.get(player)?.seat ?? 0;
-      const nameIn = ({ name, seat }: Values<typeof ROW>) => name.trim() || `Player ${seat + 1}`;
+      const nameIn = ({ name, seat }: Values<typeof ROW>) =>
+        /[^\s\p{Cf}]/u.test(name) ? name.trim() : `Player ${seat + 1}`;
 
       // A player's row is gone by the time that a page hears of their leaving.
       const lastKnown = new Map<PlayerId, string>();

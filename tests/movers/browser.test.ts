@@ -154,17 +154,29 @@ browserTest("two pages meet by the room list, and carry the sofa out", async (te
     const tallyOn = ({ page }) => page.getByRole("region", { name: "Pay" }).locator(".tally");
     const [tally] = (await tallyOn(guest).textContent()).match(/\$[\d,]{5} in 1 job/);
 
-    await guest.press("Leave");
-    await guest.page.getByText(`${tally.split(" ")[0]} · 1 of 4`).waitFor();
+    await guest.press("Next job");
+    await host.page.getByRole("timer").getByText("5:00").waitFor();
+
+    // The pages share their storage, and an heir that has never hosted has no save.
+    const saves = () =>
+      guest.page.evaluate('localStorage.getItem("ropekit-examples:movers-saves")');
+    assert.ok(await saves());
+    await guest.page.evaluate("localStorage.clear()");
     await host.press("Leave");
-    await host.page.getByRole("list", { name: "Saved crews" }).getByText(tally).waitFor();
-    await host.press("Continue");
-    await tallyOn(host).getByText(tally).waitFor();
+    await host.page.getByText(`${tally.split(" ")[0]} · 1 of 4`).waitFor();
+    await until("the heir's save", saves);
+
+    const tallyOfHost = ({ page }) =>
+      until("a host", () => page.evaluate("globalThis.room?.isHost && room.movers.tally()"), 90);
+    const inherited = await tallyOfHost(guest);
+    assert.equal(inherited.jobs, 1);
+    await guest.page.reload();
+    assert.deepEqual(await tallyOfHost(guest), inherited);
 
     await host.page.reload();
-    await tallyOn(host).getByText(tally).waitFor();
-    await host.press("Next job");
-    await host.page.getByRole("timer").getByText("5:00").waitFor();
+    await host.page.getByRole("list", { name: "Saved crews" }).getByText(tally).waitFor();
+    await host.press("Continue");
+    assert.deepEqual(await tallyOfHost(host), inherited);
   });
 
   assert.deepEqual(dialogs, []);

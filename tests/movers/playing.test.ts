@@ -167,6 +167,8 @@ Deno.test("a crew goes on from a save with its tally and its job, and without th
   assert.ok([1, 2].includes(movers.secondsLeft() - room.movers.secondsLeft()));
   assert.deepEqual([room.players.waiting(), [...room.pawns.ids()].length], [[], 2]);
 
+  assert.equal(room.names.seatOf(room.player), 0);
+
   later.play(later.movers[0].lowerPiano());
   assert.deepEqual([...crew.complaints, ...later.complaints], []);
 });

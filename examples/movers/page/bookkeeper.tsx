@@ -3,10 +3,15 @@
 import { useEffect } from "react";
 import { useRoomStatus } from "ropekit/react";
 import { standingNotice } from "../../shared/page/notices.ts";
+import type { MoversRoom } from "../rules/setup.ts";
 import { useRoom, useRoomValue } from "./room.ts";
 import { saveCrew } from "./saves.ts";
 
 const setNotice = standingNotice();
+
+function save(room: MoversRoom): void {
+  setNotice(saveCrew(room) ? "" : "This browser would not keep the crew's tally.");
+}
 
 export function Bookkeeper() {
   const room = useRoom(), { isHost, closed } = useRoomStatus(), isInCharge = isHost && !closed;
@@ -20,9 +25,13 @@ export function Bookkeeper() {
   });
 
   useEffect(() => {
-    if (!isInCharge || !progress) return;
-    setNotice(saveCrew(room) ? "" : "This browser would not keep the crew's tally.");
+    if (isInCharge && progress) save(room);
   }, [room, isInCharge, progress]);
+
+  // Whoever takes over has no save of the crew, or an old one, and cannot wait for a good moment.
+  useEffect(() => {
+    if (isInCharge && room.movers.tally().jobs > 0) save(room);
+  }, [room, isInCharge]);
 
   useEffect(() => {
     if (isInCharge && room.listing) room.setListing({ name: room.listing.name, data: { earned } });

@@ -15,9 +15,6 @@ export function botOf({ pawns }: Pick<Kit, "pawns">): PawnId | undefined {
 
 /** On the host, each tick. Returns the pawn of the player who is alone, if one is. */
 export function muster(net: Net, { pawns }: Kit, names: Names): PawnId | undefined {
-  // A crew that goes on from a save starts at the gate, whoever comes.
-  for (const { id } of net.players.waiting()) net.players.remove(id);
-
   const present = net.players.list().filter(({ status }) => status !== "lost");
   for (const { id: player } of present) {
     if (pawns.of(player) !== null) continue;

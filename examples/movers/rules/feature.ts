@@ -68,6 +68,12 @@ export function movers(physics: PhysicsWorld) {
       const isAtWork = () =>
         [...pawns.ids()].some((pawn) => carry.heldBy(pawn) !== null || hauling.heldBy(pawn));
 
+      // A crew that goes on from a save starts at the gate, whoever comes, and has its seats free.
+      net.hook("restoring", () => {
+        for (const { id } of net.players.waiting()) net.players.remove(id);
+        return false;
+      });
+
       net.step("prepare", {
         host() {
           if (!job.current()) beginJob();
