@@ -1,6 +1,7 @@
 // What must hold on every frame. Each check throws as soon as it does not.
 
 import assert from "node:assert/strict";
+import { distanceToSpan } from "../../rope/path/polyline.ts";
 import { distance } from "../scene.ts";
 import { RUBBLE } from "./game.ts";
 
@@ -21,6 +22,9 @@ const LONGEST_CHANGE = 40;
 
 /** The ticks in which a partner that was drawn ahead is back in its place, once the rope has gone. */
 const EASING_BACK = 15;
+
+/** In metres: four frames of a pawn that has been flung. */
+const LONGEST_STRIDE = 2;
 
 export class Watch {
   /** How often each thing was seen to happen, so that a test can tell that the checks had work. */
@@ -149,7 +153,7 @@ export class Watch {
       if (path.some((position) => distance(position, here) > NEARBY)) continue;
 
       const allowed = tick - leads?.get(pawn)?.tick <= EASING_BACK ? leads.get(pawn).lead : 0;
-      const off = Math.min(...path.map((position) => distance(position, drawn)));
+      const off = distanceToPath(drawn, path);
       assert.ok(
         off <= OFF_PATH + allowed,
         `${name} draws pawn ${pawn} ${
@@ -183,4 +187,12 @@ export class Watch {
 function isFinite(value) {
   if (typeof value === "number") return Number.isFinite(value);
   return typeof value !== "object" || value === null || Object.values(value).every(isFinite);
+}
+
+/** The host runs several late frames in one tick, so the way between two places counts. A teleport's does not. */
+function distanceToPath(point, path) {
+  return Math.min(...path.map((to, index) => {
+    const from = path[index - 1], isStride = from && distance(from, to) < LONGEST_STRIDE;
+    return isStride ? distanceToSpan(point, from, to) : distance(point, to);
+  }));
 }
