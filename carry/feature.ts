@@ -1,4 +1,4 @@
-import type { IslandPrediction } from "../bridge/mod.ts";
+import type { IslandPrediction, PawnReading } from "../bridge/mod.ts";
 import {
   type BodyId,
   clamp,
@@ -21,7 +21,7 @@ import type {
 } from "./api.ts";
 import { Drawing } from "./drawing.ts";
 import { Grasping, requirePrediction } from "./grasping.ts";
-import { HoldPose, stanceOf } from "./grip.ts";
+import { type HolderPose, HoldPose, stanceOf } from "./grip.ts";
 import { CarriedBodies } from "./holds.ts";
 import { CarryAuthority } from "./host.ts";
 import { announcePhases } from "./phases.ts";
@@ -60,13 +60,20 @@ export function carry(options?: CarryOptions): CarryFeature {
       const drawing = new Drawing(state, physics, grip, holds);
       const authority = new CarryAuthority(state, grip, holds);
 
+      /** A held body is placed from its holder, so it cannot also be the frame of a holder. */
+      function standing(reading: PawnReading): HolderPose {
+        const { pawn, eye, motion: { footing, position, yaw } } = reading;
+        const isOnHeld = footing && holds.holderOf(footing.body);
+        return isOnHeld ? { pawn, position, yaw, eye } : stanceOf(state, reading);
+      }
+
       bodies.seam.locateWith((body) => {
         const holder = holds.holderOf(body);
         if (!holder) return undefined;
 
         // A client simulates no pawn but its own, and goes by what it draws.
         const reading = pawns.seam.read(holder.pawn);
-        const at = reading ? grip.place(stanceOf(state, reading), holder.hold) : bodies.pose(body);
+        const at = reading ? grip.place(standing(reading), holder.hold) : bodies.pose(body);
         return at && { ...at, velocity: pawns.view(holder.pawn)?.velocity };
       });
 

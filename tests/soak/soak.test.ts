@@ -24,3 +24,8 @@ Deno.test("a pawn whose row comes late appears where it then is", async () => {
   // In this seed the row waits a second, and the link then recovers all at once.
   assert.ok((await soak(2015)).drawings > 0);
 });
+
+Deno.test("a pawn may be predicted to hold what it stands on", async () => {
+  // In this seed a correction puts a client's pawn on the crate that it has just grabbed.
+  assert.ok((await soak(4361)).drawings > 0);
+});
