@@ -158,9 +158,13 @@ export class ClientConnection {
     this.#schedule.endTick(this.#core.time);
   }
 
-  /** Closes the link. A client that will play on under another host is first sent all it is owed. */
-  dismiss(reason: Farewell): void {
-    if (reason === "handover") this.#transactions.finish();
+  get isSnapshotSent(): boolean {
+    return this.#transactions.isSnapshotSent;
+  }
+
+  /** Closes the link. With `sendsAll`, the client is first sent all that it is owed. */
+  dismiss(reason: Farewell, sendsAll = false): void {
+    if (sendsAll) this.#transactions.finish();
     else this.connection.bulk.abandon();
     this.connection.closeWith({ kind: "bye", reason });
   }

@@ -85,7 +85,12 @@ export class Host implements Side {
 
   close(reason: Farewell): void {
     this.#admission.close();
-    for (const slot of this.#slots.values()) slot.dismiss(reason);
+    // A joiner gets a new snapshot from the successor. The rest of this one would only hold that up.
+    const hasSuccessor = this.#clients().some((client) => client.isSnapshotSent);
+    for (const slot of this.#slots.values()) {
+      const isOwed = !hasSuccessor || slot.client?.isSnapshotSent;
+      slot.dismiss(reason, reason === "handover" && isOwed);
+    }
   }
 
   stats(): RoomStats {

@@ -70,8 +70,8 @@ export class PlayerSlot {
     this.#offend(LINK_OFFENCES);
   }
 
-  dismiss(reason: Farewell): void {
-    this.client?.dismiss(reason);
+  dismiss(reason: Farewell, sendsAll = false): void {
+    this.client?.dismiss(reason, sendsAll);
     this.client = undefined;
   }
 

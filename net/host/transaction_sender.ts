@@ -52,6 +52,10 @@ export class TransactionSender {
     return this.#pending.find((transaction) => (room -= sizeOf(transaction)) < 0)?.tick ?? Infinity;
   }
 
+  get isSnapshotSent(): boolean {
+    return this.#isSnapshotSent;
+  }
+
   /** The client has all up to this number. */
   get acknowledged(): number {
     return this.#acknowledged;

@@ -338,3 +338,22 @@ for (const [how, [, end]] of Object.entries(ENDS)) {
     }
   });
 }
+
+Deno.test("a leaving host's slow link is not spent on snapshots that its successor will send again", async () => {
+  const hostPeer = { relay: "always", uplink: 20_000 };
+  using game = await lobby({ clients: 1, hostPeer, link: { roundTrip: 0.05 } });
+  const { host, clients: [heir] } = game;
+  for (let row = 0; row < 100; row++) {
+    host.board.scores.add({ name: `${row}`.padEnd(1000), points: row });
+  }
+  until(game, () => [...heir.board.scores.ids()].length === 100, 30);
+
+  const joins = [game.startJoin(), game.startJoin()];
+  game.run(2);
+  host.close();
+  const start = game.network.now;
+  const joiners = await game.settle(Promise.all(joins));
+  assert.ok(game.network.now - start < 2000, `it took ${game.network.now - start} ms`);
+  assert.ok(heir.isHost);
+  for (const room of joiners) assert.equal([...room.board.scores.ids()].length, 100);
+});
