@@ -51,7 +51,7 @@ const ONLY_ROW = 0 as Id;
 /** The tables that say who is in the room. */
 export class Roster implements Players {
   readonly rows: Table<PlayerId, RosterRow>;
-  /** The hash of each player's rejoin secret. */
+  /** The hash of each player's rejoin secret. Every peer has them, since any may come to host. */
   readonly secrets: Table<PlayerId, { readonly hash: string }>;
   /** The players of a save who are not back. */
   readonly waitingRows: Table<PlayerId, WaitingRow>;
@@ -95,7 +95,6 @@ export class Roster implements Players {
     });
     this.secrets = net.table("secrets", {
       row: { hash: field.text(64) },
-      audience: "host",
       limit: 32,
       transient: true,
     });

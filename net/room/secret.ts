@@ -9,7 +9,7 @@ export function newSecret(): string {
   return toHex(crypto.getRandomValues(new Uint8Array(16)));
 }
 
-/** Standbys are given this, not the secret. */
+/** The other players are given this, not the secret. */
 export function hashSecret(secret: string): string {
   return toHex(sha256(new TextEncoder().encode(secret)).subarray(0, 16));
 }

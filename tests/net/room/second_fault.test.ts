@@ -153,6 +153,24 @@ for (const second of ["leaves", "crashes"]) {
     }));
 }
 
+for (const fault of ["leaves", "crashes"]) {
+  const name = `a player who reloads as the host ${fault} with both standbys keeps its id`;
+
+  Deno.test(name, () =>
+    atFrames(name, [0, 90], async (frame, seed) => {
+      using game = await lobby({ clients: 5, link: { roundTrip: 0.1 }, seed });
+      const [first, second, ...rest] = game.clients, reloader = rest.pop();
+      game.run(2);
+
+      for (const room of [first, second, game.host]) SECOND_FAULTS[fault](game, room);
+      game.run(frame / 60);
+      const reloaded = await game.reload(reloader);
+
+      assert.equal(reloaded.player, reloader.player);
+      await assertPlayOn(game, [...rest, reloaded]);
+    }));
+}
+
 /** Has a newcomer join while the others hear nothing of it, and then the host crash. */
 async function joinUnheard(game, frames = 0, peer = game.network.peer()) {
   const others = game.clients.map(game.peerOf);
