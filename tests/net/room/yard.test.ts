@@ -40,7 +40,8 @@ Deno.test("a grab takes at most 20 bytes, and a drop 32", async () => {
 });
 
 Deno.test("32 players on a home uplink walk with at most one correction a minute", async () => {
-  assertAtMost(await inACrowd(1, 1.5), { crowdCorrectionsPerMinute: 1 });
+  // The yard takes up to 4 s to reach everyone, and is first compared after 2 s and a third of this.
+  assertAtMost(await inACrowd(1, 7.5), { crowdCorrectionsPerMinute: 1 });
 });
 
 Deno.test("the yard plays on within 2 s of a clean leave and 6 s of a crash", async () => {
