@@ -46,6 +46,8 @@ export class Client implements Side {
   #hasReported = false;
   /** Seconds without a word from a host. A pause of this peer's own counts for little. */
   #silence = 0;
+  /** When the host's silence was last excused, in the room's seconds. */
+  #excusedAt = -Infinity;
   /** When to dial, in the room's seconds. */
   #dialAt: number | undefined;
 
@@ -249,7 +251,12 @@ export class Client implements Side {
     const isExcused = this.isPlaying && this.#silence > timeouts.hostLost &&
       !this.#follower?.isBehind &&
       this.#core.excuses("host", this.#silence);
-    if (isExcused) return;
+    if (isExcused) {
+      this.#excusedAt = time;
+      // The host may have died instead. Those who never heard the excuse will not wait for ever.
+      if (this.#silence > timeouts.lost) this.#session.reportHost(true, true);
+      return;
+    }
 
     // A joiner is owed no word until it is let in. From then on its silence would count as a
     // vote for the host.
@@ -264,7 +271,7 @@ export class Client implements Side {
     const patience = roster.houseRules.migration
       ? timeouts.return
       : Math.min(timeouts.return, timeouts.lost);
-    if (replica.player !== null && this.#silence > patience) {
+    if (replica.player !== null && Math.min(this.#silence, time - this.#excusedAt) > patience) {
       this.#end("no-route", "host-lost", `No host has been heard for ${patience} s.`);
     }
 
@@ -284,7 +291,7 @@ export class Client implements Side {
   #report(isLost: boolean): void {
     // A joiner has no game to carry on, so it has no say in who hosts.
     const abstains = this.#core.replica.player === null;
-    if (isLost !== this.#hasReported) this.#session.reportHost(isLost, abstains);
+    this.#session.reportHost(isLost, isLost && abstains);
     this.#hasReported = isLost;
   }
 

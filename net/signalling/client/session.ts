@@ -164,8 +164,10 @@ class SignallingSession implements Session {
     return this.#identity !== undefined && this.#members.includes(this.#identity.self);
   }
 
-  reportHost(lost: boolean, abstains?: boolean): void {
-    if (!this.#isHost && lost !== (this.#stance.lost ?? false)) this.#say({ lost, abstains });
+  reportHost(lost: boolean, abstains = false): void {
+    const said = { lost: false, abstains: false, ...this.#stance };
+    const isNews = lost !== said.lost || abstains !== said.abstains;
+    if (!this.#isHost && isNews) this.#say({ lost, abstains });
   }
 
   resign(): void {

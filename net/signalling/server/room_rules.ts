@@ -33,7 +33,7 @@ export interface Seat {
   renewedAt: number;
   /** Since when it has reported the host of the present epoch lost. */
   reportedAt?: number;
-  /** Whether it has lost that host before it had the game, and so is left out of the vote. */
+  /** Whether it hears nothing of that host, but leaves the vote to the others. */
   abstains?: boolean;
 }
 
