@@ -165,8 +165,7 @@ class SignallingSession implements Session {
   }
 
   reportHost(lost: boolean, abstains = false): void {
-    const said = { lost: false, abstains: false, ...this.#stance };
-    const isNews = lost !== said.lost || abstains !== said.abstains;
+    const isNews = lost !== !!this.#stance.lost || abstains !== !!this.#stance.abstains;
     if (!this.#isHost && isNews) this.#say({ lost, abstains });
   }
 
