@@ -32,6 +32,11 @@ export function fromAxisAngle(axis: Vec3, angle: number): Quat {
   return { x: axis.x * sine, y: axis.y * sine, z: axis.z * sine, w: Math.cos(angle / 2) };
 }
 
+/** The turn of a view that looks along -Z: up by `pitch`, then about the upright by `yaw`. */
+export function fromLook(yaw: number, pitch: number): Quat {
+  return multiply(fromAxisAngle(vec.UP, yaw), fromAxisAngle(vec.of(1, 0, 0), pitch));
+}
+
 /** The rotation `b`, then `a`. */
 export function multiply(a: Quat, b: Quat): Quat {
   return {

@@ -22,7 +22,7 @@ const INTERVAL = 33;
 /** The time constant with which a voice follows its pawn, in seconds. A jump would click. */
 const SMOOTHING = 0.03;
 
-const RIGHT: Vec3 = { x: 1, y: 0, z: 0 }, FORWARD: Vec3 = { x: 0, y: 0, z: -1 };
+const FORWARD: Vec3 = { x: 0, y: 0, z: -1 };
 
 /** What `spatialVoice` needs of a room. */
 export interface VoiceRoom extends Pick<BareRoom, "player" | "status"> {
@@ -159,10 +159,7 @@ function readSettings({ pawns, player: self }: VoiceRoom, options: unknown) {
     far: rule.number({ min: 0.1, max: 100_000, unit: "m", default: 30 }),
     listener: rule.callback<Required<SpatialVoiceOptions>["listener"]>(() => {
       const view = viewOf(self);
-      if (!view) return undefined;
-      const yaw = quat.fromAxisAngle(vec.UP, view.yaw),
-        pitch = quat.fromAxisAngle(RIGHT, view.pitch);
-      return { position: view.eye, rotation: quat.multiply(yaw, pitch) };
+      return view && { position: view.eye, rotation: quat.fromLook(view.yaw, view.pitch) };
     }),
     position: rule.callback<Required<SpatialVoiceOptions>["position"]>((id) => viewOf(id)?.eye),
     context: rule.optional(

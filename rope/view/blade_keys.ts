@@ -51,7 +51,7 @@ const MAX_KEYS = 32, SAMPLES_PER_SECOND = 240;
 /** Peers compare their keys on joining, and browsers differ in the last bits of an arctangent. */
 const PRECISION = 10_000;
 
-const RIGHT = { x: 1, y: 0, z: 0 }, AHEAD = { x: 0, y: 0, z: -1 };
+const AHEAD = { x: 0, y: 0, z: -1 };
 
 /** The keys that follow a bone of `rig` through a clip, for a gear move. The rig is left as it was. */
 export function sampleBlade(
@@ -112,8 +112,7 @@ function worldPose(object: Object3D): Pose {
 }
 
 function rotationOf({ yaw, pitch, roll }: Angles): Quat {
-  const aimed = quat.multiply(quat.fromAxisAngle(vec.UP, yaw), quat.fromAxisAngle(RIGHT, pitch));
-  return quat.multiply(aimed, quat.fromAxisAngle(AHEAD, roll));
+  return quat.multiply(quat.fromLook(yaw, pitch), quat.fromAxisAngle(AHEAD, roll));
 }
 
 /** Straight up or down, any yaw will do, and `usualYaw` is taken. */
