@@ -5,6 +5,7 @@ import { addressOf } from "../../shared/page/address.ts";
 import { showStage } from "../../shared/page/curtain.ts";
 import { button } from "../../shared/page/dom.ts";
 import { notify, standingNotice } from "../../shared/page/notices.ts";
+import { saveFromText, saveToText } from "../../shared/page/save_text.ts";
 import { recall, remember } from "../../shared/page/storage.ts";
 import type { ClimbRoom } from "../rules/setup.ts";
 import { clock, titleOf } from "./wording.ts";
@@ -29,7 +30,7 @@ export async function hostClimb(
   if (!text) return { room: await host() };
 
   try {
-    return { room: await host(fromBase64(text)) };
+    return { room: await host(saveFromText(text)) };
   } catch (error) {
     if (!(error instanceof RopekitError) || error.code !== "bad-save") throw error;
     return { room: await host(), fault: error.message };
@@ -76,7 +77,7 @@ function save(room: ClimbRoom): void {
   const { camp, seconds, isFinished } = room.climb.progress();
   if (isFinished) return remember("localStorage", SAVE, "");
 
-  const text = btoa(Array.from(room.save(), (byte) => String.fromCharCode(byte)).join(""));
+  const text = saveToText(room.save());
   remember("localStorage", SAVE, text);
   if (recall("localStorage", SAVE) !== text) {
     return void notify("This browser would not keep the save", "warning");
@@ -85,12 +86,4 @@ function save(room: ClimbRoom): void {
   const place = camp === 0 ? "the start" : `flag ${camp}`;
   remember("localStorage", LABEL, `${titleOf(room.levels.key)}, ${place}, ${clock(seconds)}`);
   notify("Saved");
-}
-
-function fromBase64(text: string): Uint8Array {
-  try {
-    return Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  } catch (cause) {
-    throw new RopekitError("bad-save", "What this browser has stored is not a save.", { cause });
-  }
 }

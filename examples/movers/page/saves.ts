@@ -1,6 +1,6 @@
 // The crews that this browser has hosted, each as a save of its room.
 
-import { RopekitError } from "ropekit";
+import { saveFromText, saveToText } from "../../shared/page/save_text.ts";
 import { recall, remember } from "../../shared/page/storage.ts";
 import type { MoversRoom } from "../rules/setup.ts";
 import type { Tally } from "../rules/tally.ts";
@@ -29,7 +29,7 @@ function isSavedCrew({ id, name, base64, jobs, earned, best }: SavedCrew): boole
 /** On the host. Returns whether the browser kept it. */
 export function saveCrew(room: MoversRoom): boolean {
   const tally = room.movers.tally(), others = savedCrews().filter(({ id }) => id !== tally.id);
-  const base64 = btoa(Array.from(room.save(), (byte) => String.fromCharCode(byte)).join(""));
+  const base64 = saveToText(room.save());
   const text = JSON.stringify([{ ...tally, base64 }, ...others].slice(0, MAX_SAVES));
 
   remember("localStorage", KEY, text);
@@ -39,9 +39,5 @@ export function saveCrew(room: MoversRoom): boolean {
 /** What to restore for a crew, if it has a save. */
 export function saveOf(crew: string): Uint8Array | undefined {
   const saved = savedCrews().find(({ id }) => id === crew);
-  try {
-    return saved && Uint8Array.from(atob(saved.base64), (letter) => letter.charCodeAt(0));
-  } catch (cause) {
-    throw new RopekitError("bad-save", "What this browser has stored is not a save.", { cause });
-  }
+  return saved && saveFromText(saved.base64);
 }
