@@ -22,7 +22,7 @@ export interface Weapon {
 /** Keys, and the seconds by which the blade is back at rest. */
 type Swing = Pick<Hitbox, "blade" | "duration">;
 
-const AHEAD = { x: 0, y: 0, z: -1 };
+const RIGHT = { x: 1, y: 0, z: 0 }, AHEAD = { x: 0, y: 0, z: -1 };
 
 /** The most poses between two keys of one sweep. It bounds the work however wild the move. */
 const MAX_POSES = 128;
@@ -51,11 +51,8 @@ export function gripAt(
 }
 
 export function bladeOf(view: Viewpoint, grip: Required<Grip>, length: number): Blade {
-  const facing = quat.fromLook(view.yaw, view.pitch);
-  const held = quat.multiply(
-    quat.fromLook(grip.yaw, grip.pitch),
-    quat.fromAxisAngle(AHEAD, grip.roll),
-  );
+  const facing = turn(view.yaw, view.pitch);
+  const held = quat.multiply(turn(grip.yaw, grip.pitch), quat.fromAxisAngle(AHEAD, grip.roll));
   const position = vec.add(view.eye, quat.rotate(facing, grip.hilt));
   const rotation = quat.multiply(facing, held);
   return { position, rotation, tip: vec.addScaled(position, quat.rotate(rotation, AHEAD), length) };
@@ -102,4 +99,8 @@ export function bladePath(
     start = end;
   }
   return path;
+}
+
+function turn(yaw: number, pitch: number) {
+  return quat.multiply(quat.fromAxisAngle(vec.UP, yaw), quat.fromAxisAngle(RIGHT, pitch));
 }
