@@ -8,8 +8,7 @@ import { type Rope, SPEED_LIMIT } from "./rope.ts";
 const RUNAWAY_SPEED = 10 * SPEED_LIMIT;
 
 /** Called as soon as a rope's batch has been stepped, since all batches work in the same memory. */
-export function containDivergence(rope: Rope | undefined): void {
-  if (!rope) return;
+export function containDivergence(rope: Rope): void {
   const middle = rope.segments >> 1;
   const moved = rope.get(middle, at.POSITION) - rope.get(middle, at.PREVIOUS);
   // Written so that what is not a number fails too.

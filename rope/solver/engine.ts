@@ -12,8 +12,13 @@ export interface RopeEngine {
 }
 
 export interface Steps {
-  /** Advances the four ropes of the batch at this address, by the heap's `STEP_SECONDS`. */
-  step(batch: number, substeps: number): void;
+  /**
+   * Advances the four ropes of the batch at this address, by the heap's `STEP_SECONDS`. Returns one
+   * bit for each lane whose rope is gentle: limp, lightly taut, and with nothing in reach.
+   */
+  step(batch: number, substeps: number): number;
+  /** The same with no substeps. It leaves a rope as it was unless it stays gentle throughout. */
+  glide(batch: number): number;
   /** Takes one rope's velocities as whole moves, and shortens those that a collider would stop. */
   clip(rope: number): void;
 }

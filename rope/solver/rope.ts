@@ -49,6 +49,8 @@ export class Rope implements Batched {
   /** Its place in the world's list of awake or of sleeping ropes. */
   listIndex = 0;
   stillSeconds = 0;
+  /** How long it has been gentle, while it takes substeps. */
+  gentleSeconds = 0;
   /** Least and greatest x, y, z. Kept only while it sleeps. */
   readonly box = new Float64Array(6);
 

@@ -18,6 +18,6 @@ function start(): Kernel {
     memory.grow(pages);
     return memory.buffer;
   });
-  const { step, clip } = exports as WebAssembly.Exports & Steps;
-  return { name: "wasm", heap, step, clip };
+  const { step, glide, clip } = exports as WebAssembly.Exports & Steps;
+  return { name: "wasm", heap, step, glide, clip };
 }

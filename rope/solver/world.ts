@@ -17,11 +17,10 @@ import { type GripPin, Rope } from "./rope.ts";
 import type { ColliderHandle, GripHandle, NearestPoint, PointArray } from "./rope_world.ts";
 import type { RopeBounds, RopeContact, RopeHandle, RopePeak, RopeWorld } from "./rope_world.ts";
 import { ActiveSet } from "./storage/active_set.ts";
-import { containDivergence } from "./divergence.ts";
 import { freeSnags } from "./snags.ts";
+import { stepBatches } from "./stepping.ts";
 import { hasTeleported, prepare, steer, weigh } from "./steering.ts";
 
-const SUBSTEPS_PER_SECOND = 240;
 /** In seconds. Less is saved up, since it would turn rounding into speed; more is dropped. */
 const SHORTEST_STEP = 0.0005, LONGEST_STEP = 0.1;
 /** In m: how near to a sleeping rope a change of colliders wakes it. */
@@ -60,7 +59,7 @@ export class World implements RopeWorld {
   }
 
   get awakeCount(): number {
-    return this.#activeSet.awake.ropes.length;
+    return this.#activeSet.awake.length;
   }
 
   step(given: number): void {
@@ -71,7 +70,7 @@ export class World implements RopeWorld {
     heap.seconds = heap.doubles[layout.STEP_SECONDS / 8] = seconds;
     this.#unspent = 0;
 
-    const { ropes, batchLists } = this.#activeSet.awake;
+    const ropes = this.#activeSet.awake;
     this.#scenery.beginStep(this.#disturb);
     for (let index = 0; index < ropes.length; index++) {
       const rope = ropes[index];
@@ -80,16 +79,7 @@ export class World implements RopeWorld {
       steer(rope);
     }
 
-    // The allowance keeps a tick that is a hair long from paying for another substep.
-    const substeps = Math.ceil(seconds * SUBSTEPS_PER_SECOND - 0.1);
-    for (let size = 0; size < batchLists.length; size++) {
-      const list = batchLists[size];
-      for (let index = 0; list && index < list.batches.length; index++) {
-        this.#engine.step(list.batches[index], substeps);
-        for (let lane = 0; lane < 4; lane++) containDivergence(list.ropeIn(index, lane));
-      }
-    }
-
+    stepBatches(this.#engine, this.#activeSet);
     this.#scenery.endStep();
     for (let index = ropes.length - 1; index >= 0; index--) {
       ropes[index].restrain();
@@ -306,7 +296,7 @@ export class World implements RopeWorld {
   }
 
   awakeAt(index: number): RopeHandle {
-    const rope = this.#activeSet.awake.ropes[index];
+    const rope = this.#activeSet.awake[index];
     if (rope) return rope.handle;
     throw invalid("index", `a whole number below awakeCount, ${this.awakeCount}`, index);
   }

@@ -3,8 +3,9 @@
 import * as at from "../kernel/layout.ts";
 import { holdLeash } from "../kernel/leash.ts";
 import { findContacts, forgetMovers, obstruct, refreshContacts } from "../kernel/narrow_phase.ts";
-import { SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
+import { GENTLE_SPRING, GLIDE_PUSH, SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
 import { bend } from "./bending.ts";
+import { glideLanes } from "./gliding.ts";
 import { add, all, get, increase, least, most, mul, plus, set } from "./lanes.ts";
 import { setVector, square, sub, X, Y, Z } from "./lanes.ts";
 import { pullInAir, pullOverContacts, pullPlainly } from "./pulling.ts";
@@ -15,14 +16,13 @@ import { keepOut, pressContacts } from "./touching.ts";
 let first = 0, last = 0;
 /** One bit for each lane that has a contact sliding along a segment. */
 let sliding = 0;
+/** Not 0 in the lanes that have any contact. */
+let touching: v128;
 
-export function step(batch: i32, substeps: i32): void {
+export function step(batch: i32, substeps: i32): i32 {
   const h = f64.load(at.STEP_SECONDS) / substeps, share = 1.0 / substeps;
   const segments = mostSegments(batch), end = at.WORK + segments * at.WORK_ROW;
-  const hasColliders = i32.load(at.FIXED_TREE) !== 0 ||
-    i32.load(at.LOOSE_START) < i32.load(at.LOOSE_END);
-  first = last = 0;
-  forgetMovers();
+  const hasColliders = forgetContacts();
   advance(batch, segments, h, true);
 
   for (let substep = 0; substep < substeps; substep++) {
@@ -40,7 +40,13 @@ export function step(batch: i32, substeps: i32): void {
     if (first) keepOut(batch, h, first, last);
     if (substep < substeps - 1) advance(batch, segments, h, false);
   }
-  finish(batch, end, h);
+  return i32x4.bitmask(v128.and(finish(batch, end, h), isUnhindered(batch)));
+}
+
+export function glide(batch: i32): i32 {
+  const segments = mostSegments(batch);
+  if (forgetContacts()) search(batch, segments, f64.load(at.STEP_SECONDS), 0, 1);
+  return i32x4.bitmask(glideLanes(batch, segments, isUnhindered(batch)));
 }
 
 /** Takes one rope's velocities as whole moves, and shortens those that a collider would stop. */
@@ -48,6 +54,19 @@ export function clip(rope: i32): void {
   const batch = rope & -at.FIELD;
   measureReach(batch, mostSegments(batch));
   obstruct(rope);
+}
+
+/** Returns whether the world has any collider. */
+function forgetContacts(): bool {
+  first = last = 0;
+  touching = all(0);
+  forgetMovers();
+  return i32.load(at.FIXED_TREE) !== 0 || i32.load(at.LOOSE_START) < i32.load(at.LOOSE_END);
+}
+
+/** The lanes on which only tension acts: no bending, no leash, and no contact in the last search. */
+function isUnhindered(batch: i32): v128 {
+  return i32x4.eq(v128.or(touching, v128.or(get(batch, at.BENDING), get(batch, at.LEASH))), all(0));
 }
 
 function search(batch: i32, segments: i32, h: f64, substep: i32, substeps: i32): void {
@@ -63,10 +82,13 @@ function search(batch: i32, segments: i32, h: f64, substep: i32, substeps: i32):
   }
 
   let lanes = all(0);
+  touching = all(0);
   first = last = 0;
   for (let index = 0, list = at.CONTACTS; index <= segments; index++, list += at.CONTACT_ROW) {
+    const count = get(list, at.CONTACT_COUNT);
     lanes = v128.or(lanes, get(list, at.SLIDING));
-    if (!v128.any_true(get(list, at.CONTACT_COUNT))) continue;
+    if (!v128.any_true(count)) continue;
+    touching = v128.or(touching, count);
     if (first === 0) first = at.WORK + max(index - 1, 0) * at.WORK_ROW;
     last = at.WORK + min(index + 2, segments) * at.WORK_ROW;
   }
@@ -119,10 +141,10 @@ function advance(batch: i32, segments: i32, seconds: f64, isStart: bool): void {
   }
 }
 
-/** Makes the last substep's moves, and finds the greatest speed. */
-function finish(batch: i32, end: i32, seconds: f64): void {
+/** Makes the last substep's moves, finds the greatest speed, and returns the lightly taut lanes. */
+function finish(batch: i32, end: i32, seconds: f64): v128 {
   const perSecond = all(1 / seconds);
-  let motion = all(0), row = batch + at.HEADER;
+  let motion = all(0), strongest = all(0), weakest = all(0), row = batch + at.HEADER;
   for (let work = at.WORK; work <= end; row += at.ROW, work += at.WORK_ROW) {
     const x = get(work, at.MOVE + X), y = get(work, at.MOVE + Y), z = get(work, at.MOVE + Z);
     const vx = mul(x, perSecond), vy = mul(y, perSecond), vz = mul(z, perSecond);
@@ -131,8 +153,15 @@ function finish(batch: i32, end: i32, seconds: f64): void {
     increase(row, at.POSITION + Z, z);
     setVector(row, at.VELOCITY, vx, vy, vz);
     motion = most(motion, square(vx, vy, vz));
+    const pull = get(row, at.PULL);
+    strongest = most(strongest, pull);
+    weakest = least(weakest, pull);
   }
   set(batch, at.MOTION, motion);
+
+  const unit = mul(get(batch, at.SEGMENT_MASS), mul(perSecond, perSecond));
+  const isLight = f32x4.le(strongest, mul(unit, all(GENTLE_SPRING)));
+  return v128.and(isLight, f32x4.ge(weakest, mul(unit, all(-GLIDE_PUSH / 4))));
 }
 
 function mostSegments(batch: i32): i32 {

@@ -22,6 +22,15 @@ export const BUCKLE = 0.001;
 /** Bending stiffness per substep, in segment masses, beyond which 32 bits do not suffice. */
 export const BEND_LIMIT = 20000.0;
 
+/** The share of a step that each of a glide's two stages takes: 1 − √½, for second order. */
+export const STAGE = 0.2928932188134524;
+/** The share of an old length error that a glide mends: about as much as four substeps do. */
+export const GLIDE_MEND_SHARE = 0.75;
+/** A glide is given up if a segment pushes by more than this, in the units of `PUSH_LIMIT`. */
+export const GLIDE_PUSH = 0.0002;
+/** A rope is gentle while its substeps' springs stay below this. It leaves a glide some room. */
+export const GENTLE_SPRING = 0.09;
+
 /** How much stiffer a contact is than the rope that presses on it. */
 export const CONTACT_STIFFNESS = 200.0;
 /** The share of an overlap that a substep undoes. */

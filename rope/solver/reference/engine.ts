@@ -25,7 +25,11 @@ function start(): Kernel {
     heap,
     step(batch, substeps) {
       useMemory(heap);
-      reference.step(batch, substeps);
+      return reference.step(batch, substeps);
+    },
+    glide(batch) {
+      useMemory(heap);
+      return reference.glide(batch);
     },
     clip(rope) {
       useMemory(heap);

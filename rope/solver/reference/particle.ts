@@ -39,6 +39,11 @@ export class Particle {
    */
   readonly prop = { pressure: 0, normal: new Vector(), share: 0, goal: 0, stiffness: 0, depth: 0 };
 
+  /** In a glide: its impulse in the last stage, and the move and impulse of the coast before it. */
+  impulse = 0;
+  readonly coasted = new Vector();
+  coastedImpulse = 0;
+
   // What a forward sweep leaves for the backward one.
   partial = 0;
   carry = 0;

@@ -6,9 +6,10 @@ import * as at from "../kernel/layout.ts";
 import { holdLeash } from "../kernel/leash.ts";
 import { double, float, int, setFloat, setInt } from "../kernel/memory.ts";
 import { findContacts, obstruct, refreshContacts } from "../kernel/narrow_phase.ts";
-import { SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
+import { GENTLE_SPRING, GLIDE_PUSH, SUBSTEPS_PER_SEARCH } from "../kernel/tuning.ts";
 import { Vector } from "./algebra.ts";
 import { bend } from "./bending.ts";
+import { glideRope } from "./gliding.ts";
 import { Particle } from "./particle.ts";
 import { applyTensions, findTensions } from "./tension.ts";
 import { keepOut, pressContacts } from "./touching.ts";
@@ -16,11 +17,22 @@ import { keepOut, pressContacts } from "./touching.ts";
 const chain: Particle[] = [];
 const gain = /* @__PURE__ */ new Vector(), scratch = /* @__PURE__ */ new Vector();
 
-export function step(batch: number, substeps: number): void {
+export function step(batch: number, substeps: number): number {
   const h = double(at.STEP_SECONDS) / substeps;
-  for (let rope = batch; rope < batch + at.FIELD; rope += at.LANE) {
-    if (int(rope + at.SEGMENTS) > 0) stepRope(rope, h, substeps);
-  }
+  return lanesWhere(batch, (rope, segments) => {
+    substepRope(rope, segments, h, substeps);
+    return isUnhindered(rope, segments) && isLightlyTaut(rope, segments, h);
+  });
+}
+
+export function glide(batch: number): number {
+  return lanesWhere(batch, (rope, segments) => {
+    measureReach(rope, segments);
+    findContacts(rope, 0, double(at.STEP_SECONDS));
+    if (!isUnhindered(rope, segments) || !glideRope(rope, chain, segments)) return false;
+    setFloat(rope + at.MOTION, fastest(segments));
+    return true;
+  });
 }
 
 /** Takes one rope's velocities as whole moves, and shortens those that a collider would stop. */
@@ -29,8 +41,33 @@ export function clip(rope: number): void {
   obstruct(rope);
 }
 
-function stepRope(rope: number, h: number, substeps: number): void {
-  const segments = load(rope);
+/** Loads each of a batch's ropes in turn, and returns a bit for each that `run` says yes to. */
+function lanesWhere(batch: number, run: (rope: number, segments: number) => boolean): number {
+  let lanes = 0;
+  for (let lane = 0; lane < 4; lane++) {
+    const rope = batch + lane * at.LANE;
+    if (int(rope + at.SEGMENTS) > 0 && run(rope, load(rope))) lanes |= 1 << lane;
+  }
+  return lanes;
+}
+
+/** Whether only tension acts on it: no bending, no leash, and no contact in the last search. */
+function isUnhindered(rope: number, segments: number): boolean {
+  for (let index = 0; index <= segments; index++) {
+    if (int(contactsOf(rope, index) + at.CONTACT_COUNT) > 0) return false;
+  }
+  return float(rope + at.BENDING) === 0 && float(rope + at.LEASH) === 0;
+}
+
+function isLightlyTaut(rope: number, segments: number, h: number): boolean {
+  for (let index = 0; index < segments; index++) {
+    const spring = float(chain[index].row + at.PULL) * h * h / float(rope + at.SEGMENT_MASS);
+    if (spring > GENTLE_SPRING || spring < -GLIDE_PUSH / 4) return false;
+  }
+  return true;
+}
+
+function substepRope(rope: number, segments: number, h: number, substeps: number): void {
   for (let index = 0; index <= segments; index++) {
     const { row, position } = chain[index];
     position.store(row + at.PREVIOUS);

@@ -1,4 +1,4 @@
-// Which ropes are awake and which sleep, and the batch lists that hold each kind.
+// Which ropes glide, which take substeps and which sleep, and the batch lists that hold each kind.
 
 import type { Heap } from "./heap.ts";
 import * as at from "../kernel/layout.ts";
@@ -7,16 +7,18 @@ import { BatchList, SIZE_STEP } from "./batches.ts";
 
 /** In m/s: a rope whose every particle is slower than this is still. */
 const STILL_SPEED = 0.01;
+/** How long a rope must be gentle before it glides. A glide that is given up is wasted work. */
+const GENTLE_SECONDS = 0.1;
 
-interface Group {
-  readonly ropes: Rope[];
-  /** Indexed by size, with gaps. */
-  readonly batchLists: (BatchList<Rope> | undefined)[];
-}
+/** Indexed by size, with gaps. */
+type BatchLists = (BatchList<Rope> | undefined)[];
 
 export class ActiveSet {
-  readonly awake: Group = { ropes: [], batchLists: [] };
-  readonly asleep: Group = { ropes: [], batchLists: [] };
+  readonly awake: Rope[] = [];
+  readonly gliding: BatchLists = [];
+  readonly substepping: BatchLists = [];
+  readonly #asleep: Rope[] = [];
+  readonly #resting: BatchLists = [];
   readonly #heap: Heap;
 
   constructor(heap: Heap) {
@@ -24,10 +26,19 @@ export class ActiveSet {
   }
 
   add(rope: Rope): void {
-    const { ropes, batchLists } = rope.isAwake ? this.awake : this.asleep;
-    const size = Math.ceil(rope.segments / SIZE_STEP);
-    (batchLists[size] ??= new BatchList<Rope>(this.#heap, size * SIZE_STEP)).put(rope);
-    rope.listIndex = ropes.push(rope) - 1;
+    this.#batch(rope, rope.isAwake ? this.substepping : this.#resting);
+    rope.listIndex = (rope.isAwake ? this.awake : this.#asleep).push(rope) - 1;
+  }
+
+  /** Has an awake rope take substeps, from this step on. */
+  giveUpGlide(rope: Rope): void {
+    this.#batch(rope, this.substepping);
+  }
+
+  /** Counts a step of substeps towards the rope's next glide. This may move the list's last rope. */
+  judge(rope: Rope, isGentle: boolean): void {
+    rope.gentleSeconds = isGentle ? rope.gentleSeconds + this.#heap.seconds : 0;
+    if (rope.gentleSeconds >= GENTLE_SECONDS) this.#batch(rope, this.gliding);
   }
 
   remove(rope: Rope): void {
@@ -56,7 +67,7 @@ export class ActiveSet {
 
   /** Wakes each sleeping rope for which `test(rope, given)` holds. */
   wakeWhere<T>(test: (rope: Rope, given: T) => boolean, given: T): void {
-    const { ropes } = this.asleep;
+    const ropes = this.#asleep;
     for (let index = ropes.length - 1; index >= 0; index--) {
       if (test(ropes[index], given)) this.wake(ropes[index]);
     }
@@ -73,8 +84,14 @@ export class ActiveSet {
     if (rope.stillSeconds > Math.max(0.5, Math.sqrt(rope.length) / 3)) this.sleep(rope);
   }
 
+  #batch(rope: Rope, lists: BatchLists): void {
+    const size = Math.ceil(rope.segments / SIZE_STEP);
+    (lists[size] ??= new BatchList<Rope>(this.#heap, size * SIZE_STEP)).put(rope);
+    rope.gentleSeconds = 0;
+  }
+
   #unlist(rope: Rope): void {
-    const { ropes } = rope.isAwake ? this.awake : this.asleep;
+    const ropes = rope.isAwake ? this.awake : this.#asleep;
     const last = ropes.pop()!;
     if (last === rope) return;
     ropes[rope.listIndex] = last;

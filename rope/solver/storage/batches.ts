@@ -15,8 +15,10 @@ export interface Batched {
 
 /** Putting a rope on or taking it off moves at most one other rope. */
 export class BatchList<Rope extends Batched = Batched> {
-  readonly batches: number[] = [];
-  readonly #ropes: Rope[] = [];
+  // Neither array shrinks, so that ropes come and go without allocating.
+  readonly #batches: number[] = [];
+  readonly #ropes: (Rope | undefined)[] = [];
+  #count = 0;
   readonly #heap: Heap;
   readonly #bytes: number;
 
@@ -25,11 +27,20 @@ export class BatchList<Rope extends Batched = Batched> {
     this.#bytes = at.HEADER + (segments + at.SPARE_ROWS) * at.ROW;
   }
 
+  get batchCount(): number {
+    return this.#count + 3 >> 2;
+  }
+
+  /** The address of one batch. */
+  batchAt(index: number): number {
+    return this.#batches[index];
+  }
+
   /** Gives the rope a lane. If it is on another batch list, its contents come with it. */
   put(rope: Rope): void {
-    const slot = this.#ropes.length;
+    const slot = this.#count;
     if (slot % 4 === 0) {
-      this.batches.push(this.#heap.allocate(this.#bytes));
+      this.#batches[slot >> 2] = this.#heap.allocate(this.#bytes);
       for (let lane = 0; lane < 4; lane++) this.#empty(this.#addressOf(slot + lane));
     }
 
@@ -38,15 +49,15 @@ export class BatchList<Rope extends Batched = Batched> {
       this.#copy(rope.address, address);
       rope.batchList.take(rope);
     }
-    this.#ropes.push(rope);
+    this.#ropes[this.#count++] = rope;
     rope.batchList = this;
     rope.slot = slot;
     rope.address = address;
   }
 
   take(rope: Rope): void {
-    const last = this.#ropes.pop()!;
-    const freed = last.address;
+    const last = this.#ropes[--this.#count]!, freed = last.address;
+    this.#ropes[this.#count] = undefined;
     if (last !== rope) {
       this.#copy(freed, rope.address);
       this.#ropes[rope.slot] = last;
@@ -55,7 +66,7 @@ export class BatchList<Rope extends Batched = Batched> {
     }
     rope.batchList = null;
 
-    if (this.#ropes.length % 4 === 0) this.#heap.free(this.batches.pop()!);
+    if (this.#count % 4 === 0) this.#heap.free(freed);
     else this.#empty(freed);
   }
 
@@ -65,7 +76,7 @@ export class BatchList<Rope extends Batched = Batched> {
   }
 
   #addressOf(slot: number): number {
-    return this.batches[slot >> 2] + (slot & 3) * at.LANE;
+    return this.#batches[slot >> 2] + (slot & 3) * at.LANE;
   }
 
   #copy(from: number, to: number): void {

@@ -21,7 +21,8 @@ export class Heap implements Views {
   seconds = 1;
 
   readonly #grow: (pages: number) => ArrayBuffer;
-  readonly #unused = new Map<number, number[]>();
+  /** For each size, the last block freed, or 0. Each such block starts with the one before it. */
+  readonly #unused = new Map<number, number>();
   readonly #sizes = new Map<number, number>();
   #top = Math.ceil(HEAP_START / ALIGNMENT) * ALIGNMENT;
 
@@ -36,8 +37,9 @@ export class Heap implements Views {
     const grain = Math.max(ALIGNMENT, 2 ** (28 - Math.clz32(bytes)));
     const size = Math.ceil(Math.max(bytes, 1) / grain) * grain;
 
-    const reused = this.#unused.get(size)?.pop();
-    if (reused !== undefined) {
+    const reused = this.#unused.get(size);
+    if (reused) {
+      this.#unused.set(size, this.ints[reused >> 2]);
       this.clear(reused, reused + size);
       return reused;
     }
@@ -59,8 +61,8 @@ export class Heap implements Views {
   free(address: number): void {
     const size = this.#sizes.get(address);
     if (size === undefined) return;
-    if (!this.#unused.has(size)) this.#unused.set(size, []);
-    this.#unused.get(size)!.push(address);
+    this.ints[address >> 2] = this.#unused.get(size) ?? 0;
+    this.#unused.set(size, address);
   }
 
   clear(start: number, end: number): void {

@@ -1,0 +1,41 @@
+// Steps every awake rope once: by a glide where it can, and otherwise in substeps.
+
+import { containDivergence } from "./divergence.ts";
+import type { Kernel } from "./engine.ts";
+import type { ActiveSet } from "./storage/active_set.ts";
+
+const SUBSTEPS_PER_SECOND = 240;
+
+/**
+ * Batches and lanes are taken from last to first. A rope that leaves a list is replaced by the
+ * list's last, which has then had its turn.
+ */
+export function stepBatches(engine: Kernel, ropes: ActiveSet): void {
+  for (let size = 0; size < ropes.gliding.length; size++) {
+    const list = ropes.gliding[size];
+    if (!list) continue;
+    for (let index = list.batchCount - 1; index >= 0; index--) {
+      const gentle = engine.glide(list.batchAt(index));
+      for (let lane = 3; lane >= 0; lane--) {
+        const rope = list.ropeIn(index, lane);
+        if (rope && (gentle >> lane & 1) === 0) ropes.giveUpGlide(rope);
+      }
+    }
+  }
+
+  // The allowance keeps a tick that is a hair long from paying for another substep.
+  const substeps = Math.ceil(engine.heap.seconds * SUBSTEPS_PER_SECOND - 0.1);
+  for (let size = 0; size < ropes.substepping.length; size++) {
+    const list = ropes.substepping[size];
+    if (!list) continue;
+    for (let index = list.batchCount - 1; index >= 0; index--) {
+      const gentle = engine.step(list.batchAt(index), substeps);
+      for (let lane = 3; lane >= 0; lane--) {
+        const rope = list.ropeIn(index, lane);
+        if (!rope) continue;
+        containDivergence(rope);
+        ropes.judge(rope, (gentle >> lane & 1) === 1);
+      }
+    }
+  }
+}
