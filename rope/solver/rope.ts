@@ -49,6 +49,8 @@ export class Rope implements Batched {
   /** Its place in the world's list of awake or of sleeping ropes. */
   listIndex = 0;
   stillSeconds = 0;
+  /** The shape that it was last seen to shiver about. */
+  readonly shiveredAbout: Float32Array;
   /** How long it has been gentle, while it takes substeps. */
   gentleSeconds = 0;
   /** Least and greatest x, y, z. Kept only while it sleeps. */
@@ -83,6 +85,7 @@ export class Rope implements Batched {
     this.mass = mass;
     this.endMass = endMass;
     this.places = new Float64Array(segments + 1);
+    this.shiveredAbout = new Float32Array(3 * (segments + 1));
     this.spaceEvenly();
   }
 

@@ -18,6 +18,7 @@ import type { ColliderHandle, GripHandle, NearestPoint, PointArray } from "./rop
 import type { RopeBounds, RopeContact, RopeHandle, RopePeak, RopeWorld } from "./rope_world.ts";
 import { ActiveSet } from "./storage/active_set.ts";
 import { freeSnags } from "./snags.ts";
+import { hasSettled } from "./settling.ts";
 import { stepBatches } from "./stepping.ts";
 import { hasTeleported, prepare, steer, weigh } from "./steering.ts";
 
@@ -84,7 +85,7 @@ export class World implements RopeWorld {
     for (let index = ropes.length - 1; index >= 0; index--) {
       ropes[index].restrain();
       ropes[index].recentre();
-      this.#activeSet.tire(ropes[index]);
+      if (hasSettled(ropes[index])) this.#activeSet.sleep(ropes[index]);
     }
   }
 

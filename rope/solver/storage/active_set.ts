@@ -5,8 +5,6 @@ import * as at from "../kernel/layout.ts";
 import type { Rope } from "../rope.ts";
 import { BatchList, SIZE_STEP } from "./batches.ts";
 
-/** In m/s: a rope whose every particle is slower than this is still. */
-const STILL_SPEED = 0.01;
 /** How long a rope must be gentle before it glides. A glide that is given up is wasted work. */
 const GENTLE_SECONDS = 0.1;
 
@@ -71,17 +69,6 @@ export class ActiveSet {
     for (let index = ropes.length - 1; index >= 0; index--) {
       if (test(ropes[index], given)) this.wake(ropes[index]);
     }
-  }
-
-  /** Counts a step towards the rope's sleep, if it was still. */
-  tire(rope: Rope): void {
-    if (rope.header(at.MOTION) > STILL_SPEED ** 2) {
-      rope.stillSeconds = 0;
-      return;
-    }
-    // A long rope lingers at the top of its swing, so it must be still for a sixth of its period.
-    rope.stillSeconds += this.#heap.seconds;
-    if (rope.stillSeconds > Math.max(0.5, Math.sqrt(rope.length) / 3)) this.sleep(rope);
   }
 
   #batch(rope: Rope, lists: BatchLists): void {
