@@ -9,7 +9,7 @@ const STILL_SPEED = 0.01;
  * So is one that is slower than this, and stays within so many metres of one shape. Across a
  * crease of a mesh, a contact can come and go for ever.
  */
-const SHIVER_SPEED = 0.05, SHIVER = 0.001;
+const SHIVER_SPEED = 0.1, SHIVER = 0.001;
 
 /** Called after each step, which it counts towards the rope's sleep if the rope was still. */
 export function hasSettled(rope: Rope): boolean {

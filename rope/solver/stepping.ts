@@ -5,17 +5,20 @@ import type { Kernel } from "./engine.ts";
 import type { ActiveSet } from "./storage/active_set.ts";
 
 const SUBSTEPS_PER_SECOND = 240;
+/** In seconds. Over a longer step, substeps are the more accurate. */
+const LONGEST_GLIDE = 0.02;
 
 /**
  * Batches and lanes are taken from last to first. A rope that leaves a list is replaced by the
  * list's last, which has then had its turn.
  */
 export function stepBatches(engine: Kernel, ropes: ActiveSet): void {
+  const mayGlide = engine.heap.seconds <= LONGEST_GLIDE;
   for (let size = 0; size < ropes.gliding.length; size++) {
     const list = ropes.gliding[size];
     if (!list) continue;
     for (let index = list.batchCount - 1; index >= 0; index--) {
-      const gentle = engine.glide(list.batchAt(index));
+      const gentle = mayGlide ? engine.glide(list.batchAt(index)) : 0;
       for (let lane = 3; lane >= 0; lane--) {
         const rope = list.ropeIn(index, lane);
         if (rope && (gentle >> lane & 1) === 0) ropes.giveUpGlide(rope);
@@ -34,7 +37,7 @@ export function stepBatches(engine: Kernel, ropes: ActiveSet): void {
         const rope = list.ropeIn(index, lane);
         if (!rope) continue;
         containDivergence(rope);
-        ropes.judge(rope, (gentle >> lane & 1) === 1);
+        ropes.judge(rope, mayGlide && (gentle >> lane & 1) === 1);
       }
     }
   }

@@ -239,13 +239,19 @@ onBothEngines("ropes find their own among 400 colliders", (world) => {
   ropes.forEach((rope, index) => near(world.pointAt(rope, 0).y, index % 7 + 0.02, 0.001));
 });
 
-Deno.test("a rope comes to rest on a landscape of 600,000 triangles", async () => {
+Deno.test("ropes come to rest on a landscape of 600,000 triangles", async () => {
   const world = await createRopeWorld();
   const height = (x: number, z: number) => Math.sin(x / 2) * Math.cos(z / 3) / 2;
   world.addCollider({ shape: terrain(548, height) });
-  const rope = world.add({ from: v(50, 3, 20), to: v(57, 3, 23), pinned: "none" });
+  // They land across a crease, where some are left shivering.
+  const ropes = Array.from({ length: 16 }, (_, index) => {
+    const y = 3 + index / 100;
+    return world.add({ from: v(50, y, 20), to: v(57, y, 23), pinned: "none" });
+  });
   run(world, 4);
 
-  assert.ok(world.isAsleep(rope));
-  for (const { x, y, z } of pointsOf(world, rope)) near(y, height(x, z) + 0.02, 0.01);
+  for (const rope of ropes) {
+    assert.ok(world.isAsleep(rope));
+    for (const { x, y, z } of pointsOf(world, rope)) near(y, height(x, z) + 0.02, 0.01);
+  }
 });
