@@ -7,6 +7,11 @@ import { featuresOf, FLOOR } from "./game.ts";
 
 const MOST_PEERS = 5;
 
+/** The default of `timeouts.join`, in seconds. */
+const JOIN_TIMEOUT = 15;
+/** In seconds: a joiner's last progress may be this long before the host went. */
+const LAST_PROGRESS = 1;
+
 /**
  * From a good line to a poor phone's. The relay's sockets stop for every lost packet, so above 1% of
  * loss no sender could keep a pawn fresh through it.
@@ -34,6 +39,8 @@ export class Party {
   hostChangedAt = 0;
   /** What has gone wrong outside a frame. */
   faults = [];
+  /** Joins that timed out because the room had no host all that time. Each is tried again. */
+  joinsWithoutHost = 0;
 
   #features;
   #dice;
@@ -127,8 +134,20 @@ export class Party {
       this.#note(`${name} is in, as player ${room.player}`);
       member.room = room;
       this.#onEntry(member);
-    }, (error) => fault(`could not join: ${error.message}`));
+    }, (error) => {
+      const isHostless = !this.host &&
+        this.now - this.hostChangedAt >= JOIN_TIMEOUT - LAST_PROGRESS;
+      if (error.code === "no-route" && isHostless) return this.#tryAgain(member);
+      fault(`could not join: ${error.message}`);
+    });
     return member;
+  }
+
+  async #tryAgain(member) {
+    this.#note(`${member.name} finds no host, and tries again`);
+    this.joinsWithoutHost++;
+    this.members.splice(this.members.indexOf(member), 1);
+    await this.#enter(member.peer);
   }
 
   async #depart(member) {

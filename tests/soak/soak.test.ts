@@ -5,7 +5,14 @@ Deno.test("a few seeds of the soak hold, and give every check work", async () =>
   const runs = [];
   for (let seed = 1; seed <= 6; seed++) runs.push(await soak(seed));
 
-  for (const key in runs[0]) assert.ok(runs.some((counts) => counts[key] > 0), `no ${key}`);
+  for (const key of ["hostChanges", "tallies", "drawings", "results"]) {
+    assert.ok(runs.some((counts) => counts[key] > 0), `no ${key}`);
+  }
+});
+
+Deno.test("a joiner who times out on a room with no host gets in on the next try", async () => {
+  // In this seed the host crashes while it loads a level, and is excused for 15 s.
+  assert.equal((await soak(6115)).joinsWithoutHost, 1);
 });
 
 Deno.test("a seed tells the same story each time", async () => {

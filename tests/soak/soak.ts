@@ -47,7 +47,7 @@ export async function soak(seed, tell = (_line) => {}) {
       for (const { room } of party.present) quietenPlayer(room);
       for (let frame = 0; frame < 60 * LEAST_QUIET; frame++) await runFrame();
     }
-    return { ...watch.counts, seconds: party.now };
+    return { ...watch.counts, joinsWithoutHost: party.joinsWithoutHost, seconds: party.now };
   } catch (cause) {
     throw new Error(`Seed ${seed}, at ${party.now.toFixed(2)} s: ${cause.message}`, { cause });
   } finally {
