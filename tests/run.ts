@@ -6,10 +6,12 @@
  * registry happens first: dependencies are cached, and each `prepare.ts` beside a chosen test is
  * run. It and the tests share the folder named by `ROPEKIT_TEST_SCRATCH`, which is removed after.
  *
- * Tests on the simulated clock run on every core at once. Those that wait on real time, for a
- * browser, a socket or another process, then run one file at a time.
+ * Tests that wait on real time, for a browser, a socket or another process, run one file to a core,
+ * each in its own namespace. Those on the simulated clock run beside them at the lowest priority, and
+ * so use the time that they spend waiting.
  *
- * Where no namespace can be made, or with `ROPEKIT_TEST_NETWORK=loopback`, tests use loopback.
+ * Where no namespace can be made, or with `ROPEKIT_TEST_NETWORK=loopback`, tests use loopback. The
+ * two kinds then take turns, and real-time files run one at a time.
  *
  * @module
  */
@@ -42,17 +44,38 @@ const FLAGS_WITH_VALUES = ["--filter", "--config", "-c", "--junit-path", "--repo
 /** An ordinary user's PATH often lacks the folders that hold `ip`. */
 const PATH = [Deno.env.get("PATH"), "/usr/sbin", "/sbin"].join(delimiter);
 
-/** The command under way, which an interrupt is passed on to. */
-let running: Deno.ChildProcess | undefined;
+/** The commands under way, which an interrupt is passed on to. */
+const running = new Set<Deno.ChildProcess>();
 let interrupted = false;
 
 async function run([program, ...args]: string[], options?: Deno.CommandOptions): Promise<number> {
   if (interrupted) return 130;
 
-  running = new Deno.Command(program, { args, ...options }).spawn();
-  const { code } = await running.status;
-  running = undefined;
+  const child = new Deno.Command(program, { args, ...options }).spawn();
+  running.add(child);
+  // Piped output is printed in one piece, so that commands that run at once do not mix their lines.
+  const output = options?.stdout === "piped" ? new Response(child.stdout).text() : undefined;
+  const { code } = await child.status;
+  running.delete(child);
+  if (output) console.log((await output).trimEnd());
   return code;
+}
+
+/** Runs `command` on each file, `atOnce` at a time, and returns the files on which it failed. */
+async function runEach(
+  command: string[],
+  files: string[],
+  atOnce: number,
+  env: Record<string, string>,
+): Promise<string[]> {
+  const waiting = files.values(), failed: string[] = [];
+  const stdout = Math.min(atOnce, files.length) > 1 ? "piped" : "inherit";
+  await Promise.all(Array.from({ length: atOnce }, async () => {
+    for (const file of waiting) {
+      if (await run([...command, file], { env, stdout }) !== 0) failed.push(file);
+    }
+  }));
+  return failed;
 }
 
 function scriptsUnder(path: string): string[] {
@@ -130,17 +153,23 @@ async function runTests(args: string[], scratch: string): Promise<number> {
   const command = [...prefix ?? [], Deno.execPath(), "test", "-A", "--no-check", PRELOAD, ...flags];
   const timed = tests.filter(usesRealTime),
     simulated = tests.filter((test) => !timed.includes(test));
-  const codes = [
-    simulated.length > 0 ? await run([...command, "--parallel", ...simulated], { env }) : 0,
-    timed.length > 0 ? await run([...command, ...timed], { env }) : 0,
-  ];
-  return Math.max(...codes);
+  const yielding = prefix && timed.length > 0 ? ["nice", "-n", "19"] : [];
+  const simulating = simulated.length > 0
+    ? run([...yielding, ...command, "--parallel", ...simulated], { env })
+    : 0;
+  if (!prefix) await simulating;
+
+  const failed = await runEach(command, timed, prefix ? navigator.hardwareConcurrency : 1, env);
+  if (await simulating !== 0) failed.push("the tests on the simulated clock");
+  if (interrupted) return 130;
+  if (failed.length > 0) console.error(`\nThere were failures in ${failed.join(", ")}.`);
+  return failed.length > 0 ? 1 : 0;
 }
 
 for (const signal of ["SIGINT", "SIGTERM"] as const) {
   Deno.addSignalListener(signal, () => {
     interrupted = true;
-    running?.kill(signal);
+    for (const child of running) child.kill(signal);
   });
 }
 
