@@ -4,11 +4,11 @@ import { ammoPhysics } from "ropekit/ammo";
 const at = (x: number, y: number, z = 0) => ({ x, y, z });
 const physics = await ammoPhysics(), shape = { kind: "box", size: at(20, 20, 20) } as const;
 for (const position of [at(10, -10), at(-10, 5), at(30, 5)]) physics.addStatic({ shape, position });
-const transport = webrtc({ server: location.origin }), code = location.hash.slice(1);
+const transport = webrtc({ server: location.origin });
 const setup = { game: "first@1", physics, transport, features: [ziplines()] };
-const room = !code ? await hostRoom(setup) : await joinRoom({ ...setup, code })
+const room = await joinRoom({ ...setup, code: location.hash.slice(1) })
   .catch((error) => error.code === "no-such-room" ? hostRoom(setup) : Promise.reject(error));
-location.hash = room.code!;
+location.hash = room.code!; // The page's address is now the invite.
 
 if (room.isHost) room.ropes.spawn({ preset: "zipline", from: at(1, 4), to: at(19, 2.5) });
 const position = at(3, 0);
@@ -25,7 +25,7 @@ onkeydown = onkeyup = ({ type, code, repeat }) => {
 room.requests.on("result", ({ reason }) => note.value = reason ? `Refused: ${reason}` : "");
 
 const pen = document.querySelector("canvas")!.getContext("2d")!, points = new Float32Array(800);
-pen.setTransform(40, 0, 0, -40, 0, 400);
+pen.setTransform(40, 0, 0, -40, 0, 400); // 40 pixels to a metre, and y is up.
 requestAnimationFrame(function frame(now) {
   room.update(now);
   pen.clearRect(0, 0, 20, 10);
