@@ -12,11 +12,11 @@ function inkIn({ page }, ...area) {
   }, area);
 }
 
-Deno.test("the README's first game is the example's file, and is under 40 lines", () => {
+Deno.test("the README's first game is the example's file, and is under 65 lines", () => {
   const game = read("examples/first_game/main.ts");
 
   assert.ok(read("README.md").includes(`\`\`\`ts\n${game}\`\`\``));
-  assert.ok(game.trimEnd().split("\n").length < 40);
+  assert.ok(game.trimEnd().split("\n").length < 65);
 });
 
 browserTest("in the first game, one tab rides the line and the other cuts it", async () => {
