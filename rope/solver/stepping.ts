@@ -5,15 +5,15 @@ import type { Kernel } from "./engine.ts";
 import type { ActiveSet } from "./storage/active_set.ts";
 
 const SUBSTEPS_PER_SECOND = 240;
-/** In seconds. Over a longer step, substeps are the more accurate. */
-const LONGEST_GLIDE = 0.02;
+/** In seconds. Substeps are as cheap over a shorter step, and more accurate over a longer one. */
+const SHORTEST_GLIDE = 0.01, LONGEST_GLIDE = 0.02;
 
 /**
  * Batches and lanes are taken from last to first. A rope that leaves a list is replaced by the
  * list's last, which has then had its turn.
  */
 export function stepBatches(engine: Kernel, ropes: ActiveSet): void {
-  const mayGlide = engine.heap.seconds <= LONGEST_GLIDE;
+  const { seconds } = engine.heap, mayGlide = seconds >= SHORTEST_GLIDE && seconds <= LONGEST_GLIDE;
   for (let size = 0; size < ropes.gliding.length; size++) {
     const list = ropes.gliding[size];
     if (!list) continue;
@@ -27,7 +27,7 @@ export function stepBatches(engine: Kernel, ropes: ActiveSet): void {
   }
 
   // The allowance keeps a tick that is a hair long from paying for another substep.
-  const substeps = Math.ceil(engine.heap.seconds * SUBSTEPS_PER_SECOND - 0.1);
+  const substeps = Math.ceil(seconds * SUBSTEPS_PER_SECOND - 0.1);
   for (let size = 0; size < ropes.substepping.length; size++) {
     const list = ropes.substepping[size];
     if (!list) continue;

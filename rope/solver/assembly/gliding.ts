@@ -12,8 +12,8 @@ const COAST = (1 - tuning.STAGE) / tuning.STAGE;
 // The substeps' fields are free.
 /** Three fields each: the segment's direction, and the move from which the second stage starts. */
 const DIRECTION = its.EDGE, COASTED = its.SHIFT;
-/** The segment's length before tension stretches it, and how much of that the step mends. */
-const UNMENDED = its.TARGET, MENDED = its.SPRING;
+/** The segment's length at the start, how much of that tension gave it, and how much is mended. */
+const START_LENGTH = its.TARGET, STRETCH = its.TAUTNESS, MENDED = its.SPRING;
 /** How much too long it would be after the predicted moves. */
 const ERROR = its.LENGTH;
 /** Its impulse in the stage just solved, and in the whole step. */
@@ -23,13 +23,15 @@ const IMPULSE = its.PARTIAL, WHOLE_IMPULSE = its.GIVE;
 let lost: v128, gainX: v128, gainY: v128, gainZ: v128;
 /** The force that gives a unit of impulse in a stage, after that damping. */
 let perImpulse: v128;
+/** A segment stretches by this many m/N, and by that many for each metre of its length. */
+let softness: v128, compliance: v128;
 
 /** Steps the lanes that are gentle and that stay so, and returns those. */
 export function glideLanes(batch: i32, segments: i32, isGentle: v128): v128 {
   const seconds = f64.load(at.STEP_SECONDS), h = seconds * tuning.STAGE;
-  begin(batch, segments, seconds, h);
+  isGentle = v128.andnot(isGentle, begin(batch, segments, seconds, h));
   for (let stage = 0; stage < 2; stage++) {
-    measure(batch, segments, stage === 0 ? tuning.STAGE : 1);
+    measure(batch, segments, stage === 0);
     eliminate(batch, segments);
     isGentle = pull(batch, segments, h, isGentle, stage === 0);
   }
@@ -37,8 +39,11 @@ export function glideLanes(batch: i32, segments: i32, isGentle: v128): v128 {
   return isGentle;
 }
 
-/** Predicts the first stage's moves, and decides how much of each segment's old error to mend. */
-function begin(batch: i32, segments: i32, seconds: f64, stage: f64): void {
+/**
+ * Predicts the first stage's moves, and decides how much of each segment's old error to mend.
+ * Returns the lanes that have a slack segment.
+ */
+function begin(batch: i32, segments: i32, seconds: f64, stage: f64): v128 {
   const h = all(stage), drag = get(batch, at.DRAG), zero = all(0), one = all(1);
   const kept = div(one, plus(one, h, add(get(batch, at.DAMPING), drag)));
   const scale = mul(mul(h, h), kept);
@@ -48,11 +53,12 @@ function begin(batch: i32, segments: i32, seconds: f64, stage: f64): void {
   gainY = mul(scale, plus(get(0, at.GRAVITY + Y), drag, get(0, at.WIND + Y)));
   gainZ = mul(scale, plus(get(0, at.GRAVITY + Z), drag, get(0, at.WIND + Z)));
 
-  const compliance = get(batch, at.COMPLIANCE);
+  softness = mul(get(batch, at.SOFTNESS), all(tuning.SOFT_STRETCH));
+  compliance = get(batch, at.COMPLIANCE);
   const count = most(f32x4.convert_i32x4_s(get(batch, at.SEGMENTS)), one);
   const limit = div(all(tuning.MEND_SPEED * seconds), count);
 
-  let row = batch + at.HEADER, work = at.WORK;
+  let row = batch + at.HEADER, work = at.WORK, isSlack = zero;
   let x = get(row, at.POSITION + X), y = get(row, at.POSITION + Y), z = get(row, at.POSITION + Z);
   for (let index = 0; index <= segments; index++, row += at.ROW, work += at.WORK_ROW) {
     const isFree = f32x4.gt(get(row, at.INVERSE_MASS), zero);
@@ -63,14 +69,17 @@ function begin(batch: i32, segments: i32, seconds: f64, stage: f64): void {
     const nextX = get(row, at.ROW + at.POSITION + X), nextY = get(row, at.ROW + at.POSITION + Y);
     const nextZ = get(row, at.ROW + at.POSITION + Z), rest = get(row, at.REST);
     const length = f32x4.sqrt(square(sub(nextX, x), sub(nextY, y), sub(nextZ, z)));
-    const unmended = minus(length, mul(mul(rest, compliance), get(row, at.PULL)), length);
-    const mended = mul(sub(unmended, rest), all(tuning.GLIDE_MEND_SHARE));
-    set(work, UNMENDED, unmended);
+    const stretch = mul(mul(plus(softness, rest, compliance), get(row, at.PULL)), length);
+    const mended = mul(sub(sub(length, rest), stretch), all(tuning.GLIDE_MEND_SHARE));
+    isSlack = v128.or(isSlack, f32x4.lt(length, minus(rest, rest, all(tuning.SQUEEZED))));
+    set(work, START_LENGTH, length);
+    set(work, STRETCH, stretch);
     set(work, MENDED, least(most(mended, f32x4.neg(limit)), limit));
     x = nextX;
     y = nextY;
     z = nextZ;
   }
+  return isSlack;
 }
 
 /** One axis of a stage's move, from what the velocity alone would give. A pin keeps its velocity. */
@@ -79,9 +88,9 @@ function predict(move: v128, gain: v128, isFree: v128): v128 {
   return add(move, v128.and(isFree, minus(gain, move, lost)));
 }
 
-/** Finds each segment's direction and error, `share` of the way through the step. */
-function measure(batch: i32, segments: i32, share: f64): void {
-  const elapsed = all(share);
+/** Finds each segment's direction and error. */
+function measure(batch: i32, segments: i32, isFirst: bool): void {
+  const elapsed = isFirst ? all(tuning.STAGE) : all(1);
   let row = batch + at.HEADER, work = at.WORK;
   let x = get(row, at.POSITION + X), y = get(row, at.POSITION + Y), z = get(row, at.POSITION + Z);
   let mx = get(work, at.MOVE + X), my = get(work, at.MOVE + Y), mz = get(work, at.MOVE + Z);
@@ -89,8 +98,9 @@ function measure(batch: i32, segments: i32, share: f64): void {
     const nextX = get(row, at.ROW + at.POSITION + X), nextMx = get(work, at.WORK_ROW + at.MOVE + X);
     const nextY = get(row, at.ROW + at.POSITION + Y), nextMy = get(work, at.WORK_ROW + at.MOVE + Y);
     const nextZ = get(row, at.ROW + at.POSITION + Z), nextMz = get(work, at.WORK_ROW + at.MOVE + Z);
-    const ex = add(sub(nextX, x), sub(nextMx, mx)), ey = add(sub(nextY, y), sub(nextMy, my));
-    const ez = add(sub(nextZ, z), sub(nextMz, mz));
+    const oldX = sub(nextX, x), oldY = sub(nextY, y), oldZ = sub(nextZ, z);
+    const dx = sub(nextMx, mx), dy = sub(nextMy, my), dz = sub(nextMz, mz);
+    const ex = add(oldX, dx), ey = add(oldY, dy), ez = add(oldZ, dz);
     x = nextX;
     y = nextY;
     z = nextZ;
@@ -98,16 +108,22 @@ function measure(batch: i32, segments: i32, share: f64): void {
     my = nextMy;
     mz = nextMz;
 
-    const length = f32x4.sqrt(square(ex, ey, ez)), scale = div(all(1), add(length, all(1e-12)));
+    const length = add(f32x4.sqrt(square(ex, ey, ez)), all(1e-12)), scale = div(all(1), length);
     setVector(work, DIRECTION, mul(ex, scale), mul(ey, scale), mul(ez, scale));
-    set(work, ERROR, plus(sub(length, get(work, UNMENDED)), get(work, MENDED), elapsed));
+
+    // Subtracting the two lengths would leave their rounding, which the coast magnifies.
+    const along = dot(dx, dy, dz, ex, ey, ez);
+    const growth = isFirst
+      ? mul(along, scale)
+      : div(add(along, dot(dx, dy, dz, oldX, oldY, oldZ)), add(length, get(work, START_LENGTH)));
+    set(work, ERROR, plus(add(growth, get(work, STRETCH)), get(work, MENDED), elapsed));
   }
 }
 
 /** The forward sweep. Each row's carry belongs to the segment before it. */
 function eliminate(batch: i32, segments: i32): void {
-  const softness = get(batch, at.SOFTNESS), zero = all(0), one = all(1);
-  const compliance = mul(get(batch, at.COMPLIANCE), perImpulse);
+  const give = mul(softness, perImpulse), givePerMetre = mul(compliance, perImpulse);
+  const zero = all(0), one = all(1);
 
   let row = batch + at.HEADER, work = at.WORK, own = get(row, at.INVERSE_MASS);
   let px = zero, py = zero, pz = zero, partial = zero, overPivot = zero;
@@ -116,7 +132,7 @@ function eliminate(batch: i32, segments: i32): void {
     const dz = get(work, DIRECTION + Z);
     const rest = get(row, at.REST), next = get(row, at.ROW + at.INVERSE_MASS);
     const shared = mul(own, dot(dx, dy, dz, px, py, pz));
-    const lowest = add(plus(softness, rest, compliance), next);
+    const lowest = add(plus(give, rest, givePerMetre), next);
     const pivot = most(minus(add(lowest, own), mul(shared, shared), overPivot), lowest);
 
     set(work, its.CARRY, mul(shared, overPivot));
@@ -187,7 +203,6 @@ function pull(batch: i32, segments: i32, h: f64, isGentle: v128, isFirst: bool):
 /** Makes the gentle lanes' moves. The others keep all that their substeps will start from. */
 function finish(batch: i32, segments: i32, h: f64, isGentle: v128): void {
   const perSecond = all(1 / h), weight = mul(perImpulse, all(tuning.STAGE));
-  const compliance = get(batch, at.COMPLIANCE);
 
   let motion = all(0), row = batch + at.HEADER, work = at.WORK;
   for (let index = 0; index <= segments; index++, row += at.ROW, work += at.WORK_ROW) {
@@ -198,7 +213,7 @@ function finish(batch: i32, segments: i32, h: f64, isGentle: v128): void {
     if (index === segments) break;
 
     const tension = mul(get(work, IMPULSE), perImpulse), rest = get(row, at.REST);
-    const length = plus(add(rest, all(1e-9)), mul(rest, compliance), tension);
+    const length = plus(add(rest, all(1e-9)), plus(softness, rest, compliance), tension);
     set(row, at.PULL, v128.bitselect(div(tension, length), get(row, at.PULL), isGentle));
     set(row, at.TENSION, mul(get(work, WHOLE_IMPULSE), weight));
   }

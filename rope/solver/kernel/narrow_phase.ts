@@ -7,7 +7,7 @@ import { awayX, awayY, awayZ, distanceTo, larger, side, smaller } from "./distan
 import * as at from "./layout.ts";
 import { double, float, type Int, int, setFloat, setInt, truncate } from "./memory.ts";
 
-/** In m: how far past its expected travel a rope looks, for what gravity and tension add. */
+/** In m: the least by which a rope looks past its expected travel, for what forces add to that. */
 const LOOKOUT = 0.03;
 /** The share of the fastest particle's travel by which any point may leave its course. */
 const SWERVE = 0.5;
@@ -31,6 +31,8 @@ let radius = 0.0;
 let elapsed = 0.0, ahead = 0.0;
 /** How far the fastest particle travels in that time. */
 let travel = 0.0;
+/** How far past that it looks: more than `LOOKOUT` in a gale, or in great gravity. */
+let lookout = 0.0;
 let collider = 0;
 let grip = 0.0;
 /** The collider's centre, relative to the rope's origin. */
@@ -51,14 +53,13 @@ export function forgetMovers(): void {
 
 /** Finds all of a rope's contacts, once its reach is measured. */
 export function findContacts(which: Int, since: number, seconds: number): void {
-  begin(which, since, seconds);
-  findNear(rope, radius + LOOKOUT + travel);
-  search(0, int(rope + at.SEGMENTS));
+  begin(which, since, seconds, accelerationOf(which));
+  searchAll();
 }
 
 /** Searches again where a segment lies across something: such a contact slides as the rope does. */
 export function refreshContacts(which: Int, since: number, seconds: number): void {
-  begin(which, since, seconds);
+  begin(which, since, seconds, accelerationOf(which));
   const segments = int(rope + at.SEGMENTS);
 
   for (let first = 0; first < segments; first++) {
@@ -74,16 +75,31 @@ export function refreshContacts(which: Int, since: number, seconds: number): voi
 
 /** Takes the rope's velocities as whole moves, and shortens those that a collider would stop. */
 export function obstruct(which: Int): void {
-  findContacts(which, 0, 1);
+  begin(which, 0, 1, 0);
+  searchAll();
   clipMoves(which);
 }
 
-function begin(which: Int, since: number, seconds: number): void {
+function begin(which: Int, since: number, seconds: number, acceleration: number): void {
   rope = which;
   radius = float(rope + at.RADIUS);
   elapsed = since;
   ahead = seconds;
   travel = Math.sqrt(float(at.FASTEST + (rope & (at.FIELD - 1)))) * seconds;
+  lookout = larger(LOOKOUT, acceleration * seconds * seconds);
+}
+
+/** What gravity and the wind give a rope that is at rest. */
+function accelerationOf(which: Int): number {
+  const drag = float(which + at.DRAG), x = float(at.GRAVITY) + drag * float(at.WIND);
+  const y = float(at.GRAVITY + 16) + drag * float(at.WIND + 16);
+  const z = float(at.GRAVITY + 32) + drag * float(at.WIND + 32);
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
+function searchAll(): void {
+  findNear(rope, radius + lookout + travel);
+  search(0, int(rope + at.SEGMENTS));
 }
 
 function search(first: Int, last: Int): void {
@@ -135,7 +151,7 @@ function searchFace(segments: Int): boolean {
   if (outside <= inside) return false;
 
   const start = buriedBy(0), end = segments - buriedBy(segments);
-  const farthest = LOOKOUT + travel, least = LOOKOUT + travel * SWERVE;
+  const farthest = lookout + travel, least = lookout + travel * SWERVE;
   const perLongest = 1 / longestOf();
   for (let index = start; index <= end; index++) {
     const row = rowOf(rope, index), gap = dotWith(row + at.POSITION, nx, ny, nz) - height;
@@ -351,7 +367,7 @@ function addContact(
   // Tension can turn a point towards a surface, but hardly at the rope's whole speed.
   let closing = colliderSpeed - dotWith(row + at.VELOCITY, nx, ny, nz) * (1 - share);
   if (share > 0) closing -= dotWith(row + at.ROW + at.VELOCITY, nx, ny, nz) * share;
-  if (gap > LOOKOUT + larger(closing, 0) * ahead + travel * SWERVE) return;
+  if (gap > lookout + larger(closing, 0) * ahead + travel * SWERVE) return;
 
   if (share > 0 || colliderSpeed > 0) {
     const px = blend(row + at.POSITION, share) - nx * distance;
@@ -415,7 +431,7 @@ function longestOf(): number {
 }
 
 function marginOf(): number {
-  return radius + LOOKOUT + travel + colliderSpeed * ahead;
+  return radius + lookout + travel + colliderSpeed * ahead;
 }
 
 function isPinned(index: Int): boolean {

@@ -26,6 +26,11 @@ export const BEND_LIMIT = 20000.0;
 export const STAGE = 0.2928932188134524;
 /** The share of an old length error that a glide mends: about as much as four substeps do. */
 export const GLIDE_MEND_SHARE = 0.75;
+/**
+ * Turns `SOFTNESS` into m/N. Substeps leave a segment stretched by that much for its tension, and a
+ * glide gives it the same stretch, as elasticity.
+ */
+export const SOFT_STRETCH = 1.0 / (240.0 * 240.0 * MEND_SHARE);
 /** A glide is given up if a segment pushes by more than this, in the units of `PUSH_LIMIT`. */
 export const GLIDE_PUSH = 0.0002;
 /** A rope is gentle while its substeps' springs stay below this. It leaves a glide some room. */

@@ -3,7 +3,7 @@
 // A substep is a backward Euler step, which loses energy in proportion to its length. Gliding is a
 // two-stage Runge-Kutta method (SDIRK2) whose stages are such steps: one for `STAGE` of the time,
 // then a coast at the rates that it found, then another that ends the step. Their first-order
-// errors cancel, and quick shaking is still damped. The coast would turn a blow into a bounce, so a
+// errors cancel, and quick shaking is still damped. The coast would turn an impact into a bounce, so a
 // rope glides only while every segment is lightly taut.
 
 import { clamp } from "../../../common/mod.ts";
@@ -62,8 +62,8 @@ function predict(
 
 /**
  * Gives each segment the length that it should have `share` of the way through the step. This is
- * the system of tension.ts without contacts. Returns false if an impulse is too strong to be applied
- * as a plain force.
+ * the system of tension.ts without contacts. Returns false if a segment is slack, or if an impulse
+ * is too strong to be applied as a plain force.
  */
 function solveStage(
   rope: number,
@@ -78,17 +78,21 @@ function solveStage(
   let pivot = 1, partial = 0;
   for (let index = 0; index < segments; index++) {
     const here = chain[index], next = chain[index + 1], { edge, rest } = here;
-    const stretchiness = rest * float(rope + at.COMPLIANCE);
+    const stretchiness = stretchinessOf(rope, rest);
     const before = scratch.copy(next.position).add(here.position, -1).length();
-    const unmended = before - stretchiness * float(here.row + at.PULL) * before;
-    const mended = clamp((unmended - rest) * tuning.GLIDE_MEND_SHARE, -limit, limit);
-    const length = edge.length(), give = float(rope + at.SOFTNESS) + stretchiness * perImpulse;
+    if (before < rest * (1 - tuning.SQUEEZED)) return false;
+    const stretch = stretchiness * float(here.row + at.PULL) * before;
+    const mended = clamp((before - rest - stretch) * tuning.GLIDE_MEND_SHARE, -limit, limit);
+    const length = edge.length(), give = stretchiness * perImpulse;
 
     edge.copy(edge, 1 / (length + 1e-12));
+    // The first stage holds the rate of growth, and only the second the length. An Euler step cuts
+    // a turning segment short, and undoing that halfway would slow every turn.
+    const growth = share < 1 ? edge.dot(next.move) - edge.dot(here.move) : length - before;
     const shared = index > 0 ? here.inverseMass * edge.dot(chain[index - 1].edge) : 0;
     if (index > 0) chain[index - 1].carry = shared / pivot;
     pivot = give + next.inverseMass + Math.max(here.inverseMass - shared * shared / pivot, 0);
-    partial = here.partial = (length - unmended + mended * share + shared * partial) / pivot;
+    partial = here.partial = (growth + stretch + mended * share + shared * partial) / pivot;
   }
 
   const strongest = tuning.PLAIN_SPRING * float(rope + at.SEGMENT_MASS);
@@ -102,6 +106,11 @@ function solveStage(
   return true;
 }
 
+/** In m/N. */
+function stretchinessOf(rope: number, rest: number): number {
+  return rest * float(rope + at.COMPLIANCE) + float(rope + at.SOFTNESS) * tuning.SOFT_STRETCH;
+}
+
 function finish(rope: number, chain: Chain, segments: number, h: number, perImpulse: number): void {
   for (let index = 0; index <= segments; index++) {
     const { row, position, velocity, move, coasted, rest, impulse, coastedImpulse } = chain[index];
@@ -112,7 +121,7 @@ function finish(rope: number, chain: Chain, segments: number, h: number, perImpu
     if (index === segments) break;
 
     const tension = impulse * perImpulse;
-    setFloat(row + at.PULL, tension / (rest * (1 + tension * float(rope + at.COMPLIANCE))));
+    setFloat(row + at.PULL, tension / (rest + tension * stretchinessOf(rope, rest)));
     setFloat(row + at.TENSION, (coastedImpulse + impulse) * tuning.STAGE * perImpulse);
   }
 }

@@ -34,7 +34,7 @@ onBothEngines("a free swing keeps its energy, and gains none", (world) => {
   const start = ropes.map((rope) => energyOf(world, rope));
   for (let second = 0; second < 5; second++) {
     run(world, 1);
-    ropes.forEach((rope, index) => near(energyOf(world, rope) / start[index], 0.98, 0.025));
+    ropes.forEach((rope, index) => near(energyOf(world, rope) / start[index], 0.995, 0.01));
   }
 });
 
@@ -139,5 +139,71 @@ Deno.test("a rope swings the same alone, among ropes that come and go, and on ei
   assert.ok(vec.distance(alone.at(-1), own.to) > 1);
   for (const points of [await play(others), await play([], [typescriptEngine])]) {
     points.forEach((point, index) => near(point, alone[index], 0.001));
+  }
+});
+
+onBothEngines("a rope that spins in free space keeps spinning", (world) => {
+  for (const [length, segments, rate] of [[2, 1, 2], [2, 32, 2], [8, 32, 1], [20, 8, 3]]) {
+    const half = length / 2, speed = half * rate;
+    const rope = world.add({
+      points: [-half, 0, 0, half, 0, 0],
+      velocities: [0, -speed, 0, 0, speed, 0],
+      segments,
+      pinned: "none",
+    });
+    run(world, 10);
+    near(topSpeed(world, rope) / speed, 0.995, 0.007);
+    world.remove(rope);
+  }
+}, { gravity: v() });
+
+onBothEngines("long segments come to rest and sleep, in any gravity", (world) => {
+  for (const gravity of [2, G, 127]) {
+    world.setGravity(v(0, -gravity));
+    const ropes = [2, 8].flatMap((segments) => [
+      world.add({ from: v(), to: v(400), length: 500, segments, damping: 3 }),
+      world.add({ from: v(), to: v(0, -55), segments, endMass: 0.9, damping: 1, pinned: "from" }),
+    ]);
+    run(world, 15);
+    assert.equal(world.awakeCount, 0);
+    for (const rope of ropes) world.remove(rope);
+  }
+});
+
+onBothEngines("uneven steps give a hanging rope no energy", (world) => {
+  const random = seededRandom(5);
+  const ropes = family(6, 0.5).map((definition) => world.add({ ...definition, damping: 2 }));
+  for (let step = 0; step < 1500; step++) {
+    for (const rope of ropes) world.wake(rope);
+    world.step(step % 100 < 50 ? 0.01 + random() / 100 : [0.0005, 1 / 60][step % 2]);
+  }
+  for (const rope of ropes) below(topSpeed(world, rope), 0.02);
+});
+
+onBothEngines("paying out a hanging rope does not jolt it", (world) => {
+  const rope = world.add({ from: v(), to: v(0, -10), segments: 8, pinned: "from", damping: 1 });
+  run(world, 0.3);
+  run(world, 2, (time) => {
+    world.setLength(rope, 10 + 4 * time);
+    below(world.peakTension(rope).value, 1.5 * G * world.length(rope) / 10);
+  });
+});
+
+onBothEngines("neither a sudden gale nor great gravity carries a rope through a wall", (world) => {
+  world.addCollider({ shape: { kind: "box", size: v(0.01, 40, 40) } });
+  for (const [wind, gravity] of [[30, 0], [80, 0], [0, 500], [0, 1000]]) {
+    world.setWind(v());
+    world.setGravity(v(0, -G));
+    const ropes = [0.06, 0.08, 0.12, 0.2, 0.4].map((x) =>
+      world.add({ from: v(x), to: v(x, -5), pinned: "from", drag: wind > 0 ? 20 : 0 })
+    );
+    run(world, 0.25);
+    world.setWind(v(-wind));
+    world.setGravity(v(-gravity, -G));
+    run(world, 0.5);
+    for (const rope of ropes) {
+      for (const { x } of pointsOf(world, rope)) assert.ok(x > 0, `${x} at ${wind}, ${gravity}`);
+      world.remove(rope);
+    }
   }
 });
