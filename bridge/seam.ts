@@ -83,6 +83,8 @@ export interface PawnStep extends PawnReading {
   readonly viewTick: number;
   /** @internal How far what it stands on has carried it in this step. */
   readonly carriedBy: Vec3;
+  /** @internal Whether it is a character that can meet no body where it now is. */
+  readonly isClearOfBodies: boolean;
   /** The level, and nearby bodies as the player saw them, less those that the pawn passes through. */
   readonly world: Queries;
   /** The standard input. */

@@ -159,6 +159,8 @@ export interface Engine {
   among(colliders: readonly Collider[]): Queries;
   /** Whatever has bounds that overlap the box. A shape stays the same object while it lives. */
   collidersIn(min: Vec3, max: Vec3, filter?: QueryFilter): Collider[];
+  /** @internal Whether some body's bounds are within `range` of a point on every axis. */
+  hasBodyNear(point: Vec3, range: number): boolean;
   /** Rises whenever level geometry is added or removed. */
   readonly staticsVersion: number;
   /** A hash of the level geometry, whatever order it was added in. */

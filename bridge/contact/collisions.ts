@@ -73,6 +73,12 @@ export interface Standing {
 
 const isOnFeet = (mode: string) => mode === "walking" || mode === "crouching";
 
+/** Whether `collideWithBodies` has anything to do for a pawn whose feet are here. */
+export function mayCollide(state: PawnState, position: Vec3, { strain }: Blows): boolean {
+  const { height, radius } = state.settings.character;
+  return !!strain || state.physics.engine.hasBodyNear(position, RANGE.y + height / 2 + radius);
+}
+
 /** Solves one pawn's contacts with the bodies that this peer simulates. */
 export function collideWithBodies(state: PawnState, step: Step, standing: Standing): void {
   const { bodies, physics, settings: { character } } = state, { engine } = physics;

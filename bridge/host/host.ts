@@ -2,7 +2,7 @@ import type { BodyId, PawnId, PlayerId } from "../../common/mod.ts";
 import { ticksIn, type Turn } from "../../net/mod.ts";
 import { findRoomSolver } from "../../physics/mod.ts";
 import { JumpDetector } from "./jumps.ts";
-import { type Blows, collideWithBodies } from "../contact/collisions.ts";
+import { type Blows, collideWithBodies, mayCollide } from "../contact/collisions.ts";
 import { pawnLoadsOn } from "../contact/loads.ts";
 import { applyPush } from "../contact/pushes.ts";
 import { Lead } from "./lead.ts";
@@ -159,11 +159,14 @@ export class PawnHost {
     const stops = solver && stopsIn(solver, state.physics);
 
     for (const [pawn, holder] of this.holders) {
-      const step = this.read(pawn)!, { lead, pressedBy } = holder;
+      const { lead, pressedBy } = holder;
+      const position = lead.present(state, state.motionOf(holder.parts));
       holder.pressedBy = undefined;
-      collideWithBodies(state, step, {
+      if (!mayCollide(state, position, holder)) continue;
+
+      collideWithBodies(state, this.read(pawn)!, {
         tick: state.net.tick,
-        position: lead.present(state, step.motion),
+        position,
         ground: lead.ground,
         pressedBy,
         blows: holder,

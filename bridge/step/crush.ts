@@ -43,6 +43,11 @@ export function pressedPlace(
 
 /** Moves a pawn out of the way of moving bodies, and says whether it is crushed instead. */
 export function yieldToBodies(state: PawnState, step: Step): boolean {
+  const isPressable = step.get(state.crush) !== null || !step.isClearOfBodies;
+  return isPressable && giveWay(state, step);
+}
+
+function giveWay(state: PawnState, step: Step): boolean {
   const { info, viewTick, motion: { mode, footing } } = step;
   const whole = shapeOf(info, state.settings.character, step.controls.crouch ? "crouching" : mode);
   const shape = grown(whole.shape, -SKIN), world = obstaclesOf(state, step);

@@ -28,9 +28,10 @@ export function isMoving({ bodies }: PawnState, body: BodyId, tick: number): boo
  */
 export function obstaclesOf(state: PawnState, { world, info, viewTick }: PawnStep): Queries {
   return sectionOf({
-    ...world,
-    overlaps: (...query) =>
-      world.overlaps(...query).filter(({ body, normal }) =>
+    raycast: world.raycast,
+    sweep: world.sweep,
+    overlaps: (shape, position, filter) =>
+      world.overlaps(shape, position, filter).filter(({ body, normal }) =>
         body === null || normal.y >= WALKABLE || !givesWay(state, info, body) ||
         !isMoving(state, body, viewTick)
       ),

@@ -47,7 +47,10 @@ export function placeOn(state: PawnState, mount: Mount, tick: number): Vec3 | un
 
 /** All that stops a pawn's own move. A hit on another pawn has neither a `body` nor a `static`. */
 export function blockersOf(state: PawnState, step: PawnStep): Queries {
-  const world = obstaclesOf(state, step), seen = othersSeen(state, step);
+  const world = obstaclesOf(state, step);
+  if (!state.settings.solid) return world;
+
+  const seen = othersSeen(state, step);
   const now = step.role === "host" ? othersNow(state, step, seen) : [];
   const placed = [...new Set([...seen, ...now])];
   if (placed.length === 0) return world;
@@ -71,6 +74,14 @@ export function blockersOf(state: PawnState, step: PawnStep): Queries {
   };
 }
 
+/** Whether nothing but the level can stop a pawn where it is. */
+export function isAlone(state: PawnState, step: PawnStep): boolean {
+  if (!step.isClearOfBodies) return false;
+  if (!state.settings.solid) return true;
+  return othersSeen(state, step).length === 0 &&
+    (step.role !== "host" || othersNow(state, step, []).length === 0);
+}
+
 /** Takes a pawn along with the one that it stands on, as far as the level lets it. */
 export function followCarrier(state: PawnState, step: PawnStep): void {
   const { carrier, position, mode } = step.motion;
@@ -88,6 +99,10 @@ export function followCarrier(state: PawnState, step: PawnStep): void {
 
 /** Notes which pawn a step has ended on. Its velocity is relative to that pawn, as to a footing. */
 export function settleOnCarrier(state: PawnState, step: PawnStep): void {
+  if (state.settings.solid || step.motion.carrier) findCarrier(state, step);
+}
+
+function findCarrier(state: PawnState, step: PawnStep): void {
   const { position, velocity, mode, footing, carrier: before } = step.motion, { viewTick } = step;
   const placed = footing || mode === "falling" || mode === "floating"
     ? []

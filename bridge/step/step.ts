@@ -2,6 +2,7 @@ import { type BodyId, type PawnId, pose, rule, vec, type Vec3 } from "../../comm
 import { type Input, TICK_SECONDS, type Turn } from "../../net/mod.ts";
 import type { Queries } from "../../physics/mod.ts";
 import type { PawnInfo } from "../pawn.ts";
+import { reachOf } from "../bridges/character/escape.ts";
 import { moveCapsule } from "../bridges/character/step.ts";
 import { sweepShape } from "../bridges/default_bridge.ts";
 import { directionOf, eyeHeight, socketOf, turned } from "./geometry.ts";
@@ -10,7 +11,7 @@ import { lock } from "./locks.ts";
 import { blockersOf, followCarrier, settleOnCarrier } from "./solid.ts";
 import type { Bridge, Part, PawnControls, PawnMotion, PawnStep } from "../seam.ts";
 import { MAX_SPEED } from "../settings.ts";
-import { partOf, type Parts, type PawnState } from "../state.ts";
+import { partOf, type Parts, type PawnState, type RideKind } from "../state.ts";
 
 /** In m: how far about a pawn bodies are put back to where its player saw them. */
 const SEEN_RANGE = 5;
@@ -76,15 +77,14 @@ export class Step implements PawnStep {
   }
 
   get riding(): string | null {
-    return this.#state.rides.find(({ part }) => this.get(part) !== null)?.kind ?? null;
+    return this.#ride?.kind ?? null;
   }
 
   get speedFactor(): number {
     this.#wasFactorRead = true;
-    return this.#state.parts.reduce(
-      (factor, part) => factor * (part.speedFactor?.(this.get(part)) ?? 1),
-      1,
-    );
+    let factor = 1;
+    for (const part of this.#state.parts) factor *= part.speedFactor?.(this.get(part)) ?? 1;
+    return factor;
   }
 
   get isLaden(): boolean {
@@ -122,6 +122,12 @@ export class Step implements PawnStep {
     const gone = ground ? vec.distance(pose.toWorld(ground, footing.local), position) : 0;
     const hides = (body: BodyId) => this.passesThrough(body);
     return this.#world = seam.seenAt(this.viewTick, position, hides, SEEN_RANGE + gone);
+  }
+
+  get isClearOfBodies(): boolean {
+    const { physics, settings: { character } } = this.#state, { position, footing } = this.motion;
+    if (footing || this.info.shape) return false;
+    return !physics.engine.hasBodyNear(position, Math.max(SEEN_RANGE, reachOf(character)));
   }
 
   passesThrough(body: BodyId): boolean {
@@ -214,24 +220,28 @@ export class Step implements PawnStep {
   /** Runs the tick. */
   advance(): void {
     const { islands } = this.#state;
-    if (islands) islands.around(this, () => this.#advance());
+    if (islands) islands.around(this, this.#advance.bind(this));
     else this.#advance();
   }
 
   /** It is carried by its footing, then moved by its ride or its bridge, and then each part steps. */
   #advance(): void {
     const state = this.#state, { parts, net } = state, { yaw, pitch } = this.controls;
-    const from = this.motion.position;
-    this.move({ yaw, pitch });
-    this.#followFooting();
-    followCarrier(state, this);
-    this.carriedBy = vec.subtract(this.motion.position, from);
-    if (parts.some((part) => part.waits?.(this.get(part), this))) return this.bridge?.wait?.(this);
+    const before = this.motion;
+    if (yaw !== before.yaw || pitch !== before.pitch) this.move({ yaw, pitch });
+    if (before.footing || before.carrier) {
+      this.#followFooting();
+      followCarrier(state, this);
+      this.carriedBy = vec.subtract(this.motion.position, before.position);
+    }
+    for (const part of parts) {
+      if (part.waits?.(this.get(part), this)) return this.bridge?.wait?.(this);
+    }
 
     const isRiding = this.riding !== null, { bridge } = this;
     if (!bridge || bridge.hasOwnPhysics || !yieldToBodies(state, this)) {
       if (isRiding) this.ride();
-      else net.log.guard(`The bridge "${this.info.bridge}"`, () => this.#moveFreely());
+      else this.#moveFreely();
     }
 
     if (this.info.bridge === null && (isRiding || this.speedFactor !== 1)) {
@@ -242,8 +252,10 @@ export class Step implements PawnStep {
     }
 
     for (const part of parts) {
-      if (part.step) {
-        net.log.guard(`The part "${part.name}"`, () => part.step!(this, this.get(part)));
+      try {
+        part.step?.(this, this.get(part));
+      } catch (error) {
+        net.log.report(`The part "${part.name}"`, error);
       }
     }
     if (bridge && !bridge.hasOwnPhysics) settleOnCarrier(state, this);
@@ -251,18 +263,27 @@ export class Step implements PawnStep {
 
   /** Runs one tick of the ride that it is on. */
   ride(): void {
-    const { rides, net } = this.#state, ride = rides.find(({ part }) => this.get(part) !== null)!;
+    const { net } = this.#state, ride = this.#ride!;
 
     this.#isInRide = true;
     net.log.guard(`The ride "${ride.kind}"`, () => ride.step(this));
     this.#isInRide = false;
   }
 
+  get #ride(): RideKind | undefined {
+    for (const ride of this.#state.rides) if (this.get(ride.part) !== null) return ride;
+    return undefined;
+  }
+
   #moveFreely(): void {
     const { bridge: kind } = this.info, watch = this.#state.slowdownWatch;
     const from = this.motion.position;
     this.#wasFactorRead = false;
-    this.bridge?.step(this);
+    try {
+      this.bridge?.step(this);
+    } catch (error) {
+      return this.#state.net.log.report(`The bridge "${kind}"`, error);
+    }
 
     if (kind === null || watch.trusts(kind)) return;
     if (this.#wasFactorRead) return watch.noteRead(kind);

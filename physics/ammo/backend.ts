@@ -36,6 +36,7 @@ export class AmmoBackend implements Backend, Home, Owner {
   readonly #bodyAt = new Map<number, AmmoBody>();
   /** Of the step that is under way. */
   #seconds = 1;
+  readonly #memberOf = (piece: Collider) => this.#statics.get(piece.static!)!;
 
   /** `scene` holds the level. */
   constructor(readonly heap: Heap, world: BulletWorld, scene: Scene, readonly gravity: Vec3) {
@@ -120,16 +121,18 @@ export class AmmoBackend implements Backend, Home, Owner {
   }
 
   step(seconds: number): void {
-    const memberOf = (piece: Collider) => this.#statics.get(piece.static!)!;
+    let isAnyAwake = false;
     for (const body of this.#dynamic) {
       // One that sleeps needs its contacts too, since a blow wakes it in the middle of a step.
       const isAwake = body.isStepping = body.isAwake();
       if (!isAwake && !body.hasStaleContacts) continue;
 
-      body.levelManifolds.write(body.findContacts(this.#scene, seconds), memberOf, seconds);
+      body.levelManifolds.write(body.findContacts(this.#scene, seconds), this.#memberOf, seconds);
       body.hasStaleContacts = isAwake;
       if (isAwake) body.watchForRest(seconds);
+      isAnyAwake ||= isAwake;
     }
+    if (!isAnyAwake && !this.isShared) return;
     this.#seconds = seconds;
 
     const settings = this.#world.raw.getSolverInfo(), usual = settings.get_m_numIterations();

@@ -7,12 +7,13 @@ import { stillness } from "../motion.ts";
 import { halfExtent } from "../shapes/extent.ts";
 import type { BodyMode, Motion } from "../world.ts";
 import type { Heap } from "./heap.ts";
+import { CollisionObject } from "./layout.ts";
 import { LevelManifolds } from "./level_manifolds.ts";
 import type { Manifolds } from "./manifolds.ts";
 import { Flag, Member } from "./member.ts";
 
 /** Bullet's activation states. */
-const Activation = { awake: 1, asleep: 2 } as const;
+const Activation = { awake: 1, asleep: 2, disabled: 5 } as const;
 
 /** In m/s and rad/s. Bullet's own 0.8 and 1 would freeze a crate that is being dragged. */
 const SLEEP_SPEED = 0.06;
@@ -164,7 +165,8 @@ export class AmmoBody extends Member implements BackendBody {
   }
 
   isAwake(): boolean {
-    return this.raw.isActive();
+    const state = this.heap.word(this.address + CollisionObject.activation);
+    return state !== Activation.asleep && state !== Activation.disabled;
   }
 
   setAwake(awake: boolean): void {
@@ -182,11 +184,8 @@ export class AmmoBody extends Member implements BackendBody {
   findContacts(scene: Scene, seconds: number): LevelContact[] {
     const at = this.pose(this.start), { angular } = this.motion(this.approach);
     const reach = CONTACT_REACH + this.#sweepRadius * Math.min(1, vec.length(angular) * seconds);
-    const contacts: LevelContact[] = [];
-    for (const part of this.#parts) {
-      contacts.push(...findLevelContacts(scene, part.place(at), this.mask, reach));
-    }
-    return contacts;
+    const find = (part: SkinnedPart) => findLevelContacts(scene, part.place(at), this.mask, reach);
+    return this.#parts.length === 1 ? find(this.#parts[0]) : this.#parts.flatMap(find);
   }
 
   /** Called after each step that it was awake for. */

@@ -1,4 +1,5 @@
-// Byte offsets of the fields of Bullet 2.82's structures that ammo.js's bindings cannot write.
+// Byte offsets of the fields of Bullet 2.82's structures that ammo.js's bindings cannot write,
+// or are too slow to read.
 
 /** `btManifoldPoint`. A is the first object of its manifold, and the normal points toward it. */
 export const Point = {
@@ -37,6 +38,9 @@ export const PairCache = { filter: 24 } as const;
 
 /** `btBroadphaseProxy`. The group and the mask are 16 bits each. */
 export const Proxy = { object: 0, group: 4, mask: 6 } as const;
+
+/** `btCollisionObject`. */
+export const CollisionObject = { activation: 216 } as const;
 
 /** `btCollisionObjectWrapper`. */
 export const Wrapper = { object: 8 } as const;

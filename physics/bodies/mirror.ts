@@ -1,4 +1,4 @@
-import { type BodyId, type Pose, pose, vec, type Vec3 } from "../../common/mod.ts";
+import { type BodyId, type Pose, pose, type Vec3 } from "../../common/mod.ts";
 import { type Net, TICK_SECONDS } from "../../net/mod.ts";
 import type { WorldEngine } from "../engine/engine.ts";
 import { motionBetween, stillness } from "../motion.ts";
@@ -11,6 +11,8 @@ const REWIND_RANGE = 5;
 
 /** Two poses further apart than this many ticks say little about a velocity. */
 const MAX_POSE_GAP = 12;
+
+const NO_POSES: ReadonlyMap<BodyId, Pose> = /* @__PURE__ */ new Map();
 
 /**
  * Keeps this peer's physics engine in step with the table of bodies. On the host they are simulated.
@@ -74,19 +76,22 @@ export class BodyMirror {
     hides?: (body: BodyId) => boolean,
     range = REWIND_RANGE,
   ): Queries {
-    const physics = this.#physics;
-    let poses: Map<BodyId, Pose> | undefined;
+    const physics = this.#physics, engine = this.#engine;
+    let poses: ReadonlyMap<BodyId, Pose> | undefined;
 
     const rewound = <T>(query: () => T): T => {
       poses ??= this.#posesNear(tick, around, range);
-      return poses.size > 0 ? this.#engine.withPoses(poses, query) : query();
+      return poses.size > 0 ? engine.withPoses(poses, query) : query();
     };
+    const isSeen = (body: BodyId) => this.#solidSince.get(body)! <= tick && !hides?.(body);
+    const seen = { bodies: isSeen };
     const narrow = <Filter extends QueryFilter>(filter: Filter | undefined) => {
-      const allows = filter?.bodies ?? true;
-      const isSeen = (body: BodyId) =>
-        this.#solidSince.get(body)! <= tick && !hides?.(body) &&
-        (typeof allows !== "function" || allows(body));
-      return filter ? { ...filter, bodies: allows !== false && isSeen } : { bodies: isSeen };
+      if (!filter) return seen;
+      const allows = filter.bodies ?? true;
+      const bodies = typeof allows === "function"
+        ? (body: BodyId) => isSeen(body) && allows(body)
+        : allows !== false && isSeen;
+      return { ...filter, bodies };
     };
 
     return {
@@ -98,19 +103,13 @@ export class BodyMirror {
     };
   }
 
-  #posesNear(tick: number, around: Vec3, range: number): Map<BodyId, Pose> {
-    const poses = new Map<BodyId, Pose>();
-    if (this.#solidSince.size === 0) return poses;
+  #posesNear(tick: number, around: Vec3, range: number): ReadonlyMap<BodyId, Pose> {
+    if (!this.#engine.hasBodyNear(around, range)) return NO_POSES;
 
-    const reach = vec.of(range, range, range);
-    const near = this.#engine.collidersIn(
-      vec.subtract(around, reach),
-      vec.add(around, reach),
-      { statics: false },
-    );
-    for (const { body } of near) {
-      const then = body === null ? undefined : this.poseAt(body, tick);
-      if (then && then !== this.#placed.get(body!)) poses.set(body!, then);
+    const poses = new Map<BodyId, Pose>();
+    for (const body of this.#engine.bodiesNear(around, range)) {
+      const then = this.poseAt(body, tick);
+      if (then && then !== this.#placed.get(body)) poses.set(body, then);
     }
     return poses;
   }

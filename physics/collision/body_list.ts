@@ -33,13 +33,22 @@ export class BodyList {
 
   /** Adds to `found` those whose bounds the path meets, in the order that they were added. */
   search(path: SweptBounds, found: Solid[]): void {
-    if (this.#isChanged) this.#layOut();
-    if (this.#moved.size > 0) this.#refresh();
-
+    this.#catchUp();
     const end = this.#solids.length;
     for (let place = 0; (place = path.nextMet(this.#boxes, place, end)) < end; place++) {
       found.push(this.#solids[place]);
     }
+  }
+
+  /** Whether the path meets the bounds of any. */
+  isMet(path: SweptBounds): boolean {
+    this.#catchUp();
+    return path.nextMet(this.#boxes, 0, this.#solids.length) < this.#solids.length;
+  }
+
+  #catchUp(): void {
+    if (this.#isChanged) this.#layOut();
+    if (this.#moved.size > 0) this.#refresh();
   }
 
   #layOut(): void {

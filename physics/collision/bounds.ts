@@ -19,6 +19,11 @@ export function boundsBetween(min: Vec3, max: Vec3, out: Bounds = emptyBounds())
   return out;
 }
 
+/** The cube that reaches `range` each way from a point. */
+export function boundsAround(point: Vec3, range: number, out: Bounds): Bounds {
+  return grown(boundsBetween(point, point, out), range, out);
+}
+
 /** The same box, `padding` larger on every side. */
 export function grown(bounds: Bounds, padding: number, out: Bounds = emptyBounds()): Bounds {
   for (let axis = 0; axis < 3; axis++) {

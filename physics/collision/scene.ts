@@ -56,10 +56,20 @@ export class Scene {
     if (bodies) this.#bodies.search(path, found);
 
     // The game's test runs last, when it can do no harm by making a query of its own.
-    return found.filter(({ collider: { layer, body } }) =>
-      (mask === -1 || (layer & mask) !== 0) &&
-      (body === null || typeof bodies !== "function" || bodies(body))
-    );
+    let kept = 0;
+    for (let index = 0; index < found.length; index++) {
+      const { layer, body } = found[index].collider;
+      if (mask !== -1 && (layer & mask) === 0) continue;
+      if (body === null || typeof bodies !== "function" || bodies(body)) {
+        found[kept++] = found[index];
+      }
+    }
+    while (found.length > kept) found.pop();
+    return found;
+  }
+
+  hasBodyIn(bounds: Bounds): boolean {
+    return this.#bodies.isMet(this.#path.set(bounds, vec.ZERO));
   }
 
   /** The first thing that `moving` meets. `skipOverlap` ignores the pieces that it starts in. */
@@ -92,9 +102,10 @@ export class Scene {
   /** The deepest overlap with each thing, the deepest first. */
   overlaps(shape: Convex, filter: QueryFilter): Overlap[] {
     const solids = this.near(shape.bounds(this.#bounds), vec.ZERO, filter);
-    const path = this.#path.set(shape.bounds(this.#bounds), vec.ZERO);
     const found: Overlap[] = [];
+    if (solids.length === 0) return found;
 
+    const path = this.#path.set(shape.bounds(this.#bounds), vec.ZERO);
     for (const solid of solids) {
       const slot = found.length;
       solid.search(path, (piece) => {

@@ -34,6 +34,8 @@ export class Body {
   readonly centre = pose.identity();
   /** Its centre's motion as the last step began. */
   readonly approach = stillness();
+  /** Whether it had any. */
+  wasMoving = false;
   /** Where a kinematic body's origin is to be after the next step. */
   target: Pose | null = null;
 
@@ -95,7 +97,7 @@ export class Body {
     this.#mode = mode;
     this.target = null;
     this.inBackend.setMode(mode);
-    this.inBackend.motion(this.approach);
+    this.noteApproach();
   }
 
   setMass(mass: number): void {
@@ -180,13 +182,14 @@ export class Body {
     if (!this.target && !this.wasMoving) return false;
     const { target, centre, inBackend } = this;
     inBackend.setMotion(target ? motionBetween(centre, this.#centreAt(target), seconds) : STILL);
-    inBackend.motion(this.approach);
+    this.noteApproach();
     return this.wasMoving;
   }
 
-  /** Whether it had any motion as the last step began. */
-  get wasMoving(): boolean {
-    return vec.length(this.approach.linear) + vec.length(this.approach.angular) > 1e-9;
+  /** A step is about to begin. */
+  noteApproach(): void {
+    const { linear, angular } = this.inBackend.motion(this.approach);
+    this.wasMoving = vec.length(linear) + vec.length(angular) > 1e-9;
   }
 
   /** Slows a round body's spin, by as much as its contacts bore it during the last step. */

@@ -1,6 +1,6 @@
 import { type BodyId, type Pose, pose, RopekitError, vec, type Vec3 } from "../../common/mod.ts";
 import type { Backend } from "../backend.ts";
-import { boundsBetween, emptyBounds, SweptBounds } from "../collision/bounds.ts";
+import { boundsAround, boundsBetween, emptyBounds, SweptBounds } from "../collision/bounds.ts";
 import { SceneQueries } from "../collision/queries.ts";
 import { Scene } from "../collision/scene.ts";
 import { Solid } from "../collision/solid.ts";
@@ -223,9 +223,7 @@ export class WorldEngine implements Engine {
     // A kinematic body moves after the solver has run, as dynamic ones do, so that what stands on
     // it keeps exactly its place.
     for (const body of this.#kinematic) if (body.aim(seconds)) this.#wakeAround(body.solid);
-    for (const body of this.#dynamic) {
-      if (body.wasMoving || body.isAwake) body.inBackend.motion(body.approach);
-    }
+    for (const body of this.#dynamic) if (body.wasMoving || body.isAwake) body.noteApproach();
 
     this.#backend.step(seconds);
 
@@ -271,6 +269,17 @@ export class WorldEngine implements Engine {
       .map(({ collider }) => ({ ...collider, ...pose.copy(collider) }));
   }
 
+  hasBodyNear(point: Vec3, range: number): boolean {
+    return this.scene.hasBodyIn(boundsAround(point, range, this.#bounds));
+  }
+
+  /** The bodies whose bounds are within `range` of a point on every axis. */
+  bodiesNear(point: Vec3, range: number): BodyId[] {
+    this.assertLive();
+    return this.scene.near(boundsAround(point, range, this.#bounds), vec.ZERO, { statics: false })
+      .map(({ collider }) => collider.body!);
+  }
+
   dispose(): void {
     if (this.#disposed) return;
     for (const id of this.#bodies.keys()) this.removeBody(id);
@@ -294,13 +303,16 @@ export class WorldEngine implements Engine {
 
   #awake(): Body[] {
     const awake: Body[] = [];
-    this.#dynamic.forEach((body) => body.isAwake && awake.push(body));
+    for (const body of this.#dynamic) if (body.isAwake) awake.push(body);
     return awake;
   }
 
   /** Brings the scene up to date with the back end, and takes back any move through a wall. */
   #followDynamicBodies(seconds: number): void {
-    const awake = this.#awake(), fast = new Set<BodyId>();
+    const awake = this.#awake();
+    if (awake.length === 0) return;
+
+    const fast = new Set<BodyId>();
     for (const body of awake) {
       body.inBackend.pose(body.centre);
       body.followCentre();
@@ -310,6 +322,7 @@ export class WorldEngine implements Engine {
 
     for (const body of awake) {
       const { id, guard, centre, mask, inBackend } = body;
+      if (guard.letsPass(centre)) continue;
 
       // Only what stood nearly still can be swept against where it is now.
       const blocks = (other: BodyId) =>

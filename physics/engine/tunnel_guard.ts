@@ -61,6 +61,14 @@ export class TunnelGuard {
     return vec.distance(position, this.#departure) > this.safeTravel;
   }
 
+  /** Accepts a step to here if it is too short to need `correct`, and says whether it was. */
+  letsPass(centre: Pose): boolean {
+    if (this.#isLong(centre)) return false;
+    for (const probe of this.#probes) if (hasStrayed(probe, centre)) return false;
+    vec.copy(centre.position, this.#departure);
+    return true;
+  }
+
   /**
    * Moves `centre` back out of what the last step took it through, and says whether it did. `bodies`
    * are those that can be swept against. `stop` is given the normal of each surface that a heart met,
@@ -78,9 +86,12 @@ export class TunnelGuard {
     return wasSwept || wasHeld;
   }
 
+  #isLong({ position }: Pose): boolean {
+    return vec.distance(position, this.#departure) > Math.min(this.safeTravel, MOST_SINKING);
+  }
+
   #sweep(scene: Scene, centre: Pose, filter: QueryFilter): boolean {
-    const distance = vec.distance(centre.position, this.#departure);
-    if (distance <= Math.min(this.safeTravel, MOST_SINKING)) return false;
+    if (!this.#isLong(centre)) return false;
 
     const from = pose.copy({ position: this.#departure, rotation: centre.rotation });
     const back = this.#slide(vec.subtract(centre.position, from.position), (gone, travel) => {
@@ -104,11 +115,10 @@ export class TunnelGuard {
     stop: (normal: Vec3) => void,
   ): boolean {
     let wasHeld = false;
-    for (const { part, heart } of this.#probes) {
-      // A heart that was clear can move by its radius before its middle reaches anything.
-      const { middle } = part;
-      if (vec.distance(part.middleAt(centre, middle), heart.position) < heart.radius / 2) continue;
+    for (const probe of this.#probes) {
+      if (!hasStrayed(probe, centre)) continue;
 
+      const { part: { middle }, heart } = probe;
       const start = vec.copy(heart.position), way = vec.subtract(middle, start);
       const back = this.#slide(way, (gone, travel) => {
         vec.copy(vec.add(start, gone), heart.position);
@@ -136,6 +146,14 @@ export class TunnelGuard {
     }
     return masked(vec.subtract(gone, way), this.#freedom);
   }
+}
+
+/**
+ * Moves a part's middle to where `centre` has it, and says whether its heart must follow. A heart
+ * that was clear can move by its radius before its middle reaches anything.
+ */
+function hasStrayed({ part, heart }: Probe, centre: Pose): boolean {
+  return vec.distance(part.middleAt(centre, part.middle), heart.position) >= heart.radius / 2;
 }
 
 /** A move or a velocity, less what of it goes into a surface. */

@@ -5,6 +5,7 @@ import { givesWay } from "../../step/obstacles.ts";
 import { blockersOf } from "../../step/solid.ts";
 import type { Bridge } from "../../seam.ts";
 import type { PawnState } from "../../state.ts";
+import { skippingRest } from "./rest.ts";
 import { moveCapsule, stepCharacter } from "./step.ts";
 
 /** How hard it pushes a body that it walks into, in newtons for each kilogram of its own. */
@@ -42,7 +43,7 @@ export function characterBridge(state: PawnState): Bridge {
       step.move({ mode: "falling" });
     },
 
-    step(step) {
+    step: skippingRest(state, stance, (step) => {
       const { motion, controls: { jump, sprint, crouch }, speedFactor } = step;
       // A change of hands resets the stance, but must not stand the pawn up under a beam.
       const crouched = step.get(stance).crouched || motion.mode === "crouching";
@@ -94,6 +95,6 @@ export function characterBridge(state: PawnState): Bridge {
         footing,
         mode: rest.crouched ? "crouching" : rest.grounded ? "walking" : "falling",
       });
-    },
+    }),
   };
 }

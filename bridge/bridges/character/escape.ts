@@ -3,6 +3,7 @@
 import { vec, type Vec3 } from "../../../common/mod.ts";
 import type { Overlap } from "../../../physics/mod.ts";
 import { type Capsule, SKIN } from "./capsule.ts";
+import type { CharacterSettings } from "./settings.ts";
 import { slide } from "./slide.ts";
 
 /** Rounding a position makes overlaps up to this deep, in metres. They do no harm. */
@@ -25,6 +26,11 @@ const SEARCH_DIRECTIONS: readonly Vec3[] = [
   { x: -DIAGONAL, y: 0, z: -DIAGONAL },
   { x: 0, y: 1, z: 0 },
 ];
+
+/** In metres: how far from its feet a character that is not moving may look, for room or ground. */
+export function reachOf({ height, radius, stepHeight }: CharacterSettings): number {
+  return height + 2 * stepHeight + (SEARCH_DISTANCES.at(-1)! + 2) * radius;
+}
 
 /** The nearest clear place for the feet, or the best that it can do when there is none. */
 export function escape(capsule: Capsule, feet: Vec3): Vec3 {
