@@ -1,9 +1,9 @@
-import { Emitter, type PawnId, readOptions, rule, type Vec3 } from "../common/mod.ts";
+import { Emitter, type PawnId, readOptions, rule, vec, type Vec3 } from "../common/mod.ts";
 import { defineFeature, type Feature, type InputChange, type Namespaces } from "../net/mod.ts";
 import { bodies, type BodiesFeature } from "../physics/mod.ts";
 import { declareActivity } from "./parts/activity.ts";
 import type { PawnEvents, Pawns, PawnsOptions, PawnStats } from "./api.ts";
-import type { PawnQueries } from "./pawn.ts";
+import type { Look, PawnQueries } from "./pawn.ts";
 import { characterBridge } from "./bridges/character/adapter.ts";
 import { readInput } from "./step/controls.ts";
 import { declareCue } from "./parts/cue.ts";
@@ -55,11 +55,17 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
       }
 
       function obeyFacing(): void {
-        const pawn = state.pawnOf(net.player), own = pawn === null ? undefined : read(pawn);
-        const look = own && state.facing.take(own);
-        if (!own || !look) return;
+        const pawn = state.pawnOf(net.player);
+        if (pawn === null) return;
+
+        const own = net.isHost ? host.holders.get(pawn) : prediction.holderOf(pawn);
+        const look = own && state.facing.take(own.parts);
+        if (look) turn(pawn, look);
+      }
+
+      function turn(pawn: PawnId, look: Look): void {
         setControls(look);
-        net.defer(() => events.emit("turned", { pawn: own.pawn, look }));
+        net.defer(() => events.emit("turned", { pawn, look }));
       }
       net.hook("received", obeyFacing);
       net.step("prepare", { host: obeyFacing, client: obeyFacing });
@@ -121,7 +127,7 @@ export function pawns(options?: PawnsOptions): PawnsFeature {
         },
         present(pawn) {
           const holder = host.holders.get(pawn);
-          return holder?.lead.present(state, state.motionOf(holder.parts));
+          return holder && vec.copy(holder.lead.present(state, state.motionOf(holder.parts)));
         },
         shiftWith: (shift) => void drawing.shifts.push(shift),
         shiftOf: (pawn) => drawing.shiftOf(pawn),

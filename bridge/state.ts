@@ -33,6 +33,7 @@ import type { Crush } from "./step/crush.ts";
 import type { Look, PawnInfo } from "./pawn.ts";
 import { controlFields } from "./step/controls.ts";
 import { Facing } from "./step/facing.ts";
+import { partOf, type Parts } from "./step/parts.ts";
 import type {
   Bridge,
   HaulForecast,
@@ -45,8 +46,7 @@ import type {
 import { AXES, MAX_SOCKETS, MAX_SPEED, type PawnSettings } from "./settings.ts";
 import { SlowdownWatch } from "./bridges/slowdown_watch.ts";
 
-/** Every part's value for one pawn, by the part's name. It is replaced, never changed. */
-export type Parts = Readonly<Record<string, unknown>>;
+export { partOf, type Parts };
 
 /** What the host tells a pawn's owner: its parts, after this input frame. */
 export interface Report {
@@ -263,11 +263,6 @@ export function placeField(): Field<Vec3> {
 
 export function velocityField(): Field<Vec3> {
   return field.vector({ step: 1 / 1024, limit: MAX_SPEED });
-}
-
-export function partOf<T>(parts: Parts, part: Part<T>): T {
-  // Each value has been through its part's field.
-  return parts[part.name] as T;
 }
 
 function blendPoses(from: PawnPose, to: PawnPose, t: number): PawnPose {

@@ -193,6 +193,7 @@ export class Drawing {
 
   /** Starts to merge each flight that the host has answered, and forgets what is over. */
   #review(): void {
+    if (this.#eases.size + this.#launches.size === 0) return;
     const { net, bodies, settings: { easing } } = this.#state, { time } = net;
 
     for (const [body, { since }] of this.#eases) {

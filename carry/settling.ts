@@ -37,6 +37,7 @@ export function passPhases(state: CarryState, drop: (body: BodyId) => void): voi
 
   net.step("finish", {
     host() {
+      if (astir.size === 0) return;
       for (const body of [...astir].sort((a, b) => a - b)) pass(body);
     },
   });

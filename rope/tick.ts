@@ -2,6 +2,7 @@
 // them before each of the engine's steps. Then the paths follow the bodies, and the particles follow
 // the paths.
 
+import type { RopeId } from "../common/mod.ts";
 import type { Cutter } from "./cutting/cutter.ts";
 import type { Cleanup, HostParts } from "./editing/cleanup.ts";
 import type { Commands } from "./editing/commands.ts";
@@ -9,6 +10,7 @@ import type { Knots } from "./load/knots.ts";
 import type { Loads } from "./load/loads.ts";
 import type { Corrector } from "./replication/corrector.ts";
 import type { Freezing } from "./simulation/freezing.ts";
+import type { Strand } from "./simulation/strand.ts";
 import type { Throttling } from "./simulation/throttling.ts";
 import { Trembling } from "./simulation/trembling.ts";
 
@@ -29,13 +31,18 @@ export function runTicks(parts: TickParts): void {
   const { net } = state, { rigging } = commands;
 
   const trembling = new Trembling(simulation.world);
+  const remove = (rope: RopeId) => commands.remove(rope);
+  const runOut = (strand: Strand) => strand.row.stops.length > 0 && rigging.runOut(strand);
 
   // Changes come before the step, where a client too applies them.
   net.step("prepare", {
     host() {
-      cutter.tear();
-      cleanup.tidy((rope) => commands.remove(rope));
-      for (const strand of simulation.busy) if (strand.row.stops.length > 0) rigging.runOut(strand);
+      if (simulation.busy.size > 0) {
+        cutter.tear();
+        cleanup.expire(remove);
+      }
+      cleanup.closeStreams();
+      simulation.busy.forEach(runOut);
       if (knots.all.size > 0) rigging.loosen(knots.below(bodies.seam.fallLimit), true);
     },
   });
@@ -53,6 +60,8 @@ export function runTicks(parts: TickParts): void {
       freezing.look();
       paths.step();
       simulation.step();
+      if (simulation.busy.size === 0) return;
+
       freezing.thawDisturbed();
       trembling.settle(simulation.busy, net.tick, state.windNow);
       publisher.publish();

@@ -85,6 +85,10 @@ export class Prediction {
     if (pawn !== null) this.#stats.set(pawn, { ...this.statsOf(pawn), correctionsSinceMount: 0 });
   }
 
+  holderOf(pawn: PawnId): Holder | undefined {
+    return pawn === this.pawn ? this.#own : undefined;
+  }
+
   stepFor(turn?: Turn): Step | undefined {
     return this.pawn === null ? undefined : new Step(this.#state, this.pawn, this.#own!, turn);
   }

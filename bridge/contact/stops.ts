@@ -57,6 +57,7 @@ export class Stops {
 
   /** Once every pawn has met the bodies. A body that loses its stop wakes. */
   removeStale(): void {
+    if (this.#last.size + this.#next.size === 0) return;
     for (const key of this.#last) if (!this.#next.has(key)) this.solver.remove(key);
     this.#last = this.#next;
     this.#next = new Set();

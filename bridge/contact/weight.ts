@@ -1,6 +1,7 @@
 import { type PawnId, pose, quat, vec } from "../../common/mod.ts";
 import type { PawnMotion } from "../seam.ts";
 import type { PawnState } from "../state.ts";
+import type { Holder } from "../step/step.ts";
 import { noteLoad } from "./loads.ts";
 
 /** A body bears at most this many times its own mass of a pawn. More makes a light one shudder. */
@@ -20,30 +21,41 @@ type Footing = NonNullable<PawnMotion["footing"]>;
  */
 export function bearWeights(
   state: PawnState,
-  footingOf: (pawn: PawnId) => Footing | null | undefined,
+  holders: ReadonlyMap<PawnId, Holder>,
 ): void {
-  const { net, rows, bodies, physics: { engine } } = state, loads = new Map<PawnId, Footing>();
+  const { net, bodies, physics: { engine } } = state, loads = new Map<PawnId, Footing>();
 
   function wake(footing: Footing | null | undefined): void {
     if (footing && bodies.get(footing.body)) engine.setAwake(footing.body, true);
   }
 
+  function review(pawn: PawnId, now: Footing | null | undefined): void {
+    const before = loads.get(pawn);
+    if (now && before?.body === now.body && vec.equal(before.local, now.local)) return;
+
+    wake(before);
+    wake(now);
+    if (now) loads.set(pawn, now);
+    else loads.delete(pawn);
+  }
+
+  const reviewLoad = (_: Footing, pawn: PawnId) => {
+    const holder = holders.get(pawn);
+    review(pawn, holder && state.motionOf(holder.parts).footing);
+  };
+  const reviewPawn = ({ parts }: Holder, pawn: PawnId) =>
+    review(pawn, state.motionOf(parts).footing);
+
   net.step("prepare", {
     host() {
-      for (const pawn of new Set([...loads.keys(), ...rows.ids()])) {
-        const before = loads.get(pawn), now = footingOf(pawn);
-        if (now && before?.body === now.body && vec.equal(before.local, now.local)) continue;
-
-        wake(before);
-        wake(now);
-        if (now) loads.set(pawn, now);
-        else loads.delete(pawn);
-      }
+      loads.forEach(reviewLoad);
+      holders.forEach(reviewPawn);
     },
   });
 
   bodies.seam.substep({
     before(seconds) {
+      if (loads.size === 0) return;
       for (const [pawn, footing] of loads) leanOn(state, pawn, footing, seconds);
     },
   });

@@ -1,4 +1,4 @@
-import type { BodyId, PawnId, PlayerId } from "../../common/mod.ts";
+import type { BodyId, PawnId, PlayerId, Vec3 } from "../../common/mod.ts";
 import { ticksIn, type Turn } from "../../net/mod.ts";
 import { findRoomSolver } from "../../physics/mod.ts";
 import { JumpDetector } from "./jumps.ts";
@@ -9,7 +9,7 @@ import { Lead } from "./lead.ts";
 import type { PawnControls } from "../seam.ts";
 import { partOf, type PawnState } from "../state.ts";
 import { type Holder, Step } from "../step/step.ts";
-import { stopsIn } from "../contact/stops.ts";
+import { type Stops, stopsIn } from "../contact/stops.ts";
 import { finishRide, inherit } from "./succession.ts";
 import { bearWeights } from "../contact/weight.ts";
 
@@ -35,6 +35,8 @@ interface Kept extends Holder, Blows {
   pressedBy?: Step["pressedBy"];
   /** The last tick on which it was being crushed. */
   crushedAt?: number;
+  /** The last round of publishing that took it in. */
+  round?: number;
 }
 
 /** On the host: every pawn's true state, stepped and published on each tick. */
@@ -44,6 +46,7 @@ export class PawnHost {
   readonly #state: PawnState;
   /** The last frame that this peer played as a client. */
   #predictedFrame = 0;
+  #round = 0;
 
   constructor(state: PawnState) {
     this.#state = state;
@@ -54,9 +57,11 @@ export class PawnHost {
       const step = turn.role === "host" && this.stepFor(turn);
       if (step) this.#advance(step, turn.viewTick);
     });
-    net.step("prepare", { host: () => this.#driveAll() });
+    const drive = this.#drive.bind(this);
+    net.step("prepare", { host: () => this.holders.forEach(drive) });
     // In the tick of a player's return, so that its snapshot does not show it a ride that is over.
-    net.step("prepare", { host: () => this.#finishRides((player) => net.lastFrame(player)) });
+    const catchUp = this.#finishRide.bind(this, (player) => net.lastFrame(player));
+    net.step("prepare", { host: () => this.holders.forEach(catchUp) });
     state.presentOf = (pawn) => {
       const holder = this.holders.get(pawn);
       if (!holder) return undefined;
@@ -73,22 +78,13 @@ export class PawnHost {
       },
     });
     net.step("finish", { host: () => void (state.pushes.length = 0) });
-    bearWeights(state, (pawn) => {
-      const holder = this.holders.get(pawn);
-      return holder && state.motionOf(holder.parts).footing;
-    });
+    bearWeights(state, this.holders);
     // After the bodies have moved, so that a pawn on a lift is published where the lift now is.
     net.step("simulate", {
       host: () => {
         state.islands?.report();
-        const left = new Set(this.holders.keys());
-        // From the bottom of each stack, for the same reason.
-        const publish = (pawn: PawnId | null) => {
-          if (pawn === null || !left.delete(pawn)) return;
-          publish(this.holders.get(pawn)!.lead.carrier);
-          this.publish(pawn, "set");
-        };
-        left.forEach(publish);
+        this.#round++;
+        this.holders.forEach(this.#publishInTurn);
       },
     });
     net.hook("resync", () => this.#restore());
@@ -122,11 +118,9 @@ export class PawnHost {
 
     const { parts } = holder, motion = state.motionOf(parts), { yaw, pitch, mode } = motion;
     const info = state.rows.get(pawn)!, { player } = info, crush = partOf(parts, state.crush);
-    const isOut = () =>
-      (state.poses.sample(pawn)?.value.position.y ?? Infinity) < state.bodies.seam.fallLimit;
 
     if (how === "place") holder.lead = new Lead();
-    const position = holder.lead.shown(state, info, motion, crush), wasOut = isOut();
+    const position = holder.lead.shown(state, info, motion, crush), wasOut = this.#isOut(pawn);
     const { carrier } = holder.lead;
     if (crush) this.noteCrush(pawn, crush.body);
     const hasJumped = (holder.jumps ??= new JumpDetector()).moveTo(position);
@@ -137,7 +131,7 @@ export class PawnHost {
       mode,
       carrier,
     });
-    if (isOut() && !wasOut) state.fellOut.emit({ pawn });
+    if (this.#isOut(pawn) && !wasOut) state.fellOut.emit({ pawn });
     state.reports[how](pawn, { frame: player === null ? 0 : state.net.lastFrame(player), parts });
     if (holder.wasSteered && state.net.tick % STEERED_CHECKPOINT === 0) {
       state.reports.checkpoint(pawn);
@@ -151,33 +145,55 @@ export class PawnHost {
     holder.crushedAt = tick;
   }
 
+  /** From the bottom of each stack, so that a pawn is published where its carrier now is. */
+  readonly #publishInTurn = (holder: Kept | undefined, pawn: PawnId): void => {
+    if (!holder || holder.round === this.#round) return;
+    holder.round = this.#round;
+
+    const { carrier } = holder.lead;
+    if (carrier !== null) this.#publishInTurn(this.holders.get(carrier), carrier);
+    this.publish(pawn, "set");
+  };
+
+  #isOut(pawn: PawnId): boolean {
+    const { poses, bodies } = this.#state, shown = poses.sample(pawn);
+    return shown !== undefined && shown.value.position.y < bodies.seam.fallLimit;
+  }
+
   #meetBodies(): void {
+    const state = this.#state, loads = pawnLoadsOn(state.bodies);
+    if (loads.size > 0) loads.clear();
+    for (let index = 0; index < state.pushes.length; index++) applyPush(state, state.pushes[index]);
+
+    this.holders.forEach(this.#meet);
+    this.#stops?.removeStale();
+  }
+
+  readonly #meet = (holder: Kept, pawn: PawnId): void => {
+    const position = holder.lead.present(this.#state, this.#state.motionOf(holder.parts));
+    if (mayCollide(this.#state, position, holder)) this.#collide(pawn, holder, position);
+    holder.pressedBy = undefined;
+  };
+
+  #collide(pawn: PawnId, holder: Kept, position: Vec3): void {
     const state = this.#state;
-    pawnLoadsOn(state.bodies).clear();
-    for (const push of state.pushes) applyPush(state, push);
-    const solver = findRoomSolver(state.bodies)?.current;
-    const stops = solver && stopsIn(solver, state.physics);
+    collideWithBodies(state, this.read(pawn)!, {
+      tick: state.net.tick,
+      position,
+      ground: holder.lead.ground,
+      pressedBy: holder.pressedBy,
+      blows: holder,
+      stops: this.#stops,
+      news: {
+        struck: (event) => state.struck.emit(event),
+        crushed: (body) => this.noteCrush(pawn, body),
+      },
+    });
+  }
 
-    for (const [pawn, holder] of this.holders) {
-      const { lead, pressedBy } = holder;
-      const position = lead.present(state, state.motionOf(holder.parts));
-      holder.pressedBy = undefined;
-      if (!mayCollide(state, position, holder)) continue;
-
-      collideWithBodies(state, this.read(pawn)!, {
-        tick: state.net.tick,
-        position,
-        ground: lead.ground,
-        pressedBy,
-        blows: holder,
-        stops,
-        news: {
-          struck: (event) => state.struck.emit(event),
-          crushed: (body) => this.noteCrush(pawn, body),
-        },
-      });
-    }
-    stops?.removeStale();
+  get #stops(): Stops | undefined {
+    const { bodies, physics } = this.#state, solver = findRoomSolver(bodies)?.current;
+    return solver && stopsIn(solver, physics);
   }
 
   #advance(step: Step, seenTick: number): void {
@@ -190,16 +206,14 @@ export class PawnHost {
     holder.wasSteered ||= step.wasSteered;
   }
 
-  /** Steps the pawns that no input frame does. */
-  #driveAll(): void {
+  /** Steps a pawn, if no input frame does. */
+  #drive(holder: Kept, pawn: PawnId): void {
     const state = this.#state;
+    if (state.rows.get(pawn)!.player !== null) return;
 
-    for (const [pawn, holder] of this.holders) {
-      if (state.rows.get(pawn)!.player !== null) continue;
-      // The bodies have yet to move this tick.
-      this.#advance(new Step(state, pawn, holder, undefined, holder.driven), state.net.tick - 1);
-      holder.driven &&= { ...holder.driven, jump: holder.isJumpDown ? "held" : "up" };
-    }
+    // The bodies have yet to move this tick.
+    this.#advance(new Step(state, pawn, holder, undefined, holder.driven), state.net.tick - 1);
+    holder.driven &&= { ...holder.driven, jump: holder.isJumpDown ? "held" : "up" };
   }
 
   /** Takes up each pawn from the streams, on becoming the host; or lets them go, on ceasing to be. */
@@ -213,20 +227,19 @@ export class PawnHost {
       const crushedAt = state.net.tick;
       this.holders.set(pawn, { ...inherit(state, pawn), lead: new Lead(), crushedAt });
     }
-    this.#finishRides((player) => player === state.net.player ? this.#predictedFrame : 0);
+    const frameOf = (player: PlayerId) => player === state.net.player ? this.#predictedFrame : 0;
+    this.holders.forEach(this.#finishRide.bind(this, frameOf));
   }
 
   /** `frameOf` gives the frame that a player has played up to, or 0 while that is not known. */
-  #finishRides(frameOf: (player: PlayerId) => number): void {
-    for (const [pawn, holder] of this.holders) {
-      const { riddenTo } = holder;
-      if (riddenTo === undefined) continue;
+  #finishRide(frameOf: (player: PlayerId) => number, holder: Kept, pawn: PawnId): void {
+    const { riddenTo } = holder;
+    if (riddenTo === undefined) return;
 
-      const { player } = this.#state.rows.get(pawn)!, frame = player === null ? 0 : frameOf(player);
-      if (frame === 0) continue;
+    const { player } = this.#state.rows.get(pawn)!, frame = player === null ? 0 : frameOf(player);
+    if (frame === 0) return;
 
-      holder.riddenTo = undefined;
-      finishRide(this.#state, pawn, holder, frame - riddenTo);
-    }
+    holder.riddenTo = undefined;
+    finishRide(this.#state, pawn, holder, frame - riddenTo);
   }
 }

@@ -17,6 +17,11 @@ const FADE = 0.8;
 /** Less than this, in metres, is below what a pose is rounded to. */
 const NEGLIGIBLE = 0.001;
 
+/** Most pawns have no lead, and need no new vector for it. */
+function shifted(point: Vec3, by: Vec3): Vec3 {
+  return by === vec.ZERO ? point : vec.add(point, by);
+}
+
 /**
  * On the host: how far one pawn is shown ahead of its own position. A player stands on a lift where
  * it saw the lift, a round trip ago, while everyone else must see it on the lift as it is now. The
@@ -39,7 +44,7 @@ export class Lead {
 
   /** The pawn has itself been carried this far, so a lead that is kept must not count it again. */
   spend(carried: Vec3): void {
-    this.#lead = vec.subtract(this.#lead, carried);
+    if (carried !== vec.ZERO) this.#lead = vec.subtract(this.#lead, carried);
   }
 
   /** The body that it stands on, or hopped from. */
@@ -57,7 +62,7 @@ export class Lead {
     const { bodies } = state;
     const ground = footing && !bodies.get(footing.body)?.suspended &&
       bodies.seam.present(footing.body);
-    return ground ? pose.toWorld(ground, footing.local) : vec.add(position, this.#lead);
+    return ground ? pose.toWorld(ground, footing.local) : shifted(position, this.#lead);
   }
 
   /** Where to show the pawn on this tick. */
@@ -92,7 +97,7 @@ export class Lead {
     if (standing) this.#groundedAt = crush ? -Infinity : tick;
     this.#lead = lead;
     this.#tick = tick;
-    return vec.add(motion.position, vec.add(lead, this.#hidden));
+    return shifted(motion.position, shifted(lead, this.#hidden));
   }
 
   #leadOn(state: PawnState, motion: PawnMotion, isStanding: boolean): Vec3 {
@@ -106,8 +111,8 @@ export class Lead {
     const lead = vec.subtract(now, seen);
     if ("pawn" in mount) {
       // A pawn that has been teleported takes nobody along.
-      const generation = (tick: number) => state.poses.sample(mount.pawn, tick)?.generation;
-      return generation(this.viewTick) === generation(state.net.tick) ? lead : vec.ZERO;
+      const then = state.poses.sample(mount.pawn, this.viewTick)?.generation;
+      return then === state.poses.sample(mount.pawn, state.net.tick)?.generation ? lead : vec.ZERO;
     }
     // A plank that kicks as the pawn leaves it must not shake the pawn in the air.
     return isStanding || state.bodies.get(mount.body)!.kinematic ? lead : this.#lead;

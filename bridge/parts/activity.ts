@@ -44,6 +44,7 @@ export function declareActivity<S extends Fields, Reason extends string>(
     isExclusive: typeof exclusive === "function" ? exclusive : () => exclusive,
     truth: (pawn) => table.get(pawn) ?? { row: null, ending: "owner-lost" },
     pawns: () => table.ids(),
+    isEmpty: () => table.size === 0,
     predicted: (pawn) => read(pawn)?.get(part) ?? null,
   });
   began.on(({ pawn, row }) => announcer.hear({ pawn, row }));

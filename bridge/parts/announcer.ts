@@ -22,6 +22,7 @@ export interface ActivitySource<Row, Reason extends string> {
   /** By the host's table. */
   truth(pawn: PawnId): { readonly row: Row | null; readonly ending: ActivityEnding<Reason> };
   pawns(): Iterable<PawnId>;
+  isEmpty(): boolean;
   /** By this player's predicted part. */
   predicted(pawn: PawnId): Row | null;
 }
@@ -71,11 +72,16 @@ export class Announcer<Row, Reason extends string> {
   }
 
   entries(): [PawnId, Row][] {
-    const pawns = new Set([...this.#source.pawns(), ...this.#unconfirmed.map(({ pawn }) => pawn)]);
-    return [...pawns].flatMap((pawn): [PawnId, Row][] => {
+    const entries: [PawnId, Row][] = [];
+    if (this.#source.isEmpty() && this.#unconfirmed.length === 0) return entries;
+
+    const pawns = new Set(this.#source.pawns());
+    for (const { pawn } of this.#unconfirmed) pawns.add(pawn);
+    for (const pawn of pawns) {
       const row = this.current(pawn);
-      return row === undefined ? [] : [[pawn, row]];
-    });
+      if (row !== undefined) entries.push([pawn, row]);
+    }
+    return entries;
   }
 
   predict(frame: number, transition: Transition<Row, Reason>): void {

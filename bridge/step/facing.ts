@@ -1,7 +1,7 @@
 import type { Id, PawnId } from "../../common/mod.ts";
 import { field, type Input, type Net, type Turn } from "../../net/mod.ts";
 import type { Look } from "../pawn.ts";
-import type { Parts } from "../state.ts";
+import { partOf, type Parts } from "./parts.ts";
 import { controlFields } from "./controls.ts";
 import type { Part, PawnControls, PawnSeam, PawnStep } from "../seam.ts";
 
@@ -60,8 +60,8 @@ export class Facing {
   }
 
   /** On the owner's machine: the view of an order that is new to it, which it must now take up. */
-  take(pawn: Pick<PawnStep, "get">): Look | undefined {
-    const order = pawn.get(this.#order);
+  take(parts: Parts): Look | undefined {
+    const order = partOf(parts, this.#order);
     if (!order || order.id === this.#lastObeyed) return undefined;
 
     this.#lastObeyed = order.id;

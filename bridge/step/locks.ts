@@ -9,6 +9,7 @@ const BESIDE = 0.1;
 
 /** `vector`, with each locked coordinate taken from `held`. */
 export function lock({ locked }: PawnInfo, vector: Vec3, held: Vec3 = vec.ZERO): Vec3 {
+  if (locked.position.length === 0) return vector;
   for (const axis of locked.position) vector = { ...vector, [axis]: held[axis] };
   return vector;
 }

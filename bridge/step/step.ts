@@ -9,7 +9,7 @@ import { directionOf, eyeHeight, socketOf, turned } from "./geometry.ts";
 import { yieldToBodies } from "./crush.ts";
 import { lock } from "./locks.ts";
 import { blockersOf, followCarrier, settleOnCarrier } from "./solid.ts";
-import type { Bridge, Part, PawnControls, PawnMotion, PawnStep } from "../seam.ts";
+import type { Bridge, Part, PartOptions, PawnControls, PawnMotion, PawnStep } from "../seam.ts";
 import { MAX_SPEED } from "../settings.ts";
 import { partOf, type Parts, type PawnState, type RideKind } from "../state.ts";
 
@@ -82,8 +82,11 @@ export class Step implements PawnStep {
 
   get speedFactor(): number {
     this.#wasFactorRead = true;
+    const { parts } = this.#state;
     let factor = 1;
-    for (const part of this.#state.parts) factor *= part.speedFactor?.(this.get(part)) ?? 1;
+    for (let index = 0; index < parts.length; index++) {
+      factor *= parts[index].speedFactor?.(this.get(parts[index])) ?? 1;
+    }
     return factor;
   }
 
@@ -234,9 +237,7 @@ export class Step implements PawnStep {
       followCarrier(state, this);
       this.carriedBy = vec.subtract(this.motion.position, before.position);
     }
-    for (const part of parts) {
-      if (part.waits?.(this.get(part), this)) return this.bridge?.wait?.(this);
-    }
+    if (parts.some(this.#waitsFor, this)) return this.bridge?.wait?.(this);
 
     const isRiding = this.riding !== null, { bridge } = this;
     if (!bridge || bridge.hasOwnPhysics || !yieldToBodies(state, this)) {
@@ -251,13 +252,7 @@ export class Step implements PawnStep {
       );
     }
 
-    for (const part of parts) {
-      try {
-        part.step?.(this, this.get(part));
-      } catch (error) {
-        net.log.report(`The part "${part.name}"`, error);
-      }
-    }
+    parts.forEach(this.#stepPart, this);
     if (bridge && !bridge.hasOwnPhysics) settleOnCarrier(state, this);
   }
 
@@ -271,8 +266,23 @@ export class Step implements PawnStep {
   }
 
   get #ride(): RideKind | undefined {
-    for (const ride of this.#state.rides) if (this.get(ride.part) !== null) return ride;
-    return undefined;
+    return this.#state.rides.find(this.#isOn, this);
+  }
+
+  #isOn({ part }: RideKind): boolean {
+    return this.get(part) !== null;
+  }
+
+  #waitsFor(part: Part<unknown> & PartOptions<unknown>): boolean | undefined {
+    return part.waits?.(this.get(part), this);
+  }
+
+  #stepPart(part: Part<unknown> & PartOptions<unknown>): void {
+    try {
+      part.step?.(this, this.get(part));
+    } catch (error) {
+      this.#state.net.log.report(`The part "${part.name}"`, error);
+    }
   }
 
   #moveFreely(): void {

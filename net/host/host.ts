@@ -11,6 +11,8 @@ import { PlayerSlot } from "./player_slot.ts";
 import { Succession } from "./succession.ts";
 import { lendWindow, shareUplink } from "./uplink.ts";
 
+const receive = (slot: PlayerSlot) => slot.receive();
+
 /** This peer while it is the host: it runs the ticks, and tells the clients. */
 export class Host implements Side {
   readonly succession: Succession;
@@ -100,26 +102,33 @@ export class Host implements Side {
   /** Whether anyone needs an answer. Only then does a restoring room's clock run on from the save. */
   get #isAwaited(): boolean {
     return this.#slots.size > 0 || this.#admission.hasCallers ||
-      this.#core.outbox.pending().length > 0;
+      this.#core.outbox.hasPending;
   }
 
   #tick(): void {
     const core = this.#core, { replica } = core;
     replica.tick = replica.drawTick = replica.openTick;
 
+    if (this.#admission.hasCallers) this.#admit();
+    this.#slots.forEach(receive);
+
+    this.#playOwnFrame();
+    this.#slots.forEach(this.#play);
+    if (!this.#isRestoring) core.runSteps("host");
+
+    const clients = this.#commit();
+    if (clients.length > 0) this.#send(clients);
+    this.#advertiser?.review();
+  }
+
+  #admit(): void {
     this.#admission.attend((arrival) => {
       this.#seatOf(arrival.player).connect(this.#epoch, arrival);
       this.succession.invalidate();
     });
-    for (const slot of this.#slots.values()) slot.receive();
-
-    this.#playOwnFrame();
-    for (const slot of this.#slots.values()) core.log.guard("A player's turn", () => slot.play());
-    if (!this.#isRestoring) core.runSteps("host");
-
-    this.#send(this.#commit());
-    this.#advertiser?.review();
   }
+
+  readonly #play = (slot: PlayerSlot) => this.#core.log.guard("A player's turn", () => slot.play());
 
   /** Every packet goes ahead of any bulk data, since all links share the uplink. */
   #send(clients: readonly ClientConnection[]): void {
@@ -148,30 +157,32 @@ export class Host implements Side {
       requests: [],
     };
     const turn = turnOf(player, frame, "host", true);
-    core.outbox.fill(
-      turnOf(player, frame, "host", false),
-      (request) => core.results.decide(turn, request),
-    );
+    if (core.outbox.hasPending) {
+      const unvetted = turnOf(player, frame, "host", false);
+      core.outbox.fill(unvetted, (request) => core.results.decide(turn, request));
+    }
     core.runHooks("frame", (hook) => hook(turn));
   }
 
   #commit(): ClientConnection[] {
-    const { replica, roster } = this.#core;
-    for (const [player, slot] of this.#slots) {
-      if (roster.rows.has(player)) continue;
-      slot.dismiss("removed");
-      this.#slots.delete(player);
-      this.succession.invalidate();
-    }
+    this.#slots.forEach(this.#dismissIfRemoved);
     this.succession.review();
 
-    const entries = replica.commit(), clients = this.#clients();
-    for (const client of clients) client.record(entries);
+    const entries = this.#core.replica.commit(), clients = this.#clients();
+    for (let index = 0; index < clients.length; index++) clients[index].record(entries);
     return clients;
   }
 
+  readonly #dismissIfRemoved = (slot: PlayerSlot, player: PlayerId) => {
+    if (this.#core.roster.rows.has(player)) return;
+    slot.dismiss("removed");
+    this.#slots.delete(player);
+    this.succession.invalidate();
+  };
+
   #clients(): ClientConnection[] {
     const clients: ClientConnection[] = [];
+    if (this.#slots.size === 0) return clients;
     for (const { client } of this.#slots.values()) if (client) clients.push(client);
     return clients;
   }

@@ -46,8 +46,13 @@ export class Succession {
 
   /** Call it before each commit. */
   review(): void {
-    for (const slot of this.#slots.values()) if (slot.reviewStanding()) this.#isStale = true;
-    if (!this.#isStale) return;
+    this.#slots.forEach(this.#reviewStanding);
+    if (this.#isStale) this.#reorder();
+  }
+
+  readonly #reviewStanding = (slot: PlayerSlot) => slot.reviewStanding() && this.invalidate();
+
+  #reorder(): void {
     this.#isStale = false;
 
     const ranking = this.#ranking();

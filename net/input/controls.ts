@@ -71,6 +71,8 @@ export class InputGroup<T extends Bag = Bag> implements Input<T> {
   /** The value for the next frame, which uses up one press of each button. */
   take(): Bag {
     let value = this.#current;
+    if (this.#presses.size === 0) return value;
+
     for (const [key, waiting] of this.#presses) {
       value = { ...value, [key]: "pressed" };
       if (waiting > 1) this.#presses.set(key, waiting - 1);
@@ -91,6 +93,8 @@ export class InputGroup<T extends Bag = Bag> implements Input<T> {
   }
 }
 
+const take = (group: InputGroup) => group.take();
+
 /** Every declared input. */
 export class Controls {
   readonly groups: InputGroup[] = [];
@@ -106,7 +110,7 @@ export class Controls {
   }
 
   take(): FrameInput {
-    return this.#each((group) => group.take());
+    return this.#each(take);
   }
 
   released(input: FrameInput): FrameInput {
@@ -120,7 +124,9 @@ export class Controls {
 
   #each<T>(pick: (group: InputGroup) => T): Record<string, T> {
     const all: Record<string, T> = {};
-    for (const group of this.groups) all[group.name] = pick(group);
+    for (let index = 0; index < this.groups.length; index++) {
+      all[this.groups[index].name] = pick(this.groups[index]);
+    }
     return all;
   }
 }

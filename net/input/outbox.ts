@@ -168,6 +168,10 @@ export class Outbox implements Requests {
     return taken;
   }
 
+  get hasPending(): boolean {
+    return this.#pending.size > 0;
+  }
+
   /** Whether a request still waits for its result. */
   isPending(serial: number): boolean {
     return this.#pending.has(serial);
@@ -197,6 +201,7 @@ export class Outbox implements Requests {
    * this, so that a listener which asks again at each refusal runs once an update, and not for ever.
    */
   expire(timeout: number): void {
+    if (!this.hasPending) return;
     for (const request of this.#pending.values()) {
       if (request.flaw) this.#end(request, "local-resolved", request.flaw);
       if (request.flaw || this.#now() - request.madeAt < timeout) continue;

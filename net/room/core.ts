@@ -154,10 +154,12 @@ export class Core {
   }
 
   runHooks<Name extends keyof Hooks>(name: Name, call: (hook: Hooks[Name]) => void): void {
-    for (const { owner, run } of this.hooks[name]) {
+    const hooks: Owned<Hooks[Name]>[] = this.hooks[name];
+    for (let index = 0; index < hooks.length; index++) {
+      const { owner, run } = hooks[index];
       try {
         if (name === "frame" && this.#stopwatches.length > 0) {
-          this.#time("input", owner, () => call(run));
+          this.#time("input", owner, call.bind(undefined, run));
         } else call(run);
       } catch (error) {
         this.log.report(`The "${name}" hook of ${owner}`, error);
@@ -197,15 +199,19 @@ export class Core {
   }
 
   runSteps(side: "host" | "client"): void {
-    for (const [phase, steps] of this.steps) {
-      for (const { owner, run } of steps) {
-        try {
-          if (run[side] && this.#stopwatches.length > 0) {
-            this.#time(phase, owner, () => run[side]!());
-          } else run[side]?.();
-        } catch (error) {
-          this.log.report(`The "${phase}" step of ${owner}`, error);
-        }
+    for (let index = 0; index < PHASES.length; index++) this.#runPhase(PHASES[index], side);
+  }
+
+  #runPhase(phase: Phase, side: "host" | "client"): void {
+    const steps = this.steps.get(phase)!;
+    for (let index = 0; index < steps.length; index++) {
+      const { owner, run } = steps[index];
+      try {
+        if (run[side] && this.#stopwatches.length > 0) {
+          this.#time(phase, owner, run[side].bind(run));
+        } else run[side]?.();
+      } catch (error) {
+        this.log.report(`The "${phase}" step of ${owner}`, error);
       }
     }
   }

@@ -118,8 +118,8 @@ export function bodies(options?: BodiesOptions): BodiesFeature {
             if (!mirror.isSimulated(body)) return;
             engine.applyImpulse(body, vec.limit(impulse, MAX_SPEED * rows.get(body)!.mass), point);
           },
-          substep: (substepper) => void simulation.substeppers.push(substepper),
-          solveWith: (solver) => void simulation.solvers.push(solver),
+          substep: (substepper) => simulation.substep(substepper),
+          solveWith: (solver) => simulation.solveWith(solver),
           destination: (body) => simulation.destinationOf(body),
         },
       };

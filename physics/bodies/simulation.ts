@@ -20,6 +20,8 @@ import type { BodyState } from "./state.ts";
 
 const speed = rule.optional(rule.vector({ limit: MAX_SPEED }));
 
+const pauses = (substepper: Substepper) => substepper.pauses?.();
+
 /** On the host: steps the bodies, publishes where they are, and carries out the game's calls. */
 export class BodySimulation {
   readonly hooks: { [Name in keyof BodyHooks]: BodyHooks[Name][] } = {
@@ -27,9 +29,6 @@ export class BodySimulation {
     "before-move": [],
     "teleported": [],
   };
-  readonly substeppers: Substepper[] = [];
-  /** They run after the substeppers. */
-  readonly solvers: Substepper[] = [];
 
   readonly #net: Net;
   readonly #engine: WorldEngine;
@@ -40,6 +39,9 @@ export class BodySimulation {
   /** The bodies whose newest pose is not a resting one. A tick need not look at the others. */
   readonly #unsettled = new Set<BodyId>();
   readonly #motion = stillness();
+  /** Solvers come last. The array is replaced, never changed. */
+  #substeppers: readonly Substepper[] = [];
+  #firstSolver = 0;
 
   constructor(net: Net, engine: WorldEngine, state: BodyState, fallLimit: number) {
     this.#net = net;
@@ -49,7 +51,7 @@ export class BodySimulation {
 
     net.step("simulate", {
       host: () => {
-        if (this.substeppers.some((substepper) => substepper.pauses?.())) return;
+        if (this.#substeppers.some(pauses)) return;
         this.#step();
         this.#publish();
       },
@@ -74,6 +76,14 @@ export class BodySimulation {
       isMoving(body) ? engine.pose(body, pose.identity()) : this.#destinations.get(body)
     );
     state.motions.saveFrom((body) => isMoving(body) ? this.#motionOf(body) : undefined);
+  }
+
+  substep(substepper: Substepper): void {
+    this.#substeppers = this.#substeppers.toSpliced(this.#firstSolver++, 0, substepper);
+  }
+
+  solveWith(solver: Substepper): void {
+    this.#substeppers = [...this.#substeppers, solver];
   }
 
   /** Whether a body's newest pose is a resting one. */
@@ -175,31 +185,44 @@ export class BodySimulation {
     this.#engine.setMotion(body, motion);
   }
 
+  /** Runs on every tick of every room, so it makes no iterators. */
   #step(): void {
-    const engine = this.#engine, substeppers = [...this.substeppers, ...this.solvers];
-    for (const substepper of substeppers) substepper.start?.();
-    const count = Math.max(1, ...substeppers.map((substepper) => substepper.wanted?.() ?? 1));
+    const engine = this.#engine, all = this.#substeppers;
+    for (let i = 0; i < all.length; i++) all[i].start?.();
+
+    let count = 1;
+    for (let i = 0; i < all.length; i++) count = Math.max(count, all[i].wanted?.() ?? 1);
     const seconds = TICK_SECONDS / count;
+    const moveOn = this.#destinations.size > 0 ? this.#setOut() : undefined;
+
+    for (let done = 1; done <= count; done++) {
+      moveOn?.(done / count);
+      for (let i = 0; i < all.length; i++) all[i].before?.(seconds);
+      engine.step(seconds);
+      for (let i = 0; i < all.length; i++) all[i].after?.(seconds);
+    }
+  }
+
+  /** Gives what sends the kinematic bodies a share of the way to their destinations. */
+  #setOut(): (share: number) => void {
+    const engine = this.#engine;
     const journeys = [...this.#destinations].map(([body, to]) => ({
       body,
       from: engine.pose(body, pose.identity()),
       to,
     }));
-
-    for (let done = 1; done <= count; done++) {
-      for (const { body, from, to } of journeys) {
-        engine.moveTo(body, pose.lerp(from, to, done / count));
-      }
-      for (const substepper of substeppers) substepper.before?.(seconds);
-      engine.step(seconds);
-      for (const substepper of substeppers) substepper.after?.(seconds);
-    }
+    return (share) => {
+      for (const { body, from, to } of journeys) engine.moveTo(body, pose.lerp(from, to, share));
+    };
   }
+
+  readonly #unsettle = (body: BodyId) => this.#unsettled.add(body);
 
   #publish(): void {
     const engine = this.#engine, { rows, poses, motions, fellOut } = this.#state;
 
-    for (const body of engine.awakeBodies()) this.#unsettled.add(body);
+    engine.forEachAwake(this.#unsettle);
+    if (this.#unsettled.size + this.#destinations.size === 0) return;
     for (const body of this.#destinations.keys()) this.#unsettled.add(body);
 
     for (const body of this.#unsettled) {

@@ -26,7 +26,10 @@ export class Settling {
     this.#sinceCheck += seconds;
     if (this.#sinceCheck < CHECK_INTERVAL) return;
     this.#sinceCheck = 0;
+    this.#check(islands);
+  }
 
+  #check(islands: readonly Island[]): void {
     const wereStill = this.#wereStill;
     if (wereStill.size > 0) this.#wereStill = new Set();
     if (!islands.some(isSettled)) return;

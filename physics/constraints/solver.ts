@@ -74,6 +74,11 @@ export class ConstraintSolver {
 
   /** Starts a tick of `seconds`, and says how many equal substeps it should be taken in. */
   startTick(seconds: number): number {
+    if (this.#bodies.size === 0 && !this.#islandsAreStale) {
+      this.#settling.tick(this.#islands, seconds);
+      return 1;
+    }
+
     for (const body of this.#bodies.values()) {
       if (body.refresh(this.#lookup)) this.#islandsAreStale = true;
       if (body.mode === "kinematic") body.follow(seconds);
@@ -99,13 +104,14 @@ export class ConstraintSolver {
 
   /** Gives bodies the motion that keeps their constraints through an engine step of `seconds`. */
   solve(seconds: number): void {
-    if (this.#islandsAreStale) this.#regroup();
+    if (this.islands.length === 0) return;
     for (const island of this.#islands) {
       if (island.rouse(this.#masses)) island.solve(this.#gravity, seconds);
     }
   }
 
   endStep(seconds: number): void {
+    if (this.#islands.length === 0) return;
     for (const island of this.#islands) island.endStep(seconds);
   }
 

@@ -211,6 +211,11 @@ export class WorldEngine implements Engine {
     return this.#awake().map(({ id }) => id);
   }
 
+  /** The same, with no list made. */
+  forEachAwake(visit: (id: BodyId) => void): void {
+    for (const body of this.#dynamic) if (body.isAwake) visit(body.id);
+  }
+
   setAwake(id: BodyId, awake: boolean): void {
     this.body(id).setAwake(awake);
   }
@@ -231,7 +236,8 @@ export class WorldEngine implements Engine {
       if (body.target) body.place(body.target);
       body.target = null;
     }
-    this.#followDynamicBodies(seconds);
+    const awake = this.#awake();
+    if (awake.length > 0) this.#follow(awake, seconds);
   }
 
   impacts(minImpulse: number): Impact[] {
@@ -308,10 +314,7 @@ export class WorldEngine implements Engine {
   }
 
   /** Brings the scene up to date with the back end, and takes back any move through a wall. */
-  #followDynamicBodies(seconds: number): void {
-    const awake = this.#awake();
-    if (awake.length === 0) return;
-
+  #follow(awake: readonly Body[], seconds: number): void {
     const fast = new Set<BodyId>();
     for (const body of awake) {
       body.inBackend.pose(body.centre);

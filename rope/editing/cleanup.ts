@@ -64,9 +64,9 @@ export class Cleanup {
     this.#uprooted.add(rope);
   }
 
-  /** Has `remove` take the ropes whose time is up, and closes the streams that have stopped changing. */
-  tidy(remove: (rope: RopeId) => void): void {
-    const { state, simulation } = this.#parts, { rows, lengths, movingEnds, net: { tick } } = state;
+  /** Has `remove` take the ropes whose time is up. */
+  expire(remove: (rope: RopeId) => void): void {
+    const { state, simulation } = this.#parts, { rows, net: { tick } } = state;
     for (const strand of simulation.busy) {
       const { id, row } = strand;
       if (row.expires !== null) {
@@ -75,7 +75,13 @@ export class Cleanup {
         rows.set(id, state.withLifetime(row));
       }
     }
+  }
 
+  /** Closes the streams that have stopped changing. */
+  closeStreams(): void {
+    if (this.#changing.size === 0) return;
+
+    const { lengths, movingEnds } = this.#parts.state;
     for (const rope of this.#changing) {
       const areDone = [
         this.#close(lengths, rope),
@@ -88,6 +94,8 @@ export class Cleanup {
 
   /** Lays the ropes of teleported anchors afresh. It runs once bodies and pawns have moved. */
   replant(): void {
+    if (this.#uprooted.size === 0) return;
+
     const { simulation: { strands, world }, anchors, paths, tracer, publisher, tearing } =
       this.#parts;
     for (const rope of this.#uprooted) {

@@ -35,6 +35,8 @@ export class KnotLoads {
 
   update(solver: ConstraintSolver): void {
     const { state, simulation, knots } = this;
+    if (this.#contacts.size + state.knots.size === 0) return;
+
     for (const [id, keys] of this.#contacts) {
       if (state.knots.has(id)) continue;
       for (const key of keys) solver.remove(key);

@@ -59,6 +59,7 @@ export class Knots implements Masses {
 
   /** Has them slow down and take on the wind for a step, as their ropes do. */
   lean(seconds: number): void {
+    if (this.all.size === 0) return;
     const wind = this.state.windNow;
     for (const knot of this.all.values()) {
       if (!knot.isAwake) continue;
@@ -70,6 +71,7 @@ export class Knots implements Masses {
 
   /** Moves them on by a substep, as the engine has just moved its bodies. */
   step(seconds: number): void {
+    if (this.all.size === 0) return;
     for (const knot of this.all.values()) {
       if (!knot.isAwake) continue;
       knot.velocity = vec.addScaled(knot.velocity, this.physics.gravity, seconds);
@@ -85,6 +87,7 @@ export class Knots implements Masses {
 
   /** Tells of where the tick has left them. */
   publish(): void {
+    if (this.all.size === 0) return;
     const { knotPlaces } = this.state;
     for (const [id, knot] of this.all) {
       if (knot.stillFor > STILL_SECONDS) this.setAwake(id, false);

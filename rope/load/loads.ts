@@ -93,7 +93,7 @@ export class Loads {
   /** Sets the constraints from the paths. */
   startTick(): void {
     this.#weight.startTick();
-    for (const strand of this.simulation.busy) this.#bear(strand);
+    this.simulation.busy.forEach(this.#bear, this);
     this.#isInheriting = false;
     if (this.#hauls.size > 0) this.#hauls.clear();
     this.#knotLoads.update(this.#solver);

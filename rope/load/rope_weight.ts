@@ -89,6 +89,7 @@ export class RopeWeight {
 
   /** Applies the pulls for a substep. */
   lean(seconds: number): void {
+    if (this.#leaning.size === 0) return;
     const { engine } = this.physics;
     for (const { body, point, force } of this.#leaning) {
       if (!engine.isAwake(body)) continue;

@@ -50,10 +50,11 @@ export class Paths {
     const { simulation, physics: { engine }, state: { net } } = this;
     const isLevelNew = engine.staticsVersion !== this.#levelVersion;
     this.#levelVersion = engine.staticsVersion;
+    if (!isLevelNew && simulation.busy.size === 0) return;
+
     for (const strand of isLevelNew ? simulation.strands.values() : []) {
       if (strand.path?.hasBends) simulation.rouse(strand);
     }
-
     for (const strand of simulation.busy) {
       const before = strand.path, isNeeded = this.#needsPath(strand);
       if (!isNeeded && !before && strand.guides.length === 0) continue;

@@ -7,6 +7,7 @@ import type { Net } from "../../net/mod.ts";
 import type { Ropes } from "../api.ts";
 import type { RopeEnd } from "../places.ts";
 import type { Grip } from "../seam.ts";
+import { NO_GRIPS } from "../simulation/grips.ts";
 
 /** The features that a ride on a rope builds on. */
 export interface RideContext {
@@ -72,8 +73,13 @@ export function attachRiders<Row>(
   });
   ride.on("began", () => ropes.seam.countRide());
 
-  ropes.seam.grips(function* (moment) {
-    for (const [pawn, row] of ride.entries()) {
+  ropes.seam.grips((moment) => {
+    const riders = ride.entries();
+    return riders.length > 0 ? gripsOf(riders, moment) : NO_GRIPS;
+  });
+
+  function* gripsOf(riders: [PawnId, Row][], moment: "tick" | "drawn"): Iterable<Grip> {
+    for (const [pawn, row] of riders) {
       const rope = attachment.ropeOf(pawn, row), state = pawns.seam.read(pawn);
       // An owner is already falling when it has yet to hear why, and must not drag the rope down.
       if (rope === null || !pawns.get(pawn)?.bridge || state?.get(ride) === null) continue;
@@ -87,5 +93,5 @@ export function attachRiders<Row>(
         yield { rope, at, position, predicted: state !== undefined && !net.isHost };
       }
     }
-  });
+  }
 }

@@ -15,12 +15,13 @@ export class Grips {
 
   /** Each held rope's grips, in order along it. */
   gather(moment: "tick" | "drawn"): ReadonlyMap<RopeId, Grip[]> {
-    if (this.providers.length === 0) return this.#none;
-    const byRope = new Map<RopeId, Grip[]>();
-    for (const provider of this.providers) {
-      for (
-        const grip of this.#log.guard("A provider of grips", () => [...provider(moment)]) ?? []
-      ) {
+    let byRope: Map<RopeId, Grip[]> | undefined;
+    for (let index = 0; index < this.providers.length; index++) {
+      const grips = this.#ask(this.providers[index], moment);
+      if (grips.length === 0) continue;
+
+      byRope ??= new Map();
+      for (const grip of grips) {
         if (!Number.isFinite(grip.at) || !vec.isFinite(grip.position)) {
           this.#log.warn("grip", "A grip whose place or position is not finite is ignored.");
           continue;
@@ -29,8 +30,19 @@ export class Grips {
         byRope.get(grip.rope)!.push({ ...grip, at: clamp(grip.at, 0, 1) });
       }
     }
+    if (!byRope) return this.#none;
 
     for (const grips of byRope.values()) grips.sort((a, b) => a.at - b.at);
     return byRope;
+  }
+
+  #ask(provider: GripProvider, moment: "tick" | "drawn"): readonly Grip[] {
+    try {
+      const grips = provider(moment);
+      return grips === NO_GRIPS ? NO_GRIPS : [...grips];
+    } catch (error) {
+      this.#log.report("A provider of grips", error);
+      return NO_GRIPS;
+    }
   }
 }

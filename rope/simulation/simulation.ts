@@ -32,6 +32,10 @@ const LEAST_PIECE = 0.011;
 /** Ticks for which a strand stays busy after its last sign of life, so that all can finish with it. */
 const LINGER = 60;
 
+function countStep(strand: Strand): void {
+  if (!strand.isAsleep) strand.steps++;
+}
+
 export class Simulation {
   readonly strands = new Map<RopeId, Strand>();
   /** The strands that a tick must look at. The others sleep on anchors that are still. */
@@ -106,21 +110,13 @@ export class Simulation {
 
   step(): void {
     if (this.strands.size === 0) return;
-    const { world, strands } = this, { rows, net } = this.#state;
-    const grips = this.#grips.gather("tick");
-    for (const rope of grips.keys()) this.rouse(strands.get(rope));
+    const { world, busy } = this, grips = this.#grips.gather("tick");
+    if (grips.size + busy.size > 0) this.#steerAll(grips);
 
-    for (const strand of this.busy) {
-      // A piece that came and went within one tick never had a row here.
-      if (!rows.has(strand.id)) this.#drop(strand);
-      else if (this.#steer(strand, grips.get(strand.id) ?? NO_GRIPS)) strand.disturbedAt = net.tick;
-      else if (net.tick > strand.busyUntil && this.#mayIdle(strand.row)) this.busy.delete(strand);
-    }
-
-    this.#masks ??= [...strands.values()].reduce((all, { preset }) => all | maskOf(preset), 0);
+    this.#masks ??= [...this.strands.values()].reduce((all, { preset }) => all | maskOf(preset), 0);
     this.#colliders.mirrorLevel();
     this.#colliders.mirrorMovers(this.#masks);
-    for (const strand of this.busy) if (!strand.isAsleep) strand.steps++;
+    busy.forEach(countStep);
     world.step(TICK_SECONDS);
 
     for (let index = 0; index < world.awakeCount; index++) {
@@ -158,6 +154,18 @@ export class Simulation {
         row[end].kind !== "pawn" && !this.#anchors.isCarried(row[end]) &&
         !this.#anchors.isPredicted(row[end])
       );
+  }
+
+  #steerAll(grips: ReadonlyMap<RopeId, Grip[]>): void {
+    const { rows, net } = this.#state;
+    for (const rope of grips.keys()) this.rouse(this.strands.get(rope));
+
+    for (const strand of this.busy) {
+      // A piece that came and went within one tick never had a row here.
+      if (!rows.has(strand.id)) this.#drop(strand);
+      else if (this.#steer(strand, grips.get(strand.id) ?? NO_GRIPS)) strand.disturbedAt = net.tick;
+      else if (net.tick > strand.busyUntil && this.#mayIdle(strand.row)) this.busy.delete(strand);
+    }
   }
 
   /** Gives a strand this tick's length, pins and grips, and says whether any has changed. */

@@ -45,6 +45,7 @@ export class Answers {
 
   /** Gives up on the calls that are too slow. A host hands over those that have opened. */
   poll(now: number, isHost: boolean): void {
+    if (this.#held.size === 0) return;
     for (const [peer, { call, moves }] of this.#held) {
       if (now - call.startedAt >= ANSWER_LIMIT) call.expire();
       const { outcome } = call;

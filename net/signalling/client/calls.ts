@@ -200,6 +200,7 @@ export class Calls {
 
   /** Moves every call on, and forgets those that are over. */
   poll(): void {
+    if (this.#calls.size === 0) return;
     for (const [key, call] of this.#calls) {
       if (!call.ended) {
         call.poll();
