@@ -13,7 +13,7 @@ import type { PawnInfo } from "../pawn.ts";
 import { readInput } from "../step/controls.ts";
 import { standardSockets } from "../step/geometry.ts";
 import type { PawnHost } from "./host.ts";
-import { Lead } from "./lead.ts";
+import { Kept } from "./kept.ts";
 import type { PawnHooks } from "../seam.ts";
 import { selectBridge } from "../bridges/selection.ts";
 import { bridgeRule, MAX_SPEED, pawnRules, playerRule } from "../settings.ts";
@@ -78,7 +78,7 @@ export class PawnCommands {
       bridge: selectBridge(state, info, bridge),
     });
 
-    this.#host.holders.set(pawn, { parts: state.partsField.initial, lead: new Lead() });
+    this.#host.holders.set(pawn, new Kept(state.partsField.initial));
     const step = this.#host.read(pawn)!;
     step.place(position);
     if (yaw !== undefined) this.#face(step, yaw);
@@ -106,10 +106,8 @@ export class PawnCommands {
     const step = this.#host.read(pawn)!;
     this.#abandon(step);
     const lasting = state.lastingParts.map((part) => [part.name, step.get(part)]);
-    this.#host.holders.set(pawn, {
-      parts: { ...state.partsField.initial, ...Object.fromEntries(lasting) },
-      lead: new Lead(),
-    });
+    const parts = { ...state.partsField.initial, ...Object.fromEntries(lasting) };
+    this.#host.holders.set(pawn, new Kept(parts));
     this.#face(this.#host.read(pawn)!, step.motion.yaw);
     for (const kept of state.activities) kept.restore(this.#host.read(pawn)!);
     this.#handTo(pawn, player);

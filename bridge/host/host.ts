@@ -2,13 +2,13 @@ import type { BodyId, PawnId, PlayerId, Vec3 } from "../../common/mod.ts";
 import { ticksIn, type Turn } from "../../net/mod.ts";
 import { findRoomSolver } from "../../physics/mod.ts";
 import { JumpDetector } from "./jumps.ts";
-import { type Blows, collideWithBodies, mayCollide } from "../contact/collisions.ts";
+import { Kept } from "./kept.ts";
+import { collideWithBodies, mayCollide } from "../contact/collisions.ts";
 import { pawnLoadsOn } from "../contact/loads.ts";
 import { applyPush } from "../contact/pushes.ts";
 import { Lead } from "./lead.ts";
-import type { PawnControls } from "../seam.ts";
 import { partOf, type PawnState } from "../state.ts";
-import { type Holder, Step } from "../step/step.ts";
+import { Step } from "../step/step.ts";
 import { type Stops, stopsIn } from "../contact/stops.ts";
 import { finishRide, inherit } from "./succession.ts";
 import { bearWeights } from "../contact/weight.ts";
@@ -18,26 +18,6 @@ const STEERED_CHECKPOINT = ticksIn(0.1);
 
 /** Pressure that lets up for less than this is one crush. */
 const CRUSH_PAUSE = ticksIn(0.5);
-
-/** A pawn on the host. */
-interface Kept extends Holder, Blows {
-  lead: Lead;
-  jumps?: JumpDetector;
-  /** What host code last asked of it. */
-  driven?: PawnControls;
-  /** Whether host code has the jump button down, whatever `driven` has yet to deliver. */
-  isJumpDown?: boolean;
-  /** Whether its ride has been steered since standbys were last told. */
-  wasSteered?: boolean;
-  /** On a new host, until its player is back: the input frame that its ride has got to. */
-  riddenTo?: number;
-  /** What has pushed it aside in this tick's steps. */
-  pressedBy?: Step["pressedBy"];
-  /** The last tick on which it was being crushed. */
-  crushedAt?: number;
-  /** The last round of publishing that took it in. */
-  round?: number;
-}
 
 /** On the host: every pawn's true state, stepped and published on each tick. */
 export class PawnHost {
@@ -141,7 +121,7 @@ export class PawnHost {
 
   noteCrush(pawn: PawnId, body: BodyId): void {
     const { net: { tick }, crushed } = this.#state, holder = this.holders.get(pawn)!;
-    if (tick - (holder.crushedAt ?? -Infinity) > CRUSH_PAUSE) crushed.emit({ pawn, body });
+    if (tick - holder.crushedAt > CRUSH_PAUSE) crushed.emit({ pawn, body });
     holder.crushedAt = tick;
   }
 
@@ -224,8 +204,8 @@ export class PawnHost {
 
     for (const pawn of state.rows.ids()) {
       // The last host has told of any crush that is under way.
-      const crushedAt = state.net.tick;
-      this.holders.set(pawn, { ...inherit(state, pawn), lead: new Lead(), crushedAt });
+      const { parts, riddenTo } = inherit(state, pawn), crushedAt = state.net.tick;
+      this.holders.set(pawn, Object.assign(new Kept(parts), { riddenTo, crushedAt }));
     }
     const frameOf = (player: PlayerId) => player === state.net.player ? this.#predictedFrame : 0;
     this.holders.forEach(this.#finishRide.bind(this, frameOf));

@@ -2,8 +2,9 @@ import { type BodyId, type Pose, pose, type Vec3 } from "../../common/mod.ts";
 import { type Net, TICK_SECONDS } from "../../net/mod.ts";
 import type { WorldEngine } from "../engine/engine.ts";
 import { motionBetween, stillness } from "../motion.ts";
-import type { BodyMode, Motion, PhysicsWorld, Queries, QueryFilter } from "../world.ts";
+import type { BodyMode, Motion, PhysicsWorld, Queries } from "../world.ts";
 import type { BodyInfo, Foresight } from "./api.ts";
+import { rewoundWorld } from "./rewound.ts";
 import type { BodyState } from "./state.ts";
 
 /** Metres around a pawn within which bodies are put back to where its player saw them. */
@@ -76,31 +77,14 @@ export class BodyMirror {
     hides?: (body: BodyId) => boolean,
     range = REWIND_RANGE,
   ): Queries {
-    const physics = this.#physics, engine = this.#engine;
-    let poses: ReadonlyMap<BodyId, Pose> | undefined;
-
-    const rewound = <T>(query: () => T): T => {
-      poses ??= this.#posesNear(tick, around, range);
-      return poses.size > 0 ? engine.withPoses(poses, query) : query();
-    };
     const isSeen = (body: BodyId) => this.#solidSince.get(body)! <= tick && !hides?.(body);
-    const seen = { bodies: isSeen };
-    const narrow = <Filter extends QueryFilter>(filter: Filter | undefined) => {
-      if (!filter) return seen;
-      const allows = filter.bodies ?? true;
-      const bodies = typeof allows === "function"
-        ? (body: BodyId) => isSeen(body) && allows(body)
-        : allows !== false && isSeen;
-      return { ...filter, bodies };
-    };
-
-    return {
-      raycast: (from, to, filter) => rewound(() => physics.raycast(from, to, narrow(filter))),
-      sweep: (shape, from, to, filter) =>
-        rewound(() => physics.sweep(shape, from, to, narrow(filter))),
-      overlaps: (shape, position, filter) =>
-        rewound(() => physics.overlaps(shape, position, narrow(filter))),
-    };
+    return rewoundWorld(
+      this.#physics,
+      this.#engine,
+      around,
+      isSeen,
+      () => this.#posesNear(tick, around, range),
+    );
   }
 
   #posesNear(tick: number, around: Vec3, range: number): ReadonlyMap<BodyId, Pose> {

@@ -1,4 +1,4 @@
-import type { SweptBounds } from "./bounds.ts";
+import { emptyBounds, type SweptBounds } from "./bounds.ts";
 import type { Solid } from "./solid.ts";
 
 /**
@@ -13,6 +13,8 @@ export class BodyList {
   #boxes = new Float64Array(0);
   /** Whether one has come or gone since the array was laid out. */
   #isChanged = false;
+  /** A box known to meet none. A pawn asks about its surroundings, and then searches within them. */
+  readonly #vacancy = emptyBounds();
 
   add(solid: Solid): void {
     this.#solids.push(solid);
@@ -34,16 +36,22 @@ export class BodyList {
   /** Adds to `found` those whose bounds the path meets, in the order that they were added. */
   search(path: SweptBounds, found: Solid[]): void {
     this.#catchUp();
+    if (path.staysIn(this.#vacancy)) return;
+
     const end = this.#solids.length;
     for (let place = 0; (place = path.nextMet(this.#boxes, place, end)) < end; place++) {
       found.push(this.#solids[place]);
     }
   }
 
-  /** Whether the path meets the bounds of any. */
+  /** Whether a path with no travel meets the bounds of any. */
   isMet(path: SweptBounds): boolean {
     this.#catchUp();
-    return path.nextMet(this.#boxes, 0, this.#solids.length) < this.#solids.length;
+    if (path.staysIn(this.#vacancy)) return false;
+
+    if (path.nextMet(this.#boxes, 0, this.#solids.length) < this.#solids.length) return true;
+    path.copyTo(this.#vacancy);
+    return false;
   }
 
   #catchUp(): void {
@@ -67,5 +75,6 @@ export class BodyList {
       for (let side = 0; side < 6; side++) this.#boxes[at + side] = bounds[side];
     }
     this.#moved.clear();
+    emptyBounds(this.#vacancy);
   }
 }

@@ -66,6 +66,18 @@ export class SweptBounds {
     return this;
   }
 
+  /** Whether all that it can reach is inside a box. */
+  staysIn(box: Bounds): boolean {
+    const whole = this.#whole;
+    return whole[0] >= box[0] && whole[1] >= box[1] && whole[2] >= box[2] &&
+      whole[3] <= box[3] && whole[4] <= box[4] && whole[5] <= box[5];
+  }
+
+  /** Gives a box all that it can reach. */
+  copyTo(out: Bounds): void {
+    for (let side = 0; side < 6; side++) out[side] = this.#whole[side];
+  }
+
   /** The place of the first box that it touches, among those from `first` up to `end`; or `end`. */
   nextMet(boxes: Float64Array, first: number, end: number): number {
     const whole = this.#whole, left = whole[0], right = whole[3], front = whole[2], back = whole[5];

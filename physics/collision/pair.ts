@@ -26,9 +26,11 @@ export function heightOver({ point, normal }: Contact, { x, y, z }: Vec3): numbe
 
 /** The gap between two shapes, negative when they overlap. */
 export function separation(a: Convex, b: Convex, contact: Contact): number {
-  const { normal, point } = contact;
-  let distance = coreDistance(a, b, normal, point);
+  return gapGiven(coreDistance(a, b, contact.normal, contact.point), a, b, contact);
+}
 
+/** The same, once `coreDistance` has filled the contact. */
+function gapGiven(distance: number, a: Convex, b: Convex, { normal, point }: Contact): number {
   if (distance === 0) {
     distance = -corePenetration(a, b, normal);
 
@@ -58,7 +60,11 @@ export function cast(
   skipOverlap: boolean,
   contact: Contact,
 ): number {
-  let gap = separation(a, b, contact);
+  // How deep the cores are in each other is slow to find, and would only be skipped.
+  const distance = coreDistance(a, b, contact.normal, contact.point);
+  if (skipOverlap && distance === 0) return Infinity;
+
+  let gap = gapGiven(distance, a, b, contact);
   if (skipOverlap && gap < TOUCH_DEPTH) return Infinity;
 
   const parallel = 1e-9 * vec.length(travel);

@@ -3,6 +3,7 @@ import type { Backend, BackendBody } from "../backend.ts";
 import type { BodyInfo } from "../bodies/api.ts";
 import { Solid } from "../collision/solid.ts";
 import { masked, motionBetween, stillness } from "../motion.ts";
+import { halfExtent } from "../shapes/extent.ts";
 import { inertiaPerKilogram } from "../shapes/inertia.ts";
 import { centredOn, partsOf } from "../shapes/parts.ts";
 import type { BodyMode, Motion } from "../world.ts";
@@ -24,6 +25,8 @@ export class Body {
   readonly id: BodyId;
   readonly mask: number;
   readonly solid: Solid;
+  /** In metres: none of it is further than this from its origin. */
+  readonly radius: number;
   readonly inBackend: BackendBody;
   readonly guard: TunnelGuard;
   /** In its own frame. */
@@ -54,6 +57,7 @@ export class Body {
 
     this.id = id;
     this.mask = mask;
+    this.radius = vec.length(halfExtent(definition.shape));
     this.centreOfMass = centreOfMass;
     this.freedom = freedom;
     this.#damping = damping.linear;
