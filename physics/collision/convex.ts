@@ -3,6 +3,8 @@ import type { ConvexShape } from "../shapes/shape.ts";
 import type { Bounds } from "./bounds.ts";
 
 const NO_POINTS: readonly Vec3[] = [];
+const X = /* @__PURE__ */ vec.of(1, 0, 0), Y = /* @__PURE__ */ vec.of(0, 1, 0);
+const Z = /* @__PURE__ */ vec.of(0, 0, 1);
 
 /**
  * A convex shape at a pose, as a core grown by a radius. A sphere's core is a point and a capsule's
@@ -71,8 +73,9 @@ export class Convex {
     return out;
   }
 
-  /** The point of the core that lies furthest along a direction. */
-  support(dx: number, dy: number, dz: number, out: Vec3): Vec3 {
+  /** The point of the core that lies furthest along a direction, or with a `sign` of -1 against it. */
+  support(direction: Vec3, sign: 1 | -1, out: Vec3): Vec3 {
+    const dx = sign * direction.x, dy = sign * direction.y, dz = sign * direction.z;
     const right = this.#right, up = this.#up, back = this.#back, half = this.#half;
     const alongX = dx * right.x + dy * right.y + dz * right.z;
     const alongY = dx * up.x + dy * up.y + dz * up.z;
@@ -101,19 +104,18 @@ export class Convex {
 
   /** The greatest of `direction · p` over its surface. `direction` is of unit length. */
   reach(direction: Vec3): number {
-    const { x, y, z } = direction;
-    return vec.dot(this.support(x, y, z, extreme), direction) + this.radius;
+    return vec.dot(this.support(direction, 1, extreme), direction) + this.radius;
   }
 
   bounds(out: Bounds): Bounds {
     if (this.#core === "box") return this.#boxBounds(out);
 
-    out[0] = this.support(-1, 0, 0, extreme).x - this.radius;
-    out[1] = this.support(0, -1, 0, extreme).y - this.radius;
-    out[2] = this.support(0, 0, -1, extreme).z - this.radius;
-    out[3] = this.support(1, 0, 0, extreme).x + this.radius;
-    out[4] = this.support(0, 1, 0, extreme).y + this.radius;
-    out[5] = this.support(0, 0, 1, extreme).z + this.radius;
+    out[0] = this.support(X, -1, extreme).x - this.radius;
+    out[1] = this.support(Y, -1, extreme).y - this.radius;
+    out[2] = this.support(Z, -1, extreme).z - this.radius;
+    out[3] = this.support(X, 1, extreme).x + this.radius;
+    out[4] = this.support(Y, 1, extreme).y + this.radius;
+    out[5] = this.support(Z, 1, extreme).z + this.radius;
     return out;
   }
 

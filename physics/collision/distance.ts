@@ -19,7 +19,7 @@ class Corner {
 }
 
 const corners = /* @__PURE__ */ Array.from({ length: 4 }, () => new Corner());
-const onA = /* @__PURE__ */ vec.of();
+const onA = /* @__PURE__ */ vec.of(), direction = /* @__PURE__ */ vec.of();
 
 // The nearest point found on the simplex, and each corner's share in it.
 const nearest = { x: 0, y: 0, z: 0, squared: 0 };
@@ -38,8 +38,9 @@ export function coreDistance(a: Convex, b: Convex, normal: Vec3, point: Vec3): n
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const added = corners[count];
-    a.support(-x, -y, -z, onA);
-    b.support(x, y, z, added.onB);
+    assign(direction, x, y, z);
+    a.support(direction, -1, onA);
+    b.support(direction, 1, added.onB);
     added.x = onA.x - added.onB.x;
     added.y = onA.y - added.onB.y;
     added.z = onA.z - added.onB.z;

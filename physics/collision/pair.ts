@@ -92,7 +92,7 @@ export function cast(
  */
 export function depthThroughFace(a: Convex, triangle: Convex, contact: Contact): number {
   const normal = faceToward(triangle, a.position, contact.normal);
-  const lowest = a.support(-normal.x, -normal.y, -normal.z, vec.of());
+  const lowest = a.support(normal, -1, vec.of());
   return a.radius - vec.dot(vec.subtract(lowest, triangle.points[0]), normal);
 }
 

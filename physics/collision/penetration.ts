@@ -20,8 +20,8 @@ type Support = (direction: Vec3) => Vec3;
 
 /** How far `a`'s core must move to leave `b`'s. `normal` is set to the direction. */
 export function corePenetration(a: Convex, b: Convex, normal: Vec3): number {
-  const support: Support = ({ x, y, z }) =>
-    vec.subtract(a.support(x, y, z, vec.of()), b.support(-x, -y, -z, vec.of()));
+  const support: Support = (direction) =>
+    vec.subtract(a.support(direction, 1, vec.of()), b.support(direction, -1, vec.of()));
 
   let faces = firstSolid(support, normal);
   let depth = faces.length > 0 ? Infinity : 0;

@@ -5,7 +5,7 @@
 import { type BodyId, type Pose, pose, quat, vec, type Vec3 } from "../../common/mod.ts";
 import { motionBetween, stillness } from "../motion.ts";
 import type { Motion } from "../world.ts";
-import { addScaled, mask, scale } from "./in_place.ts";
+import { addScaled, mask, scale } from "../in_place.ts";
 import type { Masses } from "./masses.ts";
 
 /** In m/s²: what a steady load gives at most. More since the last step was a blow. */

@@ -3,7 +3,7 @@ import { type Assembly, findAssemblies, shareDrag } from "./assembly.ts";
 import type { Masses } from "./masses.ts";
 import type { Constraint } from "./constraint.ts";
 import { Equations } from "./equations.ts";
-import { addScaled, scale } from "./in_place.ts";
+import { addScaled, scale } from "../in_place.ts";
 import type { TiedBody } from "./tied_body.ts";
 
 /** Substeps a second while a constraint acts. */

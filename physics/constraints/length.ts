@@ -14,7 +14,7 @@
 import { clamp, type PawnId, vec } from "../../common/mod.ts";
 import { type Capstan, findCapstans } from "./capstan.ts";
 import type { Constraint, Substep } from "./constraint.ts";
-import { addScaled, scale } from "./in_place.ts";
+import { addScaled, scale } from "../in_place.ts";
 import { type Drive, Motor } from "./motor.ts";
 import type { Node, NodeDefinition } from "./node.ts";
 import { Row } from "./row.ts";

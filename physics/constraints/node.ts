@@ -1,5 +1,5 @@
 import { type BodyId, quat, vec, type Vec3 } from "../../common/mod.ts";
-import { addScaled, cross } from "./in_place.ts";
+import { addScaled, cross } from "../in_place.ts";
 import type { TiedBody } from "./tied_body.ts";
 
 /** A point that a constraint acts at. */

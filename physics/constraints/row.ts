@@ -1,5 +1,5 @@
 import { vec, type Vec3 } from "../../common/mod.ts";
-import { addScaled, cross, mask } from "./in_place.ts";
+import { addScaled, cross, mask } from "../in_place.ts";
 import type { Node } from "./node.ts";
 import type { TiedBody } from "./tied_body.ts";
 

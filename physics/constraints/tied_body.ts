@@ -3,7 +3,7 @@ import { stillness } from "../motion.ts";
 import type { BodyMode, Motion } from "../world.ts";
 import { FREE, type Masses } from "./masses.ts";
 import { Flight } from "./flight.ts";
-import { addScaled, mask, scale } from "./in_place.ts";
+import { addScaled, mask, scale } from "../in_place.ts";
 
 /** How a body takes part now, and its mass in kg. */
 export interface BodyFacts {

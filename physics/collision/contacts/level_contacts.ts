@@ -9,6 +9,7 @@
 // left out. The rule needs no table of neighbours, so it holds from one mesh or box to the next.
 
 import { vec, type Vec3 } from "../../../common/mod.ts";
+import { addScaled } from "../../in_place.ts";
 import type { Collider } from "../../world.ts";
 import { emptyBounds, grown, SweptBounds } from "../bounds.ts";
 import { Convex } from "../convex.ts";
@@ -36,7 +37,7 @@ export interface LevelContact extends ContactPoint {
 
 /** The plane that parts a piece of the level from the body. */
 interface Plane extends Contact {
-  readonly piece: Convex;
+  readonly owner: Piece;
   /** `normal · p` on the plane. */
   readonly level: number;
   /** In metres: how far the body is in front of it, and how far its core is from the piece. */
@@ -49,6 +50,8 @@ interface Plane extends Contact {
 interface Piece {
   readonly convex: Convex;
   readonly collider: Collider;
+  /** If it is an obstacle of its own. */
+  plane: Plane | undefined;
 }
 
 const bounds = /* @__PURE__ */ emptyBounds(), path = /* @__PURE__ */ new SweptBounds();
@@ -75,10 +78,10 @@ export function findAllLevelContacts(
   const pieces = piecesNear(scene, part.surface, mask, reach), contacts: LevelContact[] = [];
   if (pieces.length === 0) return contacts;
   const planes = findPlanes(part, pieces, reach);
-  const owners = new Map(planes.map((plane) => [plane.piece, plane]));
+  for (const plane of planes) plane.owner.plane = plane;
 
-  for (const { convex, collider } of pieces) {
-    const own = owners.get(convex), plane = own ?? planes.find((near) => hides(near, convex));
+  for (const { convex, collider, plane: own } of pieces) {
+    const plane = own ?? planes.find((near) => hides(near, convex));
     if (!plane) continue;
 
     const { normal } = plane, before = contacts.length;
@@ -100,7 +103,7 @@ function piecesNear(scene: Scene, body: Convex, mask: number, reach: number): Pi
   for (const solid of scene.near(bounds, vec.ZERO, { mask, bodies: false })) {
     solid.search(path, (piece) => {
       const convex = solid.triangles ? keep(piece, pieces.length) : piece;
-      pieces.push({ convex, collider: solid.collider });
+      pieces.push({ convex, collider: solid.collider, plane: undefined });
     });
   }
   return pieces;
@@ -115,18 +118,22 @@ function keep({ points }: Convex, slot: number): Convex {
 /** The planes of the pieces that are obstacles of their own, the nearest first. */
 function findPlanes(part: SkinnedPart, pieces: Piece[], reach: number): Plane[] {
   const candidates: Plane[] = [], faces: Plane[] = [];
-  for (const { convex } of pieces) {
+  for (const piece of pieces) {
     // On a flat mesh the first face spares the work for all the others.
-    if (faces.some((face) => hides(face, convex))) continue;
-    const plane = planeBetween(part, convex);
+    if (faces.some((face) => hides(face, piece.convex))) continue;
+    const plane = planeBetween(part, piece);
     if (plane.gap > reach) continue;
     candidates.push(plane);
     if (plane.isFace) faces.push(plane);
   }
 
+  if (candidates.length < 2) return candidates;
+
   const planes: Plane[] = [];
   for (const plane of candidates.sort((a, b) => a.distance - b.distance)) {
-    if (!planes.some((near) => hides(near, plane.piece) || buries(near, plane))) planes.push(plane);
+    if (!planes.some((near) => hides(near, plane.owner.convex) || buries(near, plane))) {
+      planes.push(plane);
+    }
   }
   return planes;
 }
@@ -140,21 +147,22 @@ function buries(face: Plane, edge: Plane): boolean {
     vec.dot(face.normal, edge.point) <= face.level + FLUSH;
 }
 
-function planeBetween(part: SkinnedPart, piece: Convex): Plane {
+function planeBetween(part: SkinnedPart, owner: Piece): Plane {
+  const piece = owner.convex;
   const contact = { point: vec.of(), normal: vec.of() }, { point, normal } = contact;
   const { core, surface, middle } = part;
 
   let distance = coreDistance(core, piece, normal, point);
   if (distance > 0) {
     distance -= core.radius + piece.radius;
-    vec.copy(vec.addScaled(point, normal, piece.radius), point);
+    addScaled(point, normal, piece.radius);
   } else {
     distance = piece.points.length === 3 && depthOfPiercing(core, middle, piece, normal) ||
       separation(core, piece, contact);
   }
 
   const level = piece.reach(normal), gap = -surface.reach(vec.scale(normal, -1)) - level;
-  return { piece, point, normal, level, gap, distance, isFace: hasFace(piece, normal) };
+  return { owner, point, normal, level, gap, distance, isFace: hasFace(piece, normal) };
 }
 
 /**

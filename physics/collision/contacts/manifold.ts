@@ -2,6 +2,7 @@
 // overlap of their facing sides, as seen along that direction.
 
 import { vec, type Vec3 } from "../../../common/mod.ts";
+import { combine, cross, scale } from "../../in_place.ts";
 import type { Convex } from "../convex.ts";
 import { Polygon } from "./polygon.ts";
 import { supportFace } from "./support_face.ts";
@@ -17,10 +18,13 @@ export type Found = (point: Vec3, gap: number) => void;
 
 const upperSide = /* @__PURE__ */ new Polygon(), lowerSide = /* @__PURE__ */ new Polygon();
 const upperNormal = /* @__PURE__ */ vec.of(), lowerNormal = /* @__PURE__ */ vec.of();
+const down = /* @__PURE__ */ vec.of(), axis = /* @__PURE__ */ vec.of();
+const spare = /* @__PURE__ */ vec.of();
 
 /** `normal` points from `lower` to `upper`. */
 export function findManifold(upper: Convex, lower: Convex, normal: Vec3, found: Found): void {
-  const down = vec.scale(normal, -1), radii = upper.radius + lower.radius;
+  scale(vec.copy(normal, down), -1);
+  const radii = upper.radius + lower.radius;
   const top = facingSide(upper, down, upperSide, upperNormal);
   const bottom = facingSide(lower, normal, lowerSide, lowerNormal);
   const report = (onCore: Vec3, gap: number) =>
@@ -30,7 +34,7 @@ export function findManifold(upper: Convex, lower: Convex, normal: Vec3, found: 
     overlap(top, bottom, lowerNormal, normal);
     for (let i = 0; i < top.count; i++) {
       const gap = heightOver(bottom, lowerNormal, top.points[i], normal);
-      report(vec.addScaled(top.points[i], down, gap), gap);
+      report(combine(top.points[i], down, gap, spare), gap);
     }
   } else if (top.count >= 3) {
     overlap(bottom, top, upperNormal, down);
@@ -63,16 +67,17 @@ function facingSide(convex: Convex, direction: Vec3, out: Polygon, normal: Vec3)
 
 /** Cuts `subject` down to what lies over a face, as seen along a direction. */
 function overlap(subject: Polygon, face: Polygon, faceNormal: Vec3, direction: Vec3): void {
-  const axis = vec.scale(direction, Math.sign(vec.dot(faceNormal, direction)));
+  scale(vec.copy(direction, axis), Math.sign(vec.dot(faceNormal, direction)));
   for (let i = 0; i < face.count && subject.count > 0; i++) {
     const from = face.points[i], to = face.points[(i + 1) % face.count];
-    subject.clip(from, vec.cross(axis, vec.subtract(to, from)));
+    subject.clip(from, cross(axis, combine(to, from, -1, spare), spare));
   }
 }
 
 /** How far a point is from a face's plane, along a direction. */
 function heightOver(face: Polygon, faceNormal: Vec3, point: Vec3, direction: Vec3): number {
-  return vec.dot(vec.subtract(point, face.points[0]), faceNormal) / vec.dot(direction, faceNormal);
+  const offset = combine(point, face.points[0], -1, spare);
+  return vec.dot(offset, faceNormal) / vec.dot(direction, faceNormal);
 }
 
 /** Two segments meet where they cross, or at the two ends of the stretch that they share. */

@@ -1,5 +1,8 @@
 import { vec, type Vec3 } from "../../../common/mod.ts";
+import { combine, cross, normalize } from "../../in_place.ts";
 import { assign } from "../convex.ts";
+
+const side = /* @__PURE__ */ vec.of();
 
 /** A point, a segment or a flat convex polygon. It keeps its vectors, to use them again. */
 export class Polygon {
@@ -18,15 +21,16 @@ export class Polygon {
   normal(out: Vec3): Vec3 {
     const { points, count } = this, first = points[0];
     const second = points[Math.floor(count / 3)], third = points[Math.floor(2 * count / 3)];
-    return vec.copy(
-      vec.normalize(vec.cross(vec.subtract(second, first), vec.subtract(third, first))),
-      out,
-    );
+    return normalize(cross(combine(second, first, -1, out), combine(third, first, -1, side), out));
   }
 
   /** Keeps the part of it on the side of a plane that `inward` points to (Sutherland–Hodgman). */
   clip(origin: Vec3, inward: Vec3): void {
     const { points, count } = this, level = vec.dot(origin, inward);
+    let inside = 0;
+    while (inside < count && vec.dot(points[inside], inward) - level >= 0) inside++;
+    if (inside === count) return;
+
     this.points = this.#spare;
     this.#spare = points;
     this.count = 0;

@@ -22,7 +22,7 @@
 //   leans   C = φ t · n    u = n, for n₁ and n₂. That is exact at φ = 0, and along t.
 
 import { quat, vec, type Vec3 } from "../../../common/mod.ts";
-import { addScaled, cross, scale } from "../../constraints/in_place.ts";
+import { addScaled, cross, scale } from "../../in_place.ts";
 import type { Row } from "../../constraints/row.ts";
 import { tiltOf, twistOf, unwrap } from "../geometry.ts";
 import type { Mount } from "./mount.ts";

@@ -2,7 +2,7 @@
 // more, the shorter the substeps happened to be.
 
 import { vec } from "../../../common/mod.ts";
-import { addScaled } from "../../constraints/in_place.ts";
+import { addScaled } from "../../in_place.ts";
 import type { JointInfo } from "../api.ts";
 import type { Part } from "./part.ts";
 
