@@ -18,9 +18,6 @@ export class Heap {
   /** A block that is never freed, from which `bytesInUse` walks. */
   readonly #firstBlock: number;
 
-  #floatView: Float32Array = new Float32Array(0);
-  #wordView: Uint32Array = new Uint32Array(0);
-
   static of(ammo: AmmoModule): Heap {
     const heap = heaps.get(ammo) ?? new Heap(ammo);
     heaps.set(ammo, heap);
@@ -35,15 +32,6 @@ export class Heap {
     this.#transform = new ammo.btTransform();
   }
 
-  /** The module is slow to ask. When its memory grows, the views of the old one become empty. */
-  get #floats(): Float32Array {
-    return this.#floatView.length > 0 ? this.#floatView : this.#floatView = this.ammo.HEAPF32;
-  }
-
-  get #words(): Uint32Array {
-    return this.#wordView.length > 0 ? this.#wordView : this.#wordView = this.ammo.HEAPU32;
-  }
-
   /** One of three scratch vectors, valid until its slot is used again. */
   vector(value: Vec3, slot: 0 | 1 | 2 = 0): Ammo.btVector3 {
     this.writeVector(this.ammo.getPointer(this.#vectors[slot]), value);
@@ -53,7 +41,7 @@ export class Heap {
   /** The scratch transform, valid until the next call. */
   transform({ position, rotation: { x, y, z, w } }: Pose): Ammo.btTransform {
     const address = this.ammo.getPointer(this.#transform);
-    const floats = this.#floats, at = address >>> 2;
+    const floats = this.ammo.HEAPF32, at = address >>> 2;
     floats[at] = 1 - 2 * (y * y + z * z);
     floats[at + 1] = 2 * (x * y - z * w);
     floats[at + 2] = 2 * (x * z + y * w);
@@ -80,23 +68,23 @@ export class Heap {
   }
 
   word(address: number): number {
-    return this.#words[address >>> 2];
+    return this.ammo.HEAPU32[address >>> 2];
   }
 
   setWord(address: number, value: number): void {
-    this.#words[address >>> 2] = value;
+    this.ammo.HEAPU32[address >>> 2] = value;
   }
 
   float(address: number): number {
-    return this.#floats[address >>> 2];
+    return this.ammo.HEAPF32[address >>> 2];
   }
 
   setFloat(address: number, value: number): void {
-    this.#floats[address >>> 2] = value;
+    this.ammo.HEAPF32[address >>> 2] = value;
   }
 
   readVector(address: number, out: Vec3): Vec3 {
-    const floats = this.#floats, at = address >>> 2;
+    const floats = this.ammo.HEAPF32, at = address >>> 2;
     out.x = floats[at];
     out.y = floats[at + 1];
     out.z = floats[at + 2];
@@ -104,7 +92,7 @@ export class Heap {
   }
 
   writeVector(address: number, { x, y, z }: Vec3): void {
-    const floats = this.#floats, at = address >>> 2;
+    const floats = this.ammo.HEAPF32, at = address >>> 2;
     floats[at] = x;
     floats[at + 1] = y;
     floats[at + 2] = z;
@@ -112,7 +100,7 @@ export class Heap {
 
   /** Reads a `btTransform`: three rows of four floats, then the origin. */
   readPose(address: number, out: Pose): Pose {
-    const floats = this.#floats, at = address >>> 2;
+    const floats = this.ammo.HEAPF32, at = address >>> 2;
     const xx = floats[at], xy = floats[at + 1], xz = floats[at + 2];
     const yx = floats[at + 4], yy = floats[at + 5], yz = floats[at + 6];
     const zx = floats[at + 8], zy = floats[at + 9], zz = floats[at + 10];
@@ -159,7 +147,7 @@ export class Heap {
 
   /** Walks dlmalloc's blocks. Each follows a word that holds its size and two in-use bits. */
   bytesInUse(): number {
-    const words = this.#words;
+    const words = this.ammo.HEAPU32;
     let total = 0;
     for (let at = (this.#firstBlock >>> 2) - 1; (words[at] & 3) !== 0 && words[at] >= 8;) {
       const size = words[at] - (words[at] & 7);
