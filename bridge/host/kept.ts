@@ -7,7 +7,7 @@ import { Lead } from "./lead.ts";
 
 /** A pawn on the host. All have every key from the start, which makes them much faster to read. */
 export class Kept implements Holder, Blows {
-  lead = new Lead();
+  lead: Lead = new Lead();
   jumps: JumpDetector | undefined;
   /** What host code last asked of it. */
   driven: PawnControls | undefined;
