@@ -1,8 +1,7 @@
 // On the host: tells clients the ropes' shapes.
 
-import { TICK_RATE } from "../../net/mod.ts";
 import type { Loads } from "../load/loads.ts";
-import { isDue, periodOf } from "./schedule.ts";
+import { isDue } from "./schedule.ts";
 import { type Shape, shapeOf, tensionOf } from "./shape.ts";
 import type { Simulation } from "../simulation/simulation.ts";
 import type { RopeState } from "../state.ts";
@@ -54,17 +53,12 @@ export class Publisher {
     this.#placed.clear();
   }
 
-  #keyCount(strand: Strand): number {
-    const { segments, handle } = strand, period = periodOf(strand);
-
-    // Keys cannot say on which side of an obstacle the rope between them lies, so a rope that
-    // touches something is told whole once a second.
-    const turn = Math.floor((this.#state.net.tick + strand.id) / period) + strand.id;
-    const isWhole = turn % Math.round(TICK_RATE / period) === 0 &&
-      this.#simulation.world.firstContact(handle, "from") !== null;
+  #keyCount({ segments, handle }: Strand): number {
+    // Keys cannot say how the rope between them lies on an obstacle, nor on which side of it.
+    if (this.#simulation.world.firstContact(handle, "from")) return segments + 1;
 
     const keys = Math.max(FEWEST_KEYS, Math.round(segments / SEGMENTS_PER_KEY) + 1);
-    return isWhole ? segments + 1 : Math.min(keys, segments + 1);
+    return Math.min(keys, segments + 1);
   }
 
   #hasNewTension(strand: Strand, shape: Shape): boolean {
