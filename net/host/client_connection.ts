@@ -188,7 +188,7 @@ export class ClientConnection {
       held: 0,
       lastTransaction: 0,
       transactions: [],
-    });
+    }, 0);
 
     const packet = writer.finish();
     this.#schedule.notePacket(tick, packet.length);
@@ -206,7 +206,7 @@ export class ClientConnection {
       held: tick - this.#frameArrivedAt,
       lastTransaction: transactions.last,
       transactions: transactions.forPacket(room.transactions),
-    });
+    }, transactions.acknowledged);
     this.motion.write(writer, {
       viewer: this.#viewer,
       viewpoint: core.log.guard("A viewpoint", () => core.locate(this.player)),

@@ -1,5 +1,6 @@
 import { describe, invalid, readOptions, type Rule, rule } from "../../common/mod.ts";
 import type { BitReader, BitWriter } from "../wire/bits.ts";
+import type { Drift } from "./drift.ts";
 import { type Field, type Fields, loadValue, saveValue, type Values } from "./field.ts";
 import { choice } from "./scalars.ts";
 
@@ -79,6 +80,7 @@ export function object<const S extends Fields>(fields: S): Field<Values<S>> {
       }
       return value;
     },
+    drift: objectDrift(names, members),
     save(value, exact) {
       const saved: Record<string, unknown> = {};
       for (const [name, field] of entries) {
@@ -101,6 +103,51 @@ export function object<const S extends Fields>(fields: S): Field<Values<S>> {
   };
   // Built key by key from `fields`, which is more than the type checker can follow.
   return bag as Field<Values<S>>;
+}
+
+/** The members that were moving drift on. The others seldom change, so one flag says if any has. */
+function objectDrift(names: readonly string[], members: readonly Field<unknown>[]): Drift<Bag> {
+  const drifts = members.map(({ drift }) => drift);
+  const hasMoved = (index: number, base: unknown, earlier: unknown) =>
+    base !== earlier && drifts[index]?.moved(base, earlier) === true;
+
+  return {
+    moved: (base, earlier) =>
+      names.some((name, index) => hasMoved(index, base[name], earlier[name])),
+    write(writer, value, base, earlier, ratio) {
+      const steady: number[] = [];
+      let isChanged = false;
+      for (let index = 0; index < names.length; index++) {
+        const name = names[index], now = value[name], then = base[name], before = earlier[name];
+        if (hasMoved(index, then, before)) {
+          drifts[index]!.write(writer, now, then, before, ratio);
+        } else {
+          steady.push(index);
+          isChanged ||= now !== then && !members[index].equal(now, then);
+        }
+      }
+
+      if (steady.length === 0 || !writer.flag(isChanged)) return;
+      for (const index of steady) {
+        writeChange(writer, members[index], value[names[index]], base[names[index]]);
+      }
+    },
+    read(reader, base, earlier, ratio) {
+      const value: Record<string, unknown> = {};
+      const steady: number[] = [];
+      names.forEach((name, index) => {
+        value[name] = base[name];
+        if (!hasMoved(index, base[name], earlier[name])) steady.push(index);
+        else value[name] = drifts[index]!.read(reader, base[name], earlier[name], ratio);
+      });
+
+      if (steady.length === 0 || !reader.flag()) return value;
+      for (const index of steady) {
+        value[names[index]] = readChange(reader, members[index], base[names[index]]);
+      }
+      return value;
+    },
+  };
 }
 
 /** A value, or `null`. A missing key counts as `null`. */

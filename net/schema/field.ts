@@ -1,4 +1,5 @@
 import type { BitReader, BitWriter } from "../wire/bits.ts";
+import type { Drift } from "./drift.ts";
 
 /**
  * The type of one value, and how it travels. Make them with the functions on `field`; the members
@@ -20,6 +21,8 @@ export interface Field<T> {
   write(writer: BitWriter, value: T, base: T): void;
   /** @internal Reads a value that `accept` would have let through, or throws. */
   read(reader: BitReader, base: T): T;
+  /** @internal A shorter way for a stream to send it while it is moving. */
+  readonly drift?: Drift<T>;
   /**
    * @internal An accepted value as a save has it, if that is not the value itself. `exact` is what
    * `accept` was given, where that was kept.

@@ -1,7 +1,17 @@
 import { type Quat, quat, rule, vec, type Vec3 } from "../../common/mod.ts";
 import { type BitReader, type BitWriter, unzigzag, widthOf, zigzag } from "../wire/bits.ts";
 import { Malformed } from "../wire/malformed.ts";
+import { readDrift, type Triple, writeDrift } from "./drift.ts";
 import type { Field } from "./field.ts";
+
+/** The shares of their speed that things keep over a round trip. Little rises or falls for long. */
+const SPEED_KEPT: Triple = [7 / 8, 1 / 4, 7 / 8], SPIN_KEPT: Triple = [1 / 2, 1 / 2, 1 / 2];
+
+/**
+ * How many times as large a rotation's component must be to count as larger. A box on its side has
+ * equal ones, and would seem to move whenever the choice between them changed.
+ */
+const CLEARLY_LARGER = 33 / 32;
 
 /** A vector within `±limit` (1,000,000 by default), each coordinate rounded to `step`. */
 export function vector(range: { step: number; limit?: number }): Field<Vec3> {
@@ -20,6 +30,17 @@ export function vector(range: { step: number; limit?: number }): Field<Vec3> {
   }
   const round = (value: number) => fromSteps(toSteps(value));
 
+  const between = (a: Vec3, b: Vec3): Triple => [
+    toSteps(a.x) - toSteps(b.x),
+    toSteps(a.y) - toSteps(b.y),
+    toSteps(a.z) - toSteps(b.z),
+  ];
+  const add = (base: Vec3, [x, y, z]: Triple): Vec3 => ({
+    x: fromSteps(toSteps(base.x) + x),
+    y: fromSteps(toSteps(base.y) + y),
+    z: fromSteps(toSteps(base.z) + z),
+  });
+
   return {
     signature: `vector(${step},${limit})`,
     initial: vec.ZERO,
@@ -31,21 +52,16 @@ export function vector(range: { step: number; limit?: number }): Field<Vec3> {
       return { x: round(x), y: round(y), z: round(z) };
     },
     equal: vec.equal,
-    write(writer, value, base) {
-      writeTriple(
-        writer,
-        toSteps(value.x) - toSteps(base.x),
-        toSteps(value.y) - toSteps(base.y),
-        toSteps(value.z) - toSteps(base.z),
-      );
-    },
-    read(reader, base) {
-      const [x, y, z] = readTriple(reader);
-      return {
-        x: fromSteps(toSteps(base.x) + x),
-        y: fromSteps(toSteps(base.y) + y),
-        z: fromSteps(toSteps(base.z) + z),
-      };
+    write: (writer, value, base) => writeTriple(writer, between(value, base)),
+    read: (reader, base) => add(base, readTriple(reader)),
+    drift: {
+      moved: (a, b) =>
+        toSteps(a.x) !== toSteps(b.x) || toSteps(a.z) !== toSteps(b.z) ||
+        toSteps(a.y) !== toSteps(b.y),
+      write: (writer, value, base, earlier, ratio) =>
+        writeDrift(writer, between(value, base), between(base, earlier), ratio, SPEED_KEPT),
+      read: (reader, base, earlier, ratio) =>
+        add(base, readDrift(reader, between(base, earlier), ratio, SPEED_KEPT)),
     },
     save: (value, exact) => exact ? vec.copy(exact) : value,
     load(saved, key, { isExact }) {
@@ -89,32 +105,57 @@ export function rotation(bits = 11): Field<Quat> {
     return [0, 1, 2, 3].find((axis) => equal(q, round(q, axis)))!;
   }
 
+  function writeOmitted(writer: BitWriter, value: Quat, base: Quat): number {
+    const omitted = omittedFrom(value);
+    if (writer.flag(omitted !== largestOf(base))) writer.bits(omitted, 2);
+    return omitted;
+  }
+
+  const between = (a: Quat, b: Quat, omitted: number): Triple => [
+    stepsOf(a, omitted, 0) - stepsOf(b, omitted, 0),
+    stepsOf(a, omitted, 1) - stepsOf(b, omitted, 1),
+    stepsOf(a, omitted, 2) - stepsOf(b, omitted, 2),
+  ];
+
+  function add(base: Quat, [a, b, c]: Triple, omitted: number): Quat {
+    const q = build(
+      omitted,
+      stepsOf(base, omitted, 0) + a,
+      stepsOf(base, omitted, 1) + b,
+      stepsOf(base, omitted, 2) + c,
+    );
+    if (!quat.isFinite(q)) throw new Malformed("a rotation is not of unit length");
+    return q;
+  }
+
   return {
     signature: `rotation(${bits})`,
     initial: quat.IDENTITY,
     accept: (value, key) => round(check(value, key)),
     equal,
     write(writer, value, base) {
-      const omitted = omittedFrom(value);
-      if (writer.flag(omitted !== largestOf(base))) writer.bits(omitted, 2);
-      writeTriple(
-        writer,
-        stepsOf(value, omitted, 0) - stepsOf(base, omitted, 0),
-        stepsOf(value, omitted, 1) - stepsOf(base, omitted, 1),
-        stepsOf(value, omitted, 2) - stepsOf(base, omitted, 2),
-      );
+      writeTriple(writer, between(value, base, writeOmitted(writer, value, base)));
     },
     read(reader, base) {
-      const omitted = reader.flag() ? reader.bits(2) : largestOf(base);
-      const [a, b, c] = readTriple(reader);
-      const q = build(
-        omitted,
-        stepsOf(base, omitted, 0) + a,
-        stepsOf(base, omitted, 1) + b,
-        stepsOf(base, omitted, 2) + c,
-      );
-      if (!quat.isFinite(q)) throw new Malformed("a rotation is not of unit length");
-      return q;
+      const omitted = readOmitted(reader, base);
+      return add(base, readTriple(reader), omitted);
+    },
+    drift: {
+      moved(a, b) {
+        const omitted = largestOf(a);
+        for (let place = 0; place < 3; place++) {
+          if (stepsOf(a, omitted, place) !== stepsOf(b, omitted, place)) return true;
+        }
+        return false;
+      },
+      write(writer, value, base, earlier, ratio) {
+        const omitted = writeOmitted(writer, value, base), last = between(base, earlier, omitted);
+        writeDrift(writer, between(value, base, omitted), last, ratio, SPIN_KEPT);
+      },
+      read(reader, base, earlier, ratio) {
+        const omitted = readOmitted(reader, base), last = between(base, earlier, omitted);
+        return add(base, readDrift(reader, last, ratio, SPIN_KEPT), omitted);
+      },
     },
     save: (value, exact) => exact ? quat.copy(exact) : value,
     load(saved, key, { isExact }) {
@@ -139,16 +180,22 @@ function componentOf(q: Quat, axis: number): number {
 function largestOf(q: Quat): number {
   let largest = 3;
   for (let axis = 0; axis < 3; axis++) {
-    if (Math.abs(componentOf(q, axis)) > Math.abs(componentOf(q, largest))) largest = axis;
+    const toBeat = CLEARLY_LARGER * Math.abs(componentOf(q, largest));
+    if (Math.abs(componentOf(q, axis)) > toBeat) largest = axis;
   }
   return largest;
+}
+
+function readOmitted(reader: BitReader, base: Quat): number {
+  return reader.flag() ? reader.bits(2) : largestOf(base);
 }
 
 /**
  * Three changes share one width. Things slide over floors and turn about the vertical, so the
  * middle one is often the only zero, or the only one that is not.
  */
-function writeTriple(writer: BitWriter, x: number, y: number, z: number): void {
+function writeTriple(writer: BitWriter, change: Triple): void {
+  const x = change[0], y = change[1], z = change[2];
   const width = widthOf(Math.max(zigzag(x), zigzag(y), zigzag(z)));
   writer.width(width);
   if (width === 0) return;
@@ -160,7 +207,7 @@ function writeTriple(writer: BitWriter, x: number, y: number, z: number): void {
   writer.bits(zigzag(z), width);
 }
 
-function readTriple(reader: BitReader): [number, number, number] {
+function readTriple(reader: BitReader): Triple {
   const width = reader.width();
   if (width === 0) return [0, 0, 0];
 

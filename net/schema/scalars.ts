@@ -1,6 +1,7 @@
 import { type Id, invalid, rule, wrapAngle } from "../../common/mod.ts";
 import { widthOf } from "../wire/bits.ts";
 import { Malformed } from "../wire/malformed.ts";
+import { numberDrift } from "./drift.ts";
 import type { Field } from "./field.ts";
 
 /** The largest id, and the largest count of steps in any number. */
@@ -44,9 +45,10 @@ export function angle(bits = 12): Field<number> {
     initial: 0,
     accept: (value, key) => round(check(value, key)),
     ...savedExactly(check, round),
-    equal: same,
-    write: (writer, value, base) => writer.signed(wrap(Math.round((value - base) / step))),
-    read: (reader, base) => wrap(Math.round(base / step) + reader.signed()) * step + 0,
+    ...counted(
+      (a, b) => wrap(Math.round(a / step) - Math.round(b / step)),
+      (base, steps) => wrap(Math.round(base / step) + steps) * step + 0,
+    ),
   };
 }
 
@@ -135,6 +137,19 @@ function savedExactly(
   };
 }
 
+/** The part of a number's field that sends it as the steps `between` its base and it. */
+function counted(
+  between: (a: number, b: number) => number,
+  add: (base: number, steps: number) => number,
+): Pick<Field<number>, "equal" | "write" | "read" | "drift"> {
+  return {
+    equal: same,
+    write: (writer, value, base) => writer.signed(between(value, base)),
+    read: (reader, base) => add(base, reader.signed()),
+    drift: numberDrift(between, add),
+  };
+}
+
 /** A number that travels as a count of steps. */
 function stepped(
   kind: string,
@@ -157,12 +172,10 @@ function stepped(
     initial: fromSteps(toSteps(0)),
     accept: (value, key) => fromSteps(toSteps(check(value, key))),
     ...savedExactly(check, (value) => fromSteps(toSteps(value))),
-    equal: same,
-    write: (writer, value, base) => writer.signed(toSteps(value) - toSteps(base)),
-    read(reader, base) {
-      const steps = toSteps(base) + reader.signed();
+    ...counted((a, b) => toSteps(a) - toSteps(b), (base, change) => {
+      const steps = toSteps(base) + change;
       if (steps < lowest || steps > highest) throw new Malformed("a number is out of range");
       return fromSteps(steps);
-    },
+    }),
   };
 }

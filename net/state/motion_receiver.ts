@@ -1,10 +1,11 @@
 import type { Id } from "../../common/mod.ts";
-import { readChange } from "../schema/composites.ts";
 import type { Sample } from "../seam.ts";
 import type { BitReader } from "../wire/bits.ts";
+import { readIds } from "../wire/ids.ts";
 import { Malformed } from "../wire/malformed.ts";
+import { IMPLIED, MAX_PAUSE, readValue, type Reference } from "./motion.ts";
 import { MAX_ID, type Replica } from "./replica.ts";
-import { GENERATION_BITS, MAX_BASELINE_AGE } from "./track.ts";
+import { GENERATION_BITS, MAX_BASELINE_AGE, type StoredSample, Track } from "./track.ts";
 import type { Traffic } from "./traffic.ts";
 
 /**
@@ -14,29 +15,32 @@ import type { Traffic } from "./traffic.ts";
 export class MotionReceiver {
   readonly #replica: Replica;
   readonly #traffic: Traffic;
-  /** By the sample's tick, then by its stream's place, then by its row. */
-  readonly #received = new Map<number, Map<Id, Sample<unknown>>[]>();
+  /** By the stream's place, then by the row. */
+  readonly #received: Map<Id, Track>[];
+  /** The ids in each recent packet, by its tick. */
+  readonly #packets = new Map<number, Reference["ids"]>();
 
   constructor(replica: Replica, traffic: Traffic) {
     this.#replica = replica;
     this.#traffic = traffic;
+    this.#received = replica.streams.map(() => new Map());
   }
 
   /** Reads the motion in the packet for `tick`. Nothing is stored until the result is called. */
   read(reader: BitReader, tick: number): () => void {
-    const samples: [number, Id, Sample<unknown>][] = [];
-    let age = 0, span = 0;
+    const samples: [number, Id, StoredSample<unknown>][] = [], held: number[][] = [];
+    let lag = 0, age = 0, span = IMPLIED, lead = 0;
 
     for (let place = -1; reader.flag();) {
-      const start = reader.position - 1,
-        stream = this.#replica.streams.at(place += 1 + reader.count());
-      if (!stream) throw new Malformed("a stream is unknown");
-      let lastId = -1, step = 1;
+      if (place < 0) lag = reader.count(MAX_BASELINE_AGE);
+      const known = lag > 0 ? this.#packets.get(tick - lag) : [];
+      if (!known) throw new Malformed("a reference is unknown");
 
-      do {
-        if (reader.flag()) step = 1 + reader.count();
-        const id = (lastId += step) as Id;
-        if (id > MAX_ID) throw new Malformed("an id is too large");
+      const start = reader.position, stream = this.#replica.streams.at(place += 1 + reader.count());
+      if (!stream) throw new Malformed("a stream is unknown");
+      held[place] = readIds(reader, known[place] ?? [], MAX_ID);
+
+      for (const id of held[place] as Id[]) {
         if (stream.tracks.size > 2 * stream.limit && !stream.tracks.has(id)) {
           throw new Malformed("a stream is over its limit");
         }
@@ -44,38 +48,61 @@ export class MotionReceiver {
         let generation: number | undefined;
         if (reader.flag()) {
           age = reader.count(tick);
-          span = reader.count(MAX_BASELINE_AGE);
-          if (reader.flag()) generation = reader.bits(GENERATION_BITS);
+          if (reader.flag()) {
+            span = reader.count(MAX_PAUSE - IMPLIED) + IMPLIED;
+            lead = span > 0 ? reader.count(MAX_BASELINE_AGE) : 0;
+            if (reader.flag()) generation = reader.bits(GENERATION_BITS);
+          }
         }
 
-        const at = tick - age;
-        const baseline = span > 0 ? this.#recall(place, id, at - span) : undefined;
-        const base = baseline ? baseline.value : stream.field.initial;
-        const value = readChange(reader, stream.field, base);
+        const at = tick - age, track = this.#received[place].get(id);
+        let baseline, earlier;
+        if (span === IMPLIED) {
+          baseline = recall(track, tick - lag);
+          earlier = track!.notAfter(baseline.tick - 1);
+          if (earlier && earlier.tick < tick - MAX_BASELINE_AGE) earlier = undefined;
+        } else if (span > 0) {
+          baseline = recall(track, at - span, true);
+          if (lead > 0) earlier = recall(track, baseline.tick - lead, true);
+        }
+
+        const value = readValue(reader, stream.field, at, baseline, earlier);
         generation ??= baseline?.generation ?? 0;
-        samples.push([place, id, { tick: at, value, generation, resting: false }]);
-      } while (reader.flag());
+        samples.push([place, id, { tick: at, value, exact: value, generation, resting: false }]);
+      }
       this.#traffic.add(stream.name, reader.position - start);
     }
 
     return () => {
-      for (const [place, id, sample] of samples) this.#keep(place, id, sample);
-      for (const at of this.#received.keys()) {
-        if (at < tick - MAX_BASELINE_AGE) this.#received.delete(at);
+      this.#packets.set(tick, held);
+      for (const [place, id, sample] of samples) {
+        const tracks = this.#received[place];
+        if (!tracks.has(id)) tracks.set(id, new Track());
+        tracks.get(id)!.insert(sample, tick);
+        this.#replica.streams[place].store(id, sample);
       }
+      this.#forget(tick - MAX_PAUSE);
     };
   }
 
-  #recall(place: number, id: Id, tick: number): Sample<unknown> {
-    const sample = this.#received.get(tick)?.[place]?.get(id);
-    if (!sample) throw new Malformed("a baseline is unknown");
-    return sample;
+  /** Drops the packets from before `oldest`, and the rows that no later one has named. */
+  #forget(oldest: number): void {
+    for (const [tick, held] of this.#packets) {
+      if (tick >= oldest) break;
+      this.#packets.delete(tick);
+      held.forEach((ids, place) => {
+        const tracks = this.#received[place];
+        for (const id of ids as Id[]) {
+          if ((tracks.get(id)?.newest?.tick ?? 0) < oldest) tracks.delete(id);
+        }
+      });
+    }
   }
+}
 
-  #keep(place: number, id: Id, sample: Sample<unknown>): void {
-    const streams = this.#received.get(sample.tick) ?? [];
-    this.#received.set(sample.tick, streams);
-    (streams[place] ??= new Map()).set(id, sample);
-    this.#replica.streams[place].store(id, sample);
-  }
+/** The newest sample that is no later than `tick`, or with `isExact`, the one for that very tick. */
+function recall(track: Track | undefined, tick: number, isExact = false): Sample<unknown> {
+  const sample = track?.notAfter(tick);
+  if (!sample || isExact && sample.tick !== tick) throw new Malformed("a baseline is unknown");
+  return sample;
 }

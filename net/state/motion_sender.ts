@@ -2,7 +2,7 @@ import type { Id, Vec3 } from "../../common/mod.ts";
 import type { Sample } from "../seam.ts";
 import { TICK_RATE } from "../time.ts";
 import type { BitWriter } from "../wire/bits.ts";
-import { type Update, writeMotion } from "./motion.ts";
+import { MAX_PAUSE, type Reference, type Update, writeMotion } from "./motion.ts";
 import type { Replica } from "./replica.ts";
 import type { Viewer } from "./viewer.ts";
 import type { StreamStore } from "./stream.ts";
@@ -38,13 +38,17 @@ interface Knowledge {
   readonly id: Id;
   readonly track: Track;
   sent: Sample<unknown> | undefined;
+  /** The candidate that it went as. */
+  sending: Candidate | undefined;
   sentAt: number;
   /** The last sample that was news, and when it was sent. Those since have only repeated it. */
   newsTick: number;
   newsSentAt: number;
   /** Whether the last two samples sent were equal, which tells the client that the thing is still. */
   settled: boolean;
-  acknowledged: Sample<unknown> | undefined;
+  /** The newest sample that it has acknowledged, and the one that it acknowledged before. */
+  acknowledged: Candidate | undefined;
+  earlier: Sample<unknown> | undefined;
   inRange: boolean;
   /** For a stream that is blended, the samples that it has acknowledged. */
   shown: Track | undefined;
@@ -54,6 +58,9 @@ interface Candidate extends Update {
   readonly knowledge: Knowledge;
   readonly sample: StoredSample<unknown>;
   urgency: number;
+  /** Once it is in a packet: the ticks of its row's samples that were sent before and after it. */
+  previous: number | undefined;
+  next: number | undefined;
 }
 
 /** What shapes one packet's motion. */
@@ -79,7 +86,9 @@ export class MotionSender {
   readonly #knowledge = new WeakMap<Track, Knowledge>();
   readonly #movers = new Map<StreamStore, { ids: readonly Id[]; knowledge: Knowledge[] }>();
   /** What each unacknowledged packet held, by its tick. */
-  readonly #inFlight = new Map<number, readonly Candidate[]>();
+  readonly #inFlight = new Map<number, { chosen: readonly Candidate[]; held: Reference }>();
+  /** The newest packet that has been acknowledged, while it is recent enough to refer to. */
+  #reference: Reference | undefined;
 
   constructor(replica: Replica, traffic: Traffic) {
     this.#replica = replica;
@@ -88,8 +97,11 @@ export class MotionSender {
 
   write(writer: BitWriter, budget: MotionBudget): void {
     const replica = this.#replica, start = writer.length;
+    const oldest = replica.tick - MAX_BASELINE_AGE;
+    if (this.#reference && this.#reference.tick < oldest) this.#reference = undefined;
+
     let chosen = budget.hardLimit > start ? this.#candidates(budget) : [];
-    writeMotion(writer, replica, chosen);
+    let held = writeMotion(writer, replica, chosen, this.#reference);
 
     // Sizes shift a little with each sample's neighbours, so a choice may need another round.
     const { softLimit, hardLimit } = budget;
@@ -100,31 +112,45 @@ export class MotionSender {
     ) {
       chosen = this.#mostUrgent(chosen, softLimit - start - margin, hardLimit - start - margin);
       writer.truncate(start);
-      writeMotion(writer, replica, chosen);
+      held = writeMotion(writer, replica, chosen, this.#reference);
       limit = hardLimit;
     }
 
-    for (const { knowledge, sample, stream, bits } of chosen) {
+    for (const candidate of chosen) {
+      const { knowledge, sample, stream, bits } = candidate, last = knowledge.sent;
       if (hasNews(stream, knowledge)) {
         knowledge.newsTick = sample.tick;
         knowledge.newsSentAt = replica.tick;
       }
-      knowledge.settled = knowledge.sent !== undefined && isSame(stream, sample, knowledge.sent);
+      knowledge.settled = last !== undefined && isSame(stream, sample, last);
+      if (last) {
+        knowledge.sending!.next = sample.tick;
+        candidate.previous = last.tick;
+      }
       knowledge.sent = sample;
+      knowledge.sending = candidate;
       knowledge.sentAt = replica.tick;
       this.#traffic.add(stream.name, bits);
     }
-    this.#inFlight.set(replica.tick, chosen);
+    this.#inFlight.set(replica.tick, { chosen, held });
     for (const tick of this.#inFlight.keys()) {
-      if (tick >= replica.tick - MAX_BASELINE_AGE) break;
+      if (tick >= oldest) break;
       this.#inFlight.delete(tick);
     }
   }
 
   /** The client has the packet for this tick. */
   acknowledge(tick: number): void {
-    for (const { knowledge, sample, stream } of this.#inFlight.get(tick) ?? []) {
-      if (sample.tick > (knowledge.acknowledged?.tick ?? -1)) knowledge.acknowledged = sample;
+    const packet = this.#inFlight.get(tick);
+    if (!packet) return;
+    if (tick > (this.#reference?.tick ?? -1)) this.#reference = packet.held;
+
+    for (const candidate of packet.chosen) {
+      const { knowledge, sample, stream } = candidate, last = knowledge.acknowledged?.sample;
+      if (sample.tick > (last?.tick ?? -1)) {
+        knowledge.acknowledged = candidate;
+        knowledge.earlier = last;
+      }
       if (stream.options.blend) (knowledge.shown ??= new Track()).insert(sample, tick);
     }
     this.#inFlight.delete(tick);
@@ -181,7 +207,7 @@ export class MotionSender {
     knowledge: Knowledge,
     budget: MotionBudget,
   ): Candidate | undefined {
-    const { id, track, acknowledged } = knowledge;
+    const { id, track } = knowledge;
     const isInAudience = stream.isFor(budget.viewer.player, id);
     const asStandby = this.#standbyUrgency(knowledge, budget);
     if (!(isInAudience || asStandby > 0) || !this.#isDue(stream, knowledge, budget)) return;
@@ -189,11 +215,39 @@ export class MotionSender {
     const urgency = isInAudience && this.#urgency(stream, knowledge, budget) || asStandby;
     if (urgency === 0 || !stream.options.of.has(id)) return;
 
-    const sample = track.newest!;
-    const isUsable = acknowledged && acknowledged !== sample &&
-      this.#replica.tick - acknowledged.tick <= MAX_BASELINE_AGE;
-    const baseline = isUsable ? acknowledged : undefined;
-    return { stream, id, track, sample, baseline, bits: 0, knowledge, urgency };
+    const candidate: Candidate = {
+      stream,
+      id,
+      track,
+      sample: track.newest!,
+      baseline: undefined,
+      earlier: undefined,
+      isImplied: false,
+      bits: 0,
+      knowledge,
+      urgency,
+      previous: undefined,
+      next: undefined,
+    };
+    this.#lean(candidate, knowledge);
+    return candidate;
+  }
+
+  /** Gives a candidate the acknowledged samples that the client still has. */
+  #lean(candidate: Candidate, { acknowledged, earlier }: Knowledge): void {
+    const { tick } = this.#replica, oldest = tick - MAX_BASELINE_AGE, reference = this.#reference;
+    if (!reference || !acknowledged) return;
+
+    const { sample: baseline, previous, next = tick } = acknowledged;
+    if (baseline === candidate.sample || next < oldest || baseline.tick < tick - MAX_PAUSE) return;
+
+    candidate.baseline = baseline;
+    if (earlier && earlier.tick >= oldest && earlier.generation === baseline.generation) {
+      candidate.earlier = earlier;
+    }
+    // What was not acknowledged may have arrived all the same, and so may an older row of this id.
+    candidate.isImplied = next > reference.tick && previous !== undefined &&
+      (previous < oldest || previous === candidate.earlier?.tick);
   }
 
   /** What the client knows of each row that moves. They are looked up only when the rows change. */
@@ -214,11 +268,13 @@ export class MotionSender {
         id,
         track,
         sent: undefined,
+        sending: undefined,
         sentAt: this.#replica.tick - TICK_RATE,
         newsTick: 0,
         newsSentAt: 0,
         settled: false,
         acknowledged: undefined,
+        earlier: undefined,
         inRange: false,
         shown: undefined,
       };
@@ -232,8 +288,8 @@ export class MotionSender {
 
     // What has been lost once goes in every packet, so that a second loss costs no second wait.
     const { acknowledged, newsTick, newsSentAt } = knowledge;
-    const hasArrived = acknowledged !== undefined && acknowledged.tick >= newsTick;
-    return !hasArrived && this.#replica.tick - newsSentAt > budget.resendAfter;
+    const isOverdue = this.#replica.tick - newsSentAt > budget.resendAfter;
+    return isOverdue && (acknowledged === undefined || acknowledged.sample.tick < newsTick);
   }
 
   /** Grows with the wait, so that nothing starves. It is 0 for what is out of range. */

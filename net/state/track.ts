@@ -6,7 +6,7 @@ import type { BitString } from "../wire/bits.ts";
 export const GENERATION_BITS = 4;
 export const GENERATIONS = 1 << GENERATION_BITS;
 
-/** The oldest acknowledged sample, in ticks, that the host writes a change from. */
+/** In ticks: how far back the host may refer to a packet, or to a sample that others have followed. */
 export const MAX_BASELINE_AGE = 90;
 
 /** Ticks of history kept: enough for any baseline, and for the oldest view that a frame may name. */
@@ -26,10 +26,11 @@ export interface StoredSample<T> extends Sample<T> {
   readonly exact: T;
 }
 
-/** One sample as a change from another, ready to be copied into packets. */
+/** One sample as a change from others, ready to be copied into packets. */
 export interface WrittenChange {
   readonly sample: Sample<unknown>;
   readonly baseline: Sample<unknown> | undefined;
+  readonly earlier: Sample<unknown> | undefined;
   readonly bits: BitString;
 }
 

@@ -88,6 +88,17 @@ export class BitWriter {
     if (width > 1) this.bits(value - powerOfTwo(width - 1), width - 1);
   }
 
+  /**
+   * Writes a whole number that is likely to be about `expected` bits wide: whether it is wider, by
+   * how many in unary, and then its bits below the leading one.
+   */
+  near(value: number, expected: number): void {
+    const width = widthOf(value);
+    if (width > expected) this.bits(1, width - expected);
+    else this.bits(0, expected - width + 1);
+    if (width > 0) this.bits(2 * (value - powerOfTwo(width - 1)) + 1, width);
+  }
+
   signed(value: number): void {
     this.count(zigzag(value));
   }
@@ -169,6 +180,15 @@ export class BitReader {
     const value = width > 1 ? this.bits(width - 1) + powerOfTwo(width - 1) : width;
     if (value > max) throw new Malformed("a count is over its limit");
     return value;
+  }
+
+  near(expected: number): number {
+    const step = this.flag() ? 1 : -1;
+    let width = step > 0 ? expected + 1 : expected;
+    while (width > 0 && !this.flag()) width += step;
+
+    if (width > MAX_WIDTH) throw new Malformed("a number is too wide");
+    return width === 0 ? 0 : this.bits(width - 1) + powerOfTwo(width - 1);
   }
 
   signed(): number {

@@ -59,13 +59,20 @@ export interface DownHeader {
   readonly transactions: readonly Transaction[];
 }
 
-export function writeDownHeader(writer: BitWriter, epoch: number, header: DownHeader): void {
+/** `acknowledged` is the number up to which the client has said that it has all transactions. */
+export function writeDownHeader(
+  writer: BitWriter,
+  epoch: number,
+  header: DownHeader,
+  acknowledged: number,
+): void {
   writer.bits(epoch % 0x100, 8);
   writeCounter(writer, header.tick);
   writeCounter(writer, header.frame);
   writer.bits(Math.min(header.held, MAX_HELD), 2);
-  writeCounter(writer, header.lastTransaction);
+  if (!writer.flag(header.lastTransaction > acknowledged)) return;
 
+  writeCounter(writer, header.lastTransaction);
   writer.count(header.transactions.length);
   for (const { tick, bytes } of header.transactions) {
     writer.count(header.tick - tick);
@@ -83,6 +90,10 @@ export function readDownHeader(
   const tick = readCounter(reader, known.tick, 0, known.tick + MAX_COUNTER_LEAD);
   const frame = readCounter(reader, known.frame, 0, known.frame);
   const held = reader.bits(2);
+  if (!reader.flag()) {
+    return { tick, frame, held, lastTransaction: known.transaction, transactions: [] };
+  }
+
   const lastTransaction = readCounter(
     reader,
     known.transaction,

@@ -17,6 +17,8 @@ const SLOPED = 1, RELATIVE = 2;
 /** A miss whose high part reaches this is written out, so that no run of ones is long. */
 const LONGEST_RUN = 8;
 const MOST_LOW_BITS = 20;
+/** An axis's fit is 0 if no guess misses, or else one more than its low bits. It is about this wide. */
+const USUAL_FIT_WIDTH = 2;
 const MOST_TENSION_STEPS = 1 << 15;
 
 export function shapeField(): Field<Shape> {
@@ -73,28 +75,47 @@ function guessAt({ cells }: Shape, base: Shape | null, guess: number, index: num
   return own + 2 * last - (cells[index - 6] - (old ? old[index - 6] : 0));
 }
 
+/** Folds 0, -1, 1, -2, … onto 0, 1, 2, 3, … */
+function fold(miss: number): number {
+  return miss < 0 ? -2 * miss - 1 : 2 * miss;
+}
+
+/** By how much each of the four guesses misses along an axis, in all. One pass tries them together. */
+function totalMisses(cells: Int32Array, old: Int32Array, axis: number): number[] {
+  const totals = [0, 0, 0, 0];
+  let lastSlope = 0, lastChange = 0;
+  for (let index = axis + 3; index < cells.length; index += 3) {
+    const slope = cells[index] - cells[index - 3], change = slope - (old[index] - old[index - 3]);
+    totals[0] += fold(slope);
+    totals[SLOPED] += fold(slope - lastSlope);
+    totals[RELATIVE] += fold(change);
+    totals[RELATIVE | SLOPED] += fold(change - lastChange);
+    lastSlope = slope;
+    lastChange = change;
+  }
+  return totals;
+}
+
 function writeAxis(writer: Writer, shape: Shape, base: Shape | null, axis: number): void {
   const { cells } = shape;
-  const missAt = (guess: number, index: number) => {
-    const miss = cells[index] - guessAt(shape, base, guess, index);
-    return miss < 0 ? -2 * miss - 1 : 2 * miss;
-  };
+  const missAt = (guess: number, index: number) =>
+    fold(cells[index] - guessAt(shape, base, guess, index));
 
-  let best = 0, least = Infinity, first = 0;
-  for (let guess = 0; guess < (base ? 4 : 2); guess++) {
-    let total = 0;
-    for (let index = axis + 3; index < cells.length; index += 3) total += missAt(guess, index);
-    if (total < least) [best, least, first] = [guess, total, missAt(guess, axis + 3)];
+  const totals = totalMisses(cells, base?.cells ?? cells, axis);
+  let best = 0;
+  for (let guess = 1; guess < (base ? 4 : 2); guess++) {
+    if (totals[guess] < totals[best]) best = guess;
   }
+  const least = totals[best], first = missAt(best, axis + 3);
 
   writer.bits(best, 2);
   writer.signed(cells[axis] - guessAt(shape, base, best, axis));
-  if (!writer.flag(least > 0)) return;
+  if (least === 0) return writer.near(0, USUAL_FIT_WIDTH);
 
   // The first miss has no slope to go by, so it would skew the fit.
   const mean = countOf(shape) > 2 ? (least - first) / (countOf(shape) - 2) : first;
   const lowBits = Math.min(Math.floor(Math.log2(Math.max(mean, 1))), MOST_LOW_BITS);
-  writer.count(lowBits);
+  writer.near(lowBits + 1, USUAL_FIT_WIDTH);
 
   const unit = 1 << lowBits;
   for (let index = axis + 3; index < cells.length; index += 3) {
@@ -110,10 +131,10 @@ function writeAxis(writer: Writer, shape: Shape, base: Shape | null, axis: numbe
 function readAxis(reader: Reader, shape: Shape, base: Shape | null, axis: number): void {
   const { cells, isFine } = shape, guess = reader.bits(2);
   cells[axis] = inWorld(guessAt(shape, base, guess, axis) + reader.signed(), isFine);
-  const lowBits = reader.flag() ? reader.count(MOST_LOW_BITS) : null;
+  const lowBits = Math.min(reader.near(USUAL_FIT_WIDTH) - 1, MOST_LOW_BITS);
 
   for (let index = axis + 3; index < cells.length; index += 3) {
-    const miss = lowBits === null ? 0 : readMiss(reader, lowBits);
+    const miss = lowBits < 0 ? 0 : readMiss(reader, lowBits);
     cells[index] = inWorld(guessAt(shape, base, guess, index) + miss, isFine);
   }
 }
