@@ -73,6 +73,9 @@ browserTest(
           return room.bodies.isResting(chest) && room.bodies.pose(chest).position.y < 0.7;
         }), 90);
 
+      // It falls differently each time, and may lie out of reach.
+      const chest = await chestAt();
+      await player.bring(player, at(chest.x - 1.6, 0, chest.z), EAST);
       await player.aim(await chestAt());
       await player.pose("ragdoll-down");
       await player.answer("Pick up", "e");

@@ -154,8 +154,11 @@ Deno.test("a new host mends the bridge, and puts back who fell through it", asyn
   }
   game.run(0.5);
   host.close();
-  game.run(6);
-  assertNear(placeOf(faller), at(1, -4, -36), 0.05);
+  let lowest = placeOf(faller);
+  game.run(6, () => lowest = placeOf(faller).y < lowest.y ? placeOf(faller) : lowest);
+  // The falling bridge may fling it toward either bank.
+  assert.ok(lowest.y < -25);
+  assertNear(placeOf(faller), lowest.x > -13 ? at(1, -4, -36) : at(-21, -4, -35), 0.05);
 
   await game.ask(faller.playground.reset());
   game.run(1);
