@@ -10,7 +10,7 @@ import * as its from "./work.ts";
 const COAST = (1 - tuning.STAGE) / tuning.STAGE;
 
 // The substeps' fields are free.
-/** Three fields each: the segment's direction, and the move from which the second stage starts. */
+/** Three fields each: the line of the segment's pull, and the move from which the second stage starts. */
 const DIRECTION = its.EDGE, COASTED = its.SHIFT;
 /** The segment's length at the start, how much of that tension gave it, and how much is mended. */
 const START_LENGTH = its.TARGET, STRETCH = its.TAUTNESS, MENDED = its.SPRING;
@@ -88,9 +88,10 @@ function predict(move: v128, gain: v128, isFree: v128): v128 {
   return add(move, v128.and(isFree, minus(gain, move, lost)));
 }
 
-/** Finds each segment's direction and error. */
+/** Finds each segment's line of pull, and its error. */
 function measure(batch: i32, segments: i32, isFirst: bool): void {
   const elapsed = isFirst ? all(tuning.STAGE) : all(1);
+  const lead = div(all(tuning.GLIDE_LEAD / f64.load(at.STEP_SECONDS)), elapsed);
   let row = batch + at.HEADER, work = at.WORK;
   let x = get(row, at.POSITION + X), y = get(row, at.POSITION + Y), z = get(row, at.POSITION + Z);
   let mx = get(work, at.MOVE + X), my = get(work, at.MOVE + Y), mz = get(work, at.MOVE + Z);
@@ -109,7 +110,9 @@ function measure(batch: i32, segments: i32, isFirst: bool): void {
     mz = nextMz;
 
     const length = add(f32x4.sqrt(square(ex, ey, ez)), all(1e-12)), scale = div(all(1), length);
-    setVector(work, DIRECTION, mul(ex, scale), mul(ey, scale), mul(ez, scale));
+    set(work, DIRECTION + X, mul(plus(ex, dx, lead), scale));
+    set(work, DIRECTION + Y, mul(plus(ey, dy, lead), scale));
+    set(work, DIRECTION + Z, mul(plus(ez, dz, lead), scale));
 
     // Subtracting the two lengths would leave their rounding, which the coast magnifies.
     const along = dot(dx, dy, dz, ex, ey, ez);

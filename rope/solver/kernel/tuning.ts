@@ -31,6 +31,11 @@ export const GLIDE_MEND_SHARE = 0.75;
  * glide gives it the same stretch, as elasticity.
  */
 export const SOFT_STRETCH = 1.0 / (240.0 * 240.0 * MEND_SHARE);
+/**
+ * In seconds: a glide pulls along where a segment will point this much later. That damps ripples, as
+ * substeps do by about 0.004. Without it, each correction of a client's copy would ring on.
+ */
+export const GLIDE_LEAD = 0.003;
 /** A glide is given up if a segment pushes by more than this, in the units of `PUSH_LIMIT`. */
 export const GLIDE_PUSH = 0.0002;
 /** A rope is gentle while its substeps' springs stay below this. It leaves a glide some room. */

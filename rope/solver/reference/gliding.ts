@@ -3,7 +3,7 @@
 // A substep is a backward Euler step, which loses energy in proportion to its length. Gliding is a
 // two-stage Runge-Kutta method (SDIRK2) whose stages are such steps: one for `STAGE` of the time,
 // then a coast at the rates that it found, then another that ends the step. Their first-order
-// errors cancel, and quick shaking is still damped. The coast would turn an impact into a bounce, so a
+// errors cancel, so the only loss is what `GLIDE_LEAD` asks for. The coast would turn an impact into a bounce, so a
 // rope glides only while every segment is lightly taut.
 
 import { clamp } from "../../../common/mod.ts";
@@ -73,6 +73,7 @@ function solveStage(
   share: number,
 ): boolean {
   const limit = tuning.MEND_SPEED * double(at.STEP_SECONDS) / segments;
+  const lead = tuning.GLIDE_LEAD / (share * double(at.STEP_SECONDS));
   predictEdges(chain, segments);
 
   let pivot = 1, partial = 0;
@@ -85,10 +86,12 @@ function solveStage(
     const mended = clamp((before - rest - stretch) * tuning.GLIDE_MEND_SHARE, -limit, limit);
     const length = edge.length(), give = stretchiness * perImpulse;
 
-    edge.copy(edge, 1 / (length + 1e-12));
+    const scale = 1 / (length + 1e-12), turn = scratch.copy(next.move).add(here.move, -1);
     // The first stage holds the rate of growth, and only the second the length. An Euler step cuts
     // a turning segment short, and undoing that halfway would slow every turn.
-    const growth = share < 1 ? edge.dot(next.move) - edge.dot(here.move) : length - before;
+    const growth = share < 1 ? edge.dot(turn) * scale : length - before;
+    edge.add(turn, lead).copy(edge, scale);
+
     const shared = index > 0 ? here.inverseMass * edge.dot(chain[index - 1].edge) : 0;
     if (index > 0) chain[index - 1].carry = shared / pivot;
     pivot = give + next.inverseMass + Math.max(here.inverseMass - shared * shared / pivot, 0);
