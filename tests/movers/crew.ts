@@ -74,6 +74,7 @@ export class Mover {
   /** With `facing`, it keeps its eyes on that and walks crabwise. */
   *walk(goal, { near = 0.25, pace = 1, pitch = 0, facing } = {}) {
     const { room } = this;
+    let frames = 0;
     yield* this.until(`a walk to ${JSON.stringify(goal)}`, () => {
       const { position, yaw } = this.view, left = gap(position, goal);
       if (left < near && !areApart(position, goal)) return true;
@@ -83,7 +84,8 @@ export class Mover {
       const look = { yaw: yaw + Math.max(-0.04, Math.min(0.04, wrapAngle(wanted - yaw))), pitch };
       const isTurning = Math.abs(wrapAngle(wanted - yaw)) > 0.7;
       const move = stride(heading, look.yaw, isTurning ? 0 : Math.min(pace, 0.3 + left));
-      room.pawns.input({ move, look });
+      // A walk that takes this long is shut in by furniture, which a person would climb over.
+      room.pawns.input({ move, look, jump: ++frames > 1200 && frames % 60 === 0 });
     });
   }
 
