@@ -6,9 +6,9 @@
  * registry happens first: dependencies are cached, and each `prepare.ts` beside a chosen test is
  * run. It and the tests share the folder named by `ROPEKIT_TEST_SCRATCH`, which is removed after.
  *
- * Tests that wait on real time, for a browser, a socket or another process, run one file to a core,
- * each in its own namespace. Those on the simulated clock run beside them at the lowest priority, and
- * so use the time that they spend waiting.
+ * Tests that wait on real time, for a browser, a socket or another process, run one file to every
+ * two cores, each in its own namespace. Those on the simulated clock run beside them at the lowest
+ * priority, and so use the time that they spend waiting.
  *
  * Where no namespace can be made, or with `ROPEKIT_TEST_NETWORK=loopback`, tests use loopback. The
  * two kinds then take turns, and real-time files run one at a time.
@@ -69,7 +69,7 @@ async function runEach(
   env: Record<string, string>,
 ): Promise<string[]> {
   const waiting = files.values(), failed: string[] = [];
-  const stdout = Math.min(atOnce, files.length) > 1 ? "piped" : "inherit";
+  const stdout = files.length > 1 ? "piped" : "inherit";
   await Promise.all(Array.from({ length: atOnce }, async () => {
     for (const file of waiting) {
       if (await run([...command, file], { env, stdout }) !== 0) failed.push(file);
@@ -159,7 +159,9 @@ async function runTests(args: string[], scratch: string): Promise<number> {
     : 0;
   if (!prefix) await simulating;
 
-  const failed = await runEach(command, timed, prefix ? navigator.hardwareConcurrency : 1, env);
+  // A browser's processes need two cores between them.
+  const atOnce = prefix ? Math.max(navigator.hardwareConcurrency >> 1, 1) : 1;
+  const failed = await runEach(command, timed, atOnce, env);
   if (await simulating !== 0) failed.push("the tests on the simulated clock");
   if (interrupted) return 130;
   if (failed.length > 0) console.error(`\nThere were failures in ${failed.join(", ")}.`);

@@ -59,7 +59,9 @@ export async function launchChromium({ microphone }: BrowserOptions = {}): Promi
     ignoreDefaultArgs: UNTHROTTLING_FLAGS,
     args: [
       `--remote-debugging-port=${port}`,
-      ...["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+      "--disable-quic",
+      // WebGL needs the emulated graphics card. The rest of a page is cheaper to draw without it.
+      ...["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"],
       ...(HAS_OWN_NETWORK ? [] : LOOPBACK_FLAGS),
       ...(microphone ? MICROPHONE_FLAGS[microphone] : []),
     ],
