@@ -84,7 +84,7 @@ export interface Islands {
   around(step: Step, advance: () => void): void;
   /** On the host, once the bodies have moved: writes each island into its pawn's parts. */
   report(): void;
-  /** Where a body of this client's island is drawn. */
+  /** Where this client's island draws a body. A feature may then move it, even to the pawn's hand. */
   drawn(body: BodyId): Pose | undefined;
   /** On a client: brings a body into its island if it can, and says whether it is there. */
   enlist(step: PawnStep, body: BodyId): boolean;

@@ -37,6 +37,12 @@ export class IslandDrawing {
     return this.#strides.has(body);
   }
 
+  /** Where a body is drawn, if it is in the island. */
+  member(body: BodyId): Pose | undefined {
+    const stride = this.#strides.get(body);
+    return stride && this.drawn(body, stride[1]);
+  }
+
   drawn(body: BodyId, usual: Pose): Pose {
     const stride = this.#strides.get(body), offset = this.#offsets.get(body);
     const base = stride ? pose.lerp(...stride, this.state.net.frameBlend) : usual;

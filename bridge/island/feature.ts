@@ -80,7 +80,7 @@ export function prediction(options?: PredictionOptions): PredictionFeature {
           }
         },
         report: () => host.report(),
-        drawn: (body) => client.drawing.has(body) ? bodies.pose(body) : undefined,
+        drawn: (body) => client.drawing.member(body),
         enlist,
         nudge: (step, body) => step.role === "host" && host.membership.claim(step.pawn, body),
       };

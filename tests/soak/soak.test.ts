@@ -33,6 +33,7 @@ Deno.test("a pawn whose row comes late appears where it then is", async () => {
 });
 
 Deno.test("a pawn may be predicted to hold what it stands on", async () => {
-  // In this seed a correction puts a client's pawn on the crate that it has just grabbed.
-  assert.ok((await soak(4361)).drawings > 0);
+  // In one seed a correction puts a client's pawn on the crate that it has just grabbed. In the
+  // other, that crate is in its island too.
+  for (const seed of [4361, 8360]) assert.ok((await soak(seed)).drawings > 0);
 });
