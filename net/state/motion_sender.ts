@@ -49,7 +49,8 @@ interface Knowledge {
   /** The newest sample that it has acknowledged, and the one that it acknowledged before. */
   acknowledged: Candidate | undefined;
   earlier: Sample<unknown> | undefined;
-  inRange: boolean;
+  /** Whether the player is in its audience and, if it has a distance, in range. */
+  isRelevant: boolean;
   /** For a stream that is blended, the samples that it has acknowledged. */
   shown: Track | undefined;
 }
@@ -195,9 +196,9 @@ export class MotionSender {
   #shareOut(candidates: readonly Candidate[], first: number): void {
     let head: Candidate | undefined;
     for (let index = first; index < candidates.length; index++) {
-      const candidate = candidates[index], { inRange, sentAt } = candidate.knowledge;
+      const candidate = candidates[index], { isRelevant, sentAt } = candidate.knowledge;
       candidate.urgency /= candidates.length - first;
-      if (inRange && sentAt < (head?.knowledge.sentAt ?? Infinity)) head = candidate;
+      if (isRelevant && sentAt < (head?.knowledge.sentAt ?? Infinity)) head = candidate;
     }
     if (head) head.urgency = (this.#replica.tick - head.knowledge.sentAt) * PRECEDENCE;
   }
@@ -210,6 +211,7 @@ export class MotionSender {
     const { id, track } = knowledge;
     const isInAudience = stream.isFor(budget.viewer.player, id);
     const asStandby = this.#standbyUrgency(knowledge, budget);
+    knowledge.isRelevant &&= isInAudience;
     if (!(isInAudience || asStandby > 0) || !this.#isDue(stream, knowledge, budget)) return;
 
     const urgency = isInAudience && this.#urgency(stream, knowledge, budget) || asStandby;
@@ -275,7 +277,7 @@ export class MotionSender {
         settled: false,
         acknowledged: undefined,
         earlier: undefined,
-        inRange: false,
+        isRelevant: false,
         shown: undefined,
       };
       this.#knowledge.set(track, knowledge);
@@ -296,12 +298,15 @@ export class MotionSender {
   #urgency(stream: StreamStore, knowledge: Knowledge, budget: MotionBudget): number {
     const { id } = knowledge, { viewpoint } = budget, { distance, range } = stream.options;
     const wait = this.#replica.tick - knowledge.sentAt;
-    if (!distance) return wait * PRECEDENCE;
+    if (!distance) {
+      knowledge.isRelevant = true;
+      return wait * PRECEDENCE;
+    }
 
     const metres = viewpoint ? distance(id, viewpoint) : 0;
     const reach = range?.(id) ?? budget.relevance;
-    knowledge.inRange = metres <= reach * (knowledge.inRange ? RANGE_HYSTERESIS : 1);
-    if (!knowledge.inRange) return 0;
+    knowledge.isRelevant = metres <= reach * (knowledge.isRelevant ? RANGE_HYSTERESIS : 1);
+    if (!knowledge.isRelevant) return 0;
 
     const isAtHand = viewpoint !== undefined && metres <= TOUCHING_DISTANCE;
     return wait * (isAtHand ? PRECEDENCE : 1) / (1 + metres / HALF_URGENCY_DISTANCE);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../../common/mod.ts";
+import { defineFeature, field } from "../../../mod.ts";
 import { at, FAR } from "../../scene.ts";
-import { lobby } from "./lobby.ts";
+import { lobby, testSeeds } from "./lobby.ts";
 
 /** Dots out to 140 m that jump about too much to predict. Returns them, and what moves them. */
 function swarm({ dots, spots }, count) {
@@ -64,6 +65,53 @@ Deno.test("a stream without distances that fills the budget still leaves the oth
   const { spots } = game.clients[0].board;
   assert.ok(ids.slice(0, 5).every((id) => game.host.tick - spots.sample(id)?.tick < 600));
   assert.ok(ids.every((id) => spots.sample(id)));
+});
+
+/** Each player has a large value for it alone, and sees many streams of small things. */
+const crowd = (streamCount, stateSize) =>
+  defineFeature({
+    name: "crowd",
+    version: 1,
+    setup(net) {
+      const random = seededRandom(3), seats = net.table("seats", { row: {} });
+      const states = net.stream("states", {
+        of: seats,
+        value: field.list(field.float(), stateSize),
+        audience: (seat, player) => seat === player,
+      });
+      const things = Array.from({ length: streamCount }, (_, n) => {
+        return net.stream(`things ${n}`, { of: seats, value: field.float(), distance: () => 10 });
+      });
+      net.viewpoint(() => at(0));
+
+      function stir() {
+        for (const seat of seats.ids()) {
+          states.set(seat, Array.from({ length: stateSize }, random));
+          for (const stream of things) stream.set(seat, random());
+        }
+      }
+      net.step("simulate", { host: stir });
+      return { seats, states };
+    },
+  });
+
+testSeeds("a player's own state has its turn on a thin link, standby or not", 6, async (dice) => {
+  using game = await lobby({
+    clients: dice.pick([4, 5, 7]),
+    room: { features: [crowd(dice.pick([8, 12, 16]), dice.pick([30, 45, 60]))] },
+    host: { clientBytesPerSecond: 2000 },
+  });
+  for (const { player } of game.rooms) game.host.crowd.seats.set(player, {});
+  game.run(3);
+
+  let stalest = 0;
+  game.run(6, () => {
+    for (const { crowd, player } of game.clients) {
+      stalest = Math.max(stalest, game.host.tick - (crowd.states.sample(player)?.tick ?? 0));
+    }
+  });
+  assert.ok(game.host.stats().clients.some(({ standby }) => standby));
+  assert.ok(stalest < 50, `${stalest} ticks old`);
 });
 
 Deno.test("the host keeps to its total budget", async () => {
