@@ -51,13 +51,15 @@ export function drawChain(context: HaulContext, roped: Roped): void {
     return (inner === pawns.own ? partnerOn(link) : linkOf(inner)) && link;
   }
 
-  /** How far apart a link's ends may be drawn. A rope that really is stretched is drawn so. */
+  /**
+   * How far apart a link's ends may be drawn. A rope that really is stretched is drawn so, whether
+   * that is known from the last report or from the poses, either of which may be the newer.
+   */
   function longest(link: Link, seen: Vec3): number {
-    const { rope, inner } = link, length = ropes.get(rope)!.length;
-    if (inner.pawn === pawns.own) return length + partnerOn(link)!.stretch;
-
+    const { rope, inner } = link, stretch = partnerOn(link)?.stretch ?? 0;
     const innerSeen = seam.positionAt(inner.pawn, net.drawTick, inner.socket);
-    return Math.max(length, innerSeen ? vec.distance(seen, innerSeen) : Infinity);
+    const span = innerSeen ? vec.distance(seen, innerSeen) : Infinity;
+    return Math.max(ropes.get(rope)!.length + stretch, span);
   }
 
   /** From where a pawn is on the delayed clock, to where this player's latest step had it. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { bodies, defineFeature, swings } from "../../../mod.ts";
+import { bodies, defineFeature, field, swings, ziplines } from "../../../mod.ts";
 import { seededRandom } from "../../../common/mod.ts";
 import {
   chainScene,
@@ -125,6 +125,48 @@ Deno.test("a partner that was out of sight is drawn in its place when the rope g
   host.ropes.remove(game.ropes[0]);
   while (room.ropes.get(game.ropes[0])) game.run(1 / 60);
   assertNear(feetOf(room, partner).z, room.pawns.seam.positionAt(partner, room.tick).z, 0.15);
+});
+
+/** Streams that fill a thin link, so that a pawn's report and its partner's pose seldom share a packet. */
+const chatter = defineFeature({
+  name: "chatter",
+  version: 1,
+  setup(net) {
+    const random = seededRandom(1), rows = net.table("rows", { row: {} });
+    const value = field.list(field.float(), 2);
+    const streams = Array.from({ length: 8 }, (_, n) => net.stream(`${n}`, { of: rows, value }));
+    net.step("simulate", {
+      host() {
+        const [row = rows.add({})] = rows.ids();
+        for (const stream of streams) stream.set(row, [random(), random()]);
+      },
+    });
+  },
+});
+
+Deno.test("on a thin, lossy link a partner who rides off is moved no more than this pawn is ahead", async () => {
+  for (let seed = 1; seed <= 8; seed++) {
+    const random = seededRandom(seed);
+    using game = await chainScene({
+      seed,
+      players: [0.15, "host"],
+      length: 2 + 4 * random(),
+      features: [ziplines(), chatter],
+      room: { clientBytesPerSecond: 2000 },
+    });
+    const { host, players: [room], pawns: [own, partner] } = game, { seam } = room.pawns;
+    const line = host.ropes.spawn({ preset: "zipline", from: at(1, 2.6, 1), to: at(1, 2.6, -60) });
+    game.peerOf(room).setLink({ roundTrip: 0.3 + 0.3 * random(), loss: 0.2 });
+    room.hauling.input({ pull: -1 });
+    game.run(2);
+
+    assert.equal(host.ziplines.host.mount(partner, line), undefined);
+    game.run(2, () => {
+      const lead = distance(feetOf(room, own), seam.positionAt(own, room.tick));
+      const shift = distance(seam.shiftOf(partner), at(0));
+      assert.ok(shift < lead + 0.2, `seed ${seed}: moved ${shift} m, for a lead of ${lead}`);
+    });
+  }
 });
 
 Deno.test("with drawAhead, a sprinter's partner is drawn beside it", async () => {
