@@ -22,7 +22,7 @@ export { seededRandom } from "./random.ts";
 export * as quat from "./rotation.ts";
 export type { Quat } from "./rotation.ts";
 export * as rule from "./rules.ts";
-export { clamp, lerp, wrapAngle } from "./scalar.ts";
+export { clamp, lerp, unzigzag, wrapAngle, zigzag } from "./scalar.ts";
 export * as vec from "./vector.ts";
 export type { Vec3 } from "./vector.ts";
 export { convexHull } from "./convex_hull.ts";

@@ -12,3 +12,12 @@ export function lerp(a: number, b: number, t: number): number {
 export function wrapAngle(angle: number): number {
   return angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
 }
+
+/** Folds 0, -1, 1, -2, … onto 0, 1, 2, 3, …, so that small numbers of either sign are short. */
+export function zigzag(value: number): number {
+  return value < 0 ? -2 * value - 1 : 2 * value;
+}
+
+export function unzigzag(value: number): number {
+  return value % 2 === 1 ? -(value + 1) / 2 : value / 2;
+}

@@ -2,8 +2,8 @@
 // miss from where two acknowledged samples were heading, in a code that is shortest for the size of
 // miss that their speed suggests. Both sides work this out from whole steps, so they agree exactly.
 
-import { clamp } from "../../common/mod.ts";
-import { type BitReader, type BitWriter, unzigzag, widthOf, zigzag } from "../wire/bits.ts";
+import { clamp, unzigzag, zigzag } from "../../common/mod.ts";
+import { type BitReader, type BitWriter, widthOf } from "../wire/bits.ts";
 
 /** How a field travels while it is moving. `earlier` is the value before `base`. */
 export interface Drift<T> {

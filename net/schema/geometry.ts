@@ -1,5 +1,5 @@
-import { type Quat, quat, rule, vec, type Vec3 } from "../../common/mod.ts";
-import { type BitReader, type BitWriter, unzigzag, widthOf, zigzag } from "../wire/bits.ts";
+import { type Quat, quat, rule, unzigzag, vec, type Vec3, zigzag } from "../../common/mod.ts";
+import { type BitReader, type BitWriter, widthOf } from "../wire/bits.ts";
 import { Malformed } from "../wire/malformed.ts";
 import { readDrift, type Triple, writeDrift } from "./drift.ts";
 import type { Field } from "./field.ts";

@@ -1,3 +1,4 @@
+import { unzigzag, zigzag } from "../../common/mod.ts";
 import { Malformed } from "./malformed.ts";
 
 /** The widest number on the wire, in bits. */
@@ -11,15 +12,6 @@ export function widthOf(value: number): number {
 /** A shift is many times as fast as `**`, and covers nearly every number. */
 function powerOfTwo(exponent: number): number {
   return exponent < 31 ? 1 << exponent : 2 ** exponent;
-}
-
-/** Folds 0, -1, 1, -2, … onto 0, 1, 2, 3, …, so that small numbers of either sign are short. */
-export function zigzag(value: number): number {
-  return value < 0 ? -2 * value - 1 : 2 * value;
-}
-
-export function unzigzag(value: number): number {
-  return value % 2 === 1 ? -(value + 1) / 2 : value / 2;
 }
 
 /** A run of bits, in words of `WORD` bits each but the last. */

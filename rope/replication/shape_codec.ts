@@ -2,7 +2,7 @@
 // from the one or two before it, in the shape itself or in its change since the client's last. Each
 // axis takes the guess that misses least, and the misses go in a Rice code fitted to them.
 
-import { invalid } from "../../common/mod.ts";
+import { invalid, unzigzag, zigzag } from "../../common/mod.ts";
 import type { Field } from "../../net/mod.ts";
 import { savedShape } from "./saved_shape.ts";
 import { countOf, inWorld, type Shape } from "./shape.ts";
@@ -75,21 +75,16 @@ function guessAt({ cells }: Shape, base: Shape | null, guess: number, index: num
   return own + 2 * last - (cells[index - 6] - (old ? old[index - 6] : 0));
 }
 
-/** Folds 0, -1, 1, -2, … onto 0, 1, 2, 3, … */
-function fold(miss: number): number {
-  return miss < 0 ? -2 * miss - 1 : 2 * miss;
-}
-
 /** By how much each of the four guesses misses along an axis, in all. One pass tries them together. */
 function totalMisses(cells: Int32Array, old: Int32Array, axis: number): number[] {
   const totals = [0, 0, 0, 0];
   let lastSlope = 0, lastChange = 0;
   for (let index = axis + 3; index < cells.length; index += 3) {
     const slope = cells[index] - cells[index - 3], change = slope - (old[index] - old[index - 3]);
-    totals[0] += fold(slope);
-    totals[SLOPED] += fold(slope - lastSlope);
-    totals[RELATIVE] += fold(change);
-    totals[RELATIVE | SLOPED] += fold(change - lastChange);
+    totals[0] += zigzag(slope);
+    totals[SLOPED] += zigzag(slope - lastSlope);
+    totals[RELATIVE] += zigzag(change);
+    totals[RELATIVE | SLOPED] += zigzag(change - lastChange);
     lastSlope = slope;
     lastChange = change;
   }
@@ -99,7 +94,7 @@ function totalMisses(cells: Int32Array, old: Int32Array, axis: number): number[]
 function writeAxis(writer: Writer, shape: Shape, base: Shape | null, axis: number): void {
   const { cells } = shape;
   const missAt = (guess: number, index: number) =>
-    fold(cells[index] - guessAt(shape, base, guess, index));
+    zigzag(cells[index] - guessAt(shape, base, guess, index));
 
   const totals = totalMisses(cells, base?.cells ?? cells, axis);
   let best = 0;
@@ -144,6 +139,5 @@ function readMiss(reader: Reader, lowBits: number): number {
   while (high < LONGEST_RUN && reader.flag()) high++;
   if (high === LONGEST_RUN) high += reader.count();
 
-  const folded = high * (1 << lowBits) + reader.bits(lowBits);
-  return folded % 2 === 1 ? -(folded + 1) / 2 : folded / 2;
+  return unzigzag(high * (1 << lowBits) + reader.bits(lowBits));
 }

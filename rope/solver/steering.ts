@@ -3,6 +3,7 @@
 
 import { clamp, vec, type Vec3 } from "../../common/mod.ts";
 import * as at from "./kernel/layout.ts";
+import { SUBSTEPS_PER_SECOND } from "./kernel/tuning.ts";
 import { FARTHEST_FROM_ORIGIN, type Rope } from "./rope.ts";
 
 /** In m/s: anything that is moved faster than this was put there, not carried. */
@@ -80,7 +81,7 @@ export function weigh(rope: Rope): void {
   const isLeashed = load > rope.mass && pins[0].isHeld && grips.length === 0;
   const slack = LEASH_SLACK + load * LEASH_ACCELERATION / material.stretchStiffness;
   rope.setHeader(at.SEGMENT_MASS, rope.mass / segments);
-  rope.setHeader(at.SOFTNESS, rest * 240 ** 2 / (RIGIDITY * (rope.mass + load)));
+  rope.setHeader(at.SOFTNESS, rest * SUBSTEPS_PER_SECOND ** 2 / (RIGIDITY * (rope.mass + load)));
   rope.setHeader(at.BENDING, material.bendStiffness / rest ** 3);
   rope.setHeader(at.LEASH, isLeashed ? rope.length * (1 + slack) : 0);
 }

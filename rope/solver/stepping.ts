@@ -2,9 +2,9 @@
 
 import { containDivergence } from "./divergence.ts";
 import type { Kernel } from "./engine.ts";
+import { SUBSTEPS_PER_SECOND } from "./kernel/tuning.ts";
 import type { ActiveSet } from "./storage/active_set.ts";
 
-const SUBSTEPS_PER_SECOND = 240;
 /** In seconds. Substeps are as cheap over a shorter step, and more accurate over a longer one. */
 const SHORTEST_GLIDE = 0.01, LONGEST_GLIDE = 0.02;
 

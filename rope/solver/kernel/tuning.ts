@@ -1,5 +1,6 @@
 // The numbers that the kernel and the reference must share to agree.
 
+export const SUBSTEPS_PER_SECOND = 240.0;
 /** Contacts are found afresh after this many substeps. */
 export const SUBSTEPS_PER_SEARCH = 4;
 
@@ -30,7 +31,7 @@ export const GLIDE_MEND_SHARE = 0.75;
  * Turns `SOFTNESS` into m/N. Substeps leave a segment stretched by that much for its tension, and a
  * glide gives it the same stretch, as elasticity.
  */
-export const SOFT_STRETCH = 1.0 / (240.0 * 240.0 * MEND_SHARE);
+export const SOFT_STRETCH = 1.0 / (SUBSTEPS_PER_SECOND * SUBSTEPS_PER_SECOND * MEND_SHARE);
 /**
  * In seconds: a glide pulls along where a segment will point this much later. That damps ripples, as
  * substeps do by about 0.004. Without it, each correction of a client's copy would ring on.

@@ -3,8 +3,8 @@
 // A substep is a backward Euler step, which loses energy in proportion to its length. Gliding is a
 // two-stage Runge-Kutta method (SDIRK2) whose stages are such steps: one for `STAGE` of the time,
 // then a coast at the rates that it found, then another that ends the step. Their first-order
-// errors cancel, so the only loss is what `GLIDE_LEAD` asks for. The coast would turn an impact into a bounce, so a
-// rope glides only while every segment is lightly taut.
+// errors cancel, so the only loss is what `GLIDE_LEAD` asks for. The coast would turn an impact
+// into a bounce, so a rope glides only while every segment is lightly taut.
 
 import { clamp } from "../../../common/mod.ts";
 import * as at from "../kernel/layout.ts";
