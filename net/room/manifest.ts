@@ -3,7 +3,7 @@ import type { Data } from "../schema/data.ts";
 import { hashSecret } from "./secret.ts";
 
 /** Raised whenever the bytes between peers change their meaning. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 /** What a peer runs of one feature. */
 export interface FeatureManifest {

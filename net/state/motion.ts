@@ -55,10 +55,17 @@ export function writeMotion(
 
     const { stream } = updates[next], place = streams.indexOf(stream), first = next;
     const ids: number[] = held[place] = [], idsStart = writer.length;
-    while (next < updates.length && updates[next].stream === stream) ids.push(updates[next++].id);
+    let isRoutine = true;
+    for (; next < updates.length && updates[next].stream === stream; next++) {
+      const { id, sample, baseline, isImplied } = updates[next];
+      ids.push(id);
+      isRoutine &&= isImplied && sample.tick === tick && sample.generation === baseline!.generation;
+    }
     writer.count(place - lastPlace - 1);
     lastPlace = place;
     writeIds(writer, ids, reference?.ids[place] ?? []);
+    // In most lists every sample is of this tick and follows on from the reference.
+    writer.flag(isRoutine);
     const idBits = Math.round((writer.length - idsStart) / ids.length);
 
     for (let index = first; index < next; index++) {
@@ -69,7 +76,7 @@ export function writeMotion(
       const jumped = sample.generation !== (baseline?.generation ?? 0);
       const isUnlike = span !== lastSpan || lead !== lastLead || jumped;
 
-      if (writer.flag(isUnlike || age !== lastAge)) {
+      if (!isRoutine && writer.flag(isUnlike || age !== lastAge)) {
         writer.count(age);
         if (writer.flag(isUnlike)) {
           writer.count(span - IMPLIED);

@@ -39,6 +39,8 @@ export class MotionReceiver {
       const start = reader.position, stream = this.#replica.streams.at(place += 1 + reader.count());
       if (!stream) throw new Malformed("a stream is unknown");
       held[place] = readIds(reader, known[place] ?? [], MAX_ID);
+      const isRoutine = reader.flag();
+      if (isRoutine) [age, span, lead] = [0, IMPLIED, 0];
 
       for (const id of held[place] as Id[]) {
         if (stream.tracks.size > 2 * stream.limit && !stream.tracks.has(id)) {
@@ -46,7 +48,7 @@ export class MotionReceiver {
         }
 
         let generation: number | undefined;
-        if (reader.flag()) {
+        if (!isRoutine && reader.flag()) {
           age = reader.count(tick);
           if (reader.flag()) {
             span = reader.count(MAX_PAUSE - IMPLIED) + IMPLIED;

@@ -1,5 +1,5 @@
 // A rising list of ids. What moves now was mostly moving a moment ago, so an id that is on a list
-// which both sides know costs one bit.
+// which both sides know costs one bit, and that whole list costs one.
 
 import type { BitReader, BitWriter } from "./bits.ts";
 import { Malformed } from "./malformed.ts";
@@ -21,8 +21,9 @@ export function writeIds(
     else others.push(id);
   }
 
-  const usesKnown = writer.flag((ids.length - others.length) * NAMING_BITS > known.length);
-  if (usesKnown) { for (const flag of isKept) writer.flag(flag); }
+  const kept = ids.length - others.length;
+  const usesKnown = writer.flag(kept * NAMING_BITS > known.length);
+  if (usesKnown && writer.flag(kept < known.length)) isKept.forEach((flag) => writer.flag(flag));
 
   let last = -1, step = 1;
   for (const id of usesKnown ? others : ids) {
@@ -35,7 +36,8 @@ export function writeIds(
 }
 
 export function readIds(reader: BitReader, known: readonly number[], max: number): number[] {
-  const ids = reader.flag() ? known.filter(() => reader.flag()) : [];
+  const usesKnown = reader.flag(), skipsSome = usesKnown && reader.flag();
+  const ids = usesKnown ? known.filter(() => !skipsSome || reader.flag()) : [];
   for (let last = -1, step = 1; reader.flag();) {
     if (reader.flag()) step = 1 + reader.count();
     ids.push(last += step);

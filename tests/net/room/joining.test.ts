@@ -54,7 +54,7 @@ Deno.test("a joiner on another protocol version is told both versions", async ()
   );
   await assert.rejects(game.joinWith({}, peer), {
     code: "version-mismatch",
-    message: /version 2 .* version 99/,
+    message: /version 3 .* version 99/,
   });
 });
 

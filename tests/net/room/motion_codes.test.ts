@@ -57,6 +57,16 @@ Deno.test("any ids arrive, whichever were known", () => {
   }));
 });
 
+Deno.test("a list that is the same as the known one costs three bits, however long", () => {
+  check(fc.property(ids.filter(({ length }) => length > 0), (known) => {
+    const write = (writer) => {
+      writeIds(writer, known, known);
+      assert.equal(writer.length, 3);
+    };
+    assert.deepEqual(roundTrip(write, (reader) => readIds(reader, known, 2 ** 31)), known);
+  }));
+});
+
 Deno.test("any bytes are ids within their limit, or malformed", () => {
   check(fc.property(noise, (bytes) => {
     const read = readOrRefuse(bytes, (reader) => readIds(reader, [3, 5], 40));
