@@ -213,6 +213,7 @@ export class ClientConnection {
       relevance: core.settings.relevance,
       horizon: transactions.horizon(this.#schedule.congestion.rate),
       resendAfter: ticksIn(connection.roundTrip * 1.25) + 2 * SEND_INTERVAL,
+      share: 8 * room.share,
       softLimit: 8 * room.soft,
       hardLimit: 8 * room.hard,
     });

@@ -42,6 +42,8 @@ const RELAY_WINDOW = 6000;
 export interface PacketRoom {
   /** For transactions. */
   readonly transactions: number;
+  /** What each turn adds to the room. */
+  readonly share: number;
   /** The packet should end here. */
   readonly soft: number;
   /** It must end here. */
@@ -123,6 +125,7 @@ export class SendSchedule {
     const { unreliable: largest } = MAX_MESSAGE_BYTES;
     return {
       transactions: Math.min(largest / 2, share * TRANSACTION_SHARE),
+      share,
       soft: Math.min(largest, credit),
       hard: credit <= 0 ? 0 : largest,
     };

@@ -59,6 +59,8 @@ interface Candidate extends Update {
   readonly knowledge: Knowledge;
   readonly sample: StoredSample<unknown>;
   urgency: number;
+  /** Whether sending it is its stream's turn. */
+  isHead: boolean;
   /** Once it is in a packet: the ticks of its row's samples that were sent before and after it. */
   previous: number | undefined;
   next: number | undefined;
@@ -74,6 +76,8 @@ export interface MotionBudget {
   readonly horizon: number;
   /** Ticks after which an unacknowledged sample counts as lost. */
   readonly resendAfter: number;
+  /** The bits that a packet has on average. */
+  readonly share: number;
   /** The packet should end by this bit. */
   readonly softLimit: number;
   /** It must end by this one. Only the most urgent sample may use the difference. */
@@ -86,6 +90,8 @@ export class MotionSender {
   readonly #traffic: Traffic;
   readonly #knowledge = new WeakMap<Track, Knowledge>();
   readonly #movers = new Map<StreamStore, { ids: readonly Id[]; knowledge: Knowledge[] }>();
+  /** The tick of each stream's last turn. */
+  readonly #turns = new Map<StreamStore, number>();
   /** What each unacknowledged packet held, by its tick. */
   readonly #inFlight = new Map<number, { chosen: readonly Candidate[]; held: Reference }>();
   /** The newest packet that has been acknowledged, while it is recent enough to refer to. */
@@ -105,13 +111,14 @@ export class MotionSender {
     let held = writeMotion(writer, replica, chosen, this.#reference);
 
     // Sizes shift a little with each sample's neighbours, so a choice may need another round.
-    const { softLimit, hardLimit } = budget;
+    const { share, softLimit, hardLimit } = budget;
     for (
       let limit = softLimit, margin = 0;
       chosen.length > 0 && writer.length > limit;
       margin += 64
     ) {
-      chosen = this.#mostUrgent(chosen, softLimit - start - margin, hardLimit - start - margin);
+      const taken = start + margin;
+      chosen = this.#mostUrgent(chosen, share, softLimit - taken, hardLimit - taken);
       writer.truncate(start);
       held = writeMotion(writer, replica, chosen, this.#reference);
       limit = hardLimit;
@@ -131,6 +138,7 @@ export class MotionSender {
       knowledge.sent = sample;
       knowledge.sending = candidate;
       knowledge.sentAt = replica.tick;
+      if (candidate.isHead) this.#turns.set(stream, replica.tick);
       this.#traffic.add(stream.name, bits);
     }
     this.#inFlight.set(replica.tick, { chosen, held });
@@ -190,8 +198,9 @@ export class MotionSender {
 
   /**
    * Weighs one stream's candidates, from `first` on, against the other streams'. They share one
-   * weight, so that a thousand crates cannot crowd out a pawn. The one that has waited longest has
-   * precedence, so that the player's own state cannot either, however thin the link.
+   * weight, so that a thousand crates cannot crowd out a pawn. So that the player's own state cannot
+   * either, streams take turns with precedence, and a turn goes to the row that has waited longest.
+   * The wait that counts is the stream's: a row's is as long as a round of them all.
    */
   #shareOut(candidates: readonly Candidate[], first: number): void {
     let head: Candidate | undefined;
@@ -200,7 +209,11 @@ export class MotionSender {
       candidate.urgency /= candidates.length - first;
       if (isRelevant && sentAt < (head?.knowledge.sentAt ?? Infinity)) head = candidate;
     }
-    if (head) head.urgency = (this.#replica.tick - head.knowledge.sentAt) * PRECEDENCE;
+    if (!head) return;
+
+    const since = Math.max(head.knowledge.sentAt, this.#turns.get(head.stream) ?? -Infinity);
+    head.urgency = Math.max(head.urgency, (this.#replica.tick - since) * PRECEDENCE);
+    head.isHead = true;
   }
 
   #consider(
@@ -228,6 +241,7 @@ export class MotionSender {
       bits: 0,
       knowledge,
       urgency,
+      isHead: false,
       previous: undefined,
       next: undefined,
     };
@@ -319,11 +333,18 @@ export class MotionSender {
   }
 
   /** The most urgent that fit in `room` bits, in their first order. One may run on to `most`. */
-  #mostUrgent(candidates: readonly Candidate[], room: number, most: number): Candidate[] {
+  #mostUrgent(
+    candidates: readonly Candidate[],
+    share: number,
+    room: number,
+    most: number,
+  ): Candidate[] {
+    // A sample that takes the room of several packets waits as many times as long.
+    const rank = ({ urgency, bits }: Candidate) => urgency / Math.max(1, bits / share);
     const kept = new Set<Candidate>();
     let used = this.#replica.streams.length, hasOverrun = false;
 
-    for (const candidate of candidates.toSorted((a, b) => b.urgency - a.urgency)) {
+    for (const candidate of candidates.toSorted((a, b) => rank(b) - rank(a))) {
       if (used + candidate.bits <= (hasOverrun ? room : most)) {
         kept.add(candidate);
         used += candidate.bits;

@@ -114,6 +114,49 @@ testSeeds("a player's own state has its turn on a thin link, standby or not", 6,
   assert.ok(stalest < 50, `${stalest} ticks old`);
 });
 
+/** One small thing at hand, and streams of large ones far away. */
+const freight = (streamCount, size) =>
+  defineFeature({
+    name: "freight",
+    version: 1,
+    setup(net) {
+      const random = seededRandom(4), rows = net.table("rows", { row: {} });
+      const near = net.stream("near", { of: rows, value: field.float(), distance: () => 1 });
+      const far = Array.from({ length: streamCount }, (_, n) => {
+        return net.stream(`far ${n}`, { of: rows, value: field.bytes(size), distance: () => 100 });
+      });
+      net.viewpoint(() => at(0));
+
+      function stir() {
+        for (const id of rows.ids()) {
+          if (id === 0) near.set(id, random());
+          const noise = () => Uint8Array.from({ length: size }, () => 256 * random());
+          for (const stream of far) stream.set(id, noise());
+        }
+      }
+      net.step("simulate", { host: stir });
+      return { rows, near, far };
+    },
+  });
+
+testSeeds("what is at hand waits for one sample of each far stream, at most", 8, async (dice) => {
+  const budget = dice.pick([2000, 6000, 16_000]), size = dice.pick([200, 400, 900]);
+  const streamCount = dice.pick([1, 4]), rowCount = 16 / streamCount;
+  using game = await lobby({
+    room: { features: [freight(streamCount, size)] },
+    host: { clientBytesPerSecond: budget, migration: false },
+  });
+  for (let id = 0; id < rowCount; id++) game.host.freight.rows.set(id, {});
+  game.run(3);
+
+  const { rows, near, far } = game.clients[0].freight, began = game.host.tick;
+  let stalest = 0;
+  game.run(12, () => stalest = Math.max(stalest, game.host.tick - near.sample(0).tick));
+
+  assert.ok(stalest <= 6 + 60 * streamCount * size / budget, `${stalest} ticks old`);
+  assert.ok(far.every((stream) => [...rows.ids()].every((id) => stream.sample(id).tick > began)));
+});
+
 Deno.test("the host keeps to its total budget", async () => {
   using game = await lobby({ clients: 6, link: FAR, host: { hostBytesPerSecond: 40_000 } });
   const { wire } = rateOf(game, 5, swarm(game.host.board, 150).stir);
