@@ -11,7 +11,7 @@ import { isMovable, raised } from "../pawn/posture.ts";
 import type { Roped } from "../pawn/roped.ts";
 import type { ForceBalance } from "./force_balance.ts";
 import { leewayOf, recovery, type SlackSharing } from "./slack_sharing.ts";
-import { farOf, isPawnEnd, leadOf, type PawnEnd, type Span } from "./span.ts";
+import { farOf, isPawnEnd, leadOf, type PawnEnd, type Span, travelOf } from "./span.ts";
 
 /** Sines of a rope's slope. One in the air hangs from the first; the second is a hoist's, over a beam. */
 const RISING = 0.1, STEEP = 0.5;
@@ -21,6 +21,9 @@ const RUNNING = 2;
 
 /** In m: how far down the ground is looked for, under a partner in the air. */
 const LONGEST_DROP = 30;
+
+/** What a pawn is told of a taut rope, and whether its partner gives way. */
+type Pull = Pick<Partner, "share" | "draw" | "velocity"> & { readonly yields: boolean };
 
 /** One tick's partners. */
 export class Chains {
@@ -40,7 +43,7 @@ export class Chains {
   isFree(span: Span): boolean {
     const ends = this.#pairOf(span);
     if (!ends) return false;
-    if (!ends.every((end) => isMovable(this.#read(end)))) {
+    if (ends.some((end) => this.#balance.isUnyielding(end))) {
       return ends.every((end) => this.#roped.postureOf(end.anchor.pawn).pull === 0);
     }
     return !ends.some((end) => this.#balance.haulAt(end) !== 0 || this.#hangs(end));
@@ -89,43 +92,65 @@ export class Chains {
     const pivot = vec.add(near.pivot, near.clearance);
     const length = isBent ? vec.distance(near.point, pivot) + far.reach + span.slack : span.length;
 
-    const { share, draw, yielding } = this.#pullAt(near, far), velocity = this.#velocityOf(other);
-    // Being drawn in is no part of a pawn's own velocity.
-    const drawn = span.slack < 0 ? Math.max(0, yielding - vec.dot(velocity, far.inward)) : 0;
+    const { share, draw, yields, velocity } = this.#pullAt(near, far);
     return {
       rope: span.rope,
       socket,
       at: seen(far.point),
-      velocity: vec.limit(vec.addScaled(velocity, far.inward, drawn), FASTEST_PARTNER),
+      velocity: vec.limit(velocity, FASTEST_PARTNER),
       drop: this.#dropOf(other),
       bend: isBent ? { near: seen(pivot), far: seen(far.pivot) } : null,
       // The one that pulls goes a little beyond the rope's end, and that draws the other in.
-      length: clamp(length + (yielding > 0 ? leewayOf(near) / 2 : 0), 0, LONGEST_ROPE),
+      length: clamp(length + (yields ? leewayOf(near) / 2 : 0), 0, LONGEST_ROPE),
       stretch: clamp(-span.slack, 0, LONGEST_ROPE),
       share,
       draw: Math.min(draw, FASTEST_PARTNER),
     };
   }
 
-  /** Who moves whom once the rope is taut. `yielding` is how fast the far end gives way. */
-  #pullAt(near: PawnEnd, far: PawnEnd): Pick<Partner, "share" | "draw"> & { yielding: number } {
-    const balance = this.#balance, sharing = this.#sharing;
-    if (!this.isFree(near.span)) return { share: 0, draw: 0, yielding: 0 };
-
-    const own = this.#read(near), other = this.#read(far);
-    const towed = FASTEST_DRAW + Math.ceil(vec.length(other.motion.velocity));
-    if (!isMovable(other)) return { share: 0, draw: towed, yielding: 0 };
+  /** Who moves whom once the rope is taut. */
+  #pullAt(near: PawnEnd, far: PawnEnd): Pull {
+    const balance = this.#balance, sharing = this.#sharing, { span } = near;
+    const held = { share: 0, draw: 0, yields: false, velocity: this.#drawnIn(far, 0) };
+    if (!this.isFree(span)) return held;
+    if (balance.isUnyielding(near) || balance.isUnyielding(far)) return this.#towAt(near, far);
     if (balance.isInFlight(near) && balance.isInFlight(far)) {
-      return { share: own.info.mass / (own.info.mass + other.info.mass), draw: towed, yielding: 0 };
+      const draw = keepingUpWith(this.#read(far).motion.velocity);
+      return { ...held, share: this.#shareOfMass(near, far), draw };
     }
 
     const [mine, theirs] = [sharing.yieldAt(near), sharing.yieldAt(far)];
-    const recovering = near.span.slack < 0 ? recovery(sharing.stretchFor(near) ?? 0) : 0;
-    return {
-      share: 0,
-      draw: Math.max(mine > theirs ? mine : 0, recovering),
-      yielding: theirs > mine ? theirs : 0,
-    };
+    const recovering = span.slack < 0 ? recovery(sharing.stretchFor(near) ?? 0) : 0;
+    return theirs > mine
+      ? { ...held, draw: recovering, yields: true, velocity: this.#drawnIn(far, theirs) }
+      : { ...held, draw: Math.max(mine > theirs ? mine : 0, recovering) };
+  }
+
+  /** One end goes where it is taken, and the other follows at any speed. */
+  #towAt(near: PawnEnd, far: PawnEnd): Pull {
+    const other = this.#read(far), follows = this.#balance.isUnyielding(far);
+    // A pawn that is dragged along the ground gains no velocity by it, so its travel is measured.
+    const isDragged = isMovable(other) && this.#isFooted(far);
+    const velocity = isDragged ? travelOf(this.#context, far) : this.#velocityOf(other);
+    const draw = follows ? keepingUpWith(velocity) : 0;
+
+    // Two that dangle share their momentum, or the lower would be whipped ever higher.
+    const dangles = (end: PawnEnd) => isMovable(this.#read(end)) && !this.#isFooted(end);
+    return dangles(near) && dangles(far)
+      ? { share: this.#shareOfMass(near, far), draw, yields: false, velocity }
+      : { share: follows ? 0 : 1, draw, yields: !follows, velocity };
+  }
+
+  #shareOfMass(near: PawnEnd, far: PawnEnd): number {
+    const { mass } = this.#read(near).info;
+    return mass / (mass + this.#read(far).info.mass);
+  }
+
+  /** An end's velocity, if a stretched rope draws it in at `speed`. That is no part of its own. */
+  #drawnIn(end: PawnEnd, speed: number): Vec3 {
+    const velocity = this.#velocityOf(this.#read(end));
+    const drawn = end.span.slack < 0 ? Math.max(0, speed - vec.dot(velocity, end.inward)) : 0;
+    return vec.addScaled(velocity, end.inward, drawn);
   }
 
   #velocityOf({ pawn, motion: { velocity, footing } }: PawnReading): Vec3 {
@@ -154,4 +179,9 @@ export class Chains {
   #read({ anchor }: PawnEnd): PawnReading {
     return this.#context.pawns.seam.read(anchor.pawn)!;
   }
+}
+
+/** The `draw` of a pawn that must follow something of this velocity. */
+function keepingUpWith(velocity: Vec3): number {
+  return FASTEST_DRAW + Math.ceil(vec.length(velocity));
 }

@@ -2,14 +2,27 @@
 // forces are weighed as if at rest: an end gives way when the other pulls harder than it can hold.
 
 import { type PawnId, vec } from "../../../common/mod.ts";
+import { TICK_SECONDS } from "../../../net/mod.ts";
 import type { HaulContext } from "../context.ts";
 import type { Hands } from "../hands/hands.ts";
+import { TELLING_PERIOD } from "../pawn/leash.ts";
 import type { Roped } from "../pawn/roped.ts";
-import { farOf, isPawnEnd, type PawnEnd, type Span, type SpanEnd } from "./span.ts";
+import {
+  farOf,
+  isPawnEnd,
+  type PawnEnd,
+  type Span,
+  type SpanEnd,
+  travelOf,
+  windingOf,
+} from "./span.ts";
 import { isMovable, level } from "../pawn/posture.ts";
 
 /** In m: a rope with less slack than this is taut. */
 export const TAUT = 0.1;
+
+/** In m/s: an end that is slower than this counts as still. */
+export const STIRRING = 0.3;
 
 /** What one end does to its rope, in N. */
 export interface Effort {
@@ -56,9 +69,9 @@ export class ForceBalance {
   }
 
   /** Whether a span can carry a pull. One that is drawing a late player in looks slack meanwhile. */
-  isEngaged(span: Span): boolean {
+  isEngaged(span: Span, margin = 0): boolean {
     const lags = [span.from, span.to].map((end) => this.lagAt(end));
-    return span.slack < TAUT + this.#context.settings.haulSpeed * Math.max(...lags);
+    return span.slack < TAUT + margin + this.#context.settings.haulSpeed * Math.max(...lags);
   }
 
   lagAt(end: SpanEnd): number {
@@ -77,6 +90,11 @@ export class ForceBalance {
     return [...this.#othersEngaged(end, seen)].every((other) =>
       !other.span.isBent && this.isInFlight(farOf(other), seen)
     );
+  }
+
+  /** Whether no pull on this span moves an end: it is as good as a post, or is towed. */
+  isUnyielding(end: SpanEnd): boolean {
+    return this.#isPost(end) || this.#isTowed(end, pawnsAt(farOf(end)));
   }
 
   /** The end that a pawn's hands work: the one in hand, or else the one that most needs it. */
@@ -109,11 +127,36 @@ export class ForceBalance {
     return Math.max(0, -vec.dot(wish, vec.normalize(level(inward))));
   }
 
-  *#othersEngaged(end: PawnEnd, seen: ReadonlySet<PawnId>): Generator<PawnEnd> {
+  #isPost(end: SpanEnd): boolean {
+    if (!isPawnEnd(end)) return !end.span.load;
+    return !isMovable(this.#context.pawns.seam.read(end.anchor.pawn)!);
+  }
+
+  /** Whether taut ropes lead on from an end, away from its own, to a post that moves or winds in. */
+  #isTowed(end: SpanEnd, seen: Set<PawnId>): boolean {
+    if (!isPawnEnd(end)) return false;
+    seen.add(end.anchor.pawn);
+
+    return [...this.#others(end, seen)].some((other) => {
+      const far = farOf(other), context = this.#context;
+      const speed = vec.length(travelOf(context, far)) + windingOf(context, other.span);
+      // Ends are measured a few ticks apart, which at speed looks like slack.
+      const isTaut = this.isEngaged(other.span, speed * TELLING_PERIOD * TICK_SECONDS);
+      if (!isTaut || vec.dot(end.inward, other.inward) >= 0) return false;
+      return this.#isPost(far) ? speed > STIRRING : this.#isTowed(far, seen);
+    });
+  }
+
+  /** A pawn's other ends, but for those that lead to a pawn that has been seen. */
+  *#others(end: PawnEnd, seen: ReadonlySet<PawnId>): Generator<PawnEnd> {
     for (const other of this.endsByPawn.get(end.anchor.pawn)!) {
       const { anchor } = farOf(other), isSeen = anchor.kind === "pawn" && seen.has(anchor.pawn);
-      if (other !== end && !isSeen && this.isEngaged(other.span)) yield other;
+      if (other !== end && !isSeen) yield other;
     }
+  }
+
+  *#othersEngaged(end: PawnEnd, seen: ReadonlySet<PawnId>): Generator<PawnEnd> {
+    for (const other of this.#others(end, seen)) if (this.isEngaged(other.span)) yield other;
   }
 
   #helpersAt({ span, end }: PawnEnd): PawnId[] {

@@ -14,14 +14,11 @@ import type { Hands } from "../hands/hands.ts";
 import { draggingSpeed } from "../hands/pace.ts";
 import { areAlike, type Leash, leashesField, MOST_LEASHES, TELLING_PERIOD } from "../pawn/leash.ts";
 import type { Roped } from "../pawn/roped.ts";
-import { farOf, isPawnEnd, measureSpans, type PawnEnd, type Span } from "./span.ts";
+import { farOf, isPawnEnd, measureSpans, type PawnEnd, type Span, windingOf } from "./span.ts";
 import { ForceBalance, TAUT } from "./force_balance.ts";
 
 /** In m: a limit that is this far off is not worth the bytes to move. */
 const OUT_OF_MIND = 6;
-
-/** Ticks within which a rope that has been shortened counts as being winched in. */
-const WINCH_SPAN = 12;
 
 /** In m: a body this near to its pivot has arrived, and is pulled no further. */
 const ARRIVED = 0.4;
@@ -177,8 +174,7 @@ export class LeashPlanner {
 
   #leash(sharing: SlackSharing, near: PawnEnd, isWorked: boolean, taken: number): Leash {
     const { span: { rope, isBent }, end, anchor: { socket } } = near, far = farOf(near);
-    const { radius, draw, ...rest } = sharing.allot(near), { net, ropes } = this.#context;
-    const isWinched = ropes.seam.lengthAt(rope, net.tick - WINCH_SPAN)! > ropes.get(rope)!.length;
+    const { radius, draw, ...rest } = sharing.allot(near);
     // Hung from the very edge, a pawn could not slide its head past it.
     const pivot = vec.add(rest.pivot, near.clearance);
     const farther = vec.distance(near.point, pivot) - vec.distance(near.point, rest.pivot);
@@ -191,7 +187,7 @@ export class LeashPlanner {
       onward: vec.distance(near.pivot, far.pivot) > 0.5 && isBent ? far.pivot : far.point,
       radius: clamp(radius + farther - taken, 0, 1000),
       draw,
-      isHauled: isWinched || sharing.yieldAt(near) > 0,
+      isHauled: windingOf(this.#context, near.span) > 0 || sharing.yieldAt(near) > 0,
       coil: isWorked ? this.#parts.ends.at(rope, end).coil : null,
     };
   }

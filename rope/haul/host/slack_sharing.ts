@@ -5,18 +5,16 @@
 import { clamp, vec, type Vec3 } from "../../../common/mod.ts";
 import { TICK_SECONDS } from "../../../net/mod.ts";
 import type { Grasps } from "./grasps.ts";
-import { anchorVelocity } from "../../riding/mod.ts";
 import type { HaulContext } from "../context.ts";
 import { FASTEST_DRAW, type Leash, TELLING_PERIOD } from "../pawn/leash.ts";
-import { farOf, isPawnEnd, type PawnEnd, type SpanEnd } from "./span.ts";
-import { isMovable } from "../pawn/posture.ts";
-import type { ForceBalance } from "./force_balance.ts";
+import { farOf, isPawnEnd, type PawnEnd, type SpanEnd, travelOf } from "./span.ts";
+import { type ForceBalance, STIRRING } from "./force_balance.ts";
 
 /** How much more than the slack is given out, as a share of the length and at most in m. */
 const LEEWAY = 0.05, MOST_LEEWAY = 0.25;
 
-/** In m/s: what an end that is still, and one that only wishes to retreat, count as moving at. */
-const STIRRING = 0.3, SETTING_OFF = 4;
+/** In m/s: what an end that only wishes to retreat counts as moving at. */
+const SETTING_OFF = 4;
 
 /** A stretched rope draws its weaker end in by this many times the stretch each second, and this. */
 const RECOVERY_RATE = 6, LEAST_RECOVERY = 0.2;
@@ -43,7 +41,7 @@ export class SlackSharing {
 
   allot(near: PawnEnd): Allotment {
     const { span, reach, pivot } = near, far = farOf(near);
-    if (!span.load && this.#isFixed(far)) return this.#againstFixed(near);
+    if (!span.load && this.#balance.isUnyielding(far)) return this.#againstFixed(near);
 
     const { extra, draw } = isPawnEnd(far) && !span.load
       ? this.#againstPawn(near, far)
@@ -68,11 +66,8 @@ export class SlackSharing {
 
   /** What no pull moves may still move by itself, and tows the pawn at any speed. */
   #againstFixed(near: PawnEnd): Allotment {
-    const { span: { rope, slack, isBent }, reach, pivot } = near, { net, ropes } = this.#context;
-    const far = farOf(near), isEnd = !ropes.get(rope)!.heldAt;
-    const velocity = isEnd
-      ? anchorVelocity((tick) => ropes.seam.anchorAt(rope, far.end, tick), net.tick)
-      : vec.ZERO;
+    const { span: { slack, isBent }, reach, pivot } = near;
+    const velocity = travelOf(this.#context, farOf(near));
     // Its player sees the pivot later than it is measured here, and later still between tellings.
     const late = this.#balance.lagAt(near) > TICK_SECONDS ? TELLING_PERIOD : 2;
     return {
@@ -126,10 +121,6 @@ export class SlackSharing {
 
     const coming = vec.dot(this.#velocityOf(far), far.inward) * this.#balance.lagAt(near);
     return { extra: slack + clamp(coming, 0, leeway), draw };
-  }
-
-  #isFixed({ anchor }: SpanEnd): boolean {
-    return anchor.kind !== "pawn" || !isMovable(this.#context.pawns.seam.read(anchor.pawn)!);
   }
 
   #retreatSpeed(end: PawnEnd): number {

@@ -2,13 +2,18 @@
 
 import type { PawnReading } from "../../../bridge/mod.ts";
 import { type PawnId, pose, type RopeId, vec, type Vec3 } from "../../../common/mod.ts";
+import { TICK_RATE } from "../../../net/mod.ts";
 import type { Anchor, RopeEnd } from "../../places.ts";
+import { anchorVelocity } from "../../riding/mod.ts";
 import type { EndSection } from "../../seam.ts";
 import { ENDS } from "../../state.ts";
 import type { HaulContext } from "../context.ts";
 
 /** In m: an anchor that is farther than this from its rope's end has been teleported. */
 const JUMP = 1.5;
+
+/** Ticks within which a rope that has been shortened counts as being winched in. */
+const WINCH_SPAN = 12;
 
 /** One end of a span, and the straight stretch of rope that leaves it. */
 export interface SpanEnd {
@@ -80,6 +85,18 @@ export function isPawnEnd(end: SpanEnd): end is PawnEnd {
 /** A pawn's own position has its footing where its player saw that. This brings it up to date. */
 export function leadOf({ pawns }: HaulContext, { pawn, motion }: PawnReading): Vec3 {
   return vec.subtract(pawns.seam.present(pawn)!, motion.position);
+}
+
+/** How an end has really moved over the last few ticks, whatever moved it. */
+export function travelOf({ net, ropes }: HaulContext, { span: { rope }, end }: SpanEnd): Vec3 {
+  if (ropes.get(rope)!.heldAt) return vec.ZERO;
+  return anchorVelocity((tick) => ropes.seam.anchorAt(rope, end, tick), net.tick);
+}
+
+/** How fast a span's rope is being shortened, in m/s. */
+export function windingOf({ net, ropes }: HaulContext, { rope }: Span): number {
+  const { length } = ropes.get(rope)!, earlier = ropes.seam.lengthAt(rope, net.tick - WINCH_SPAN);
+  return Math.max(0, (earlier ?? length) - length) * TICK_RATE / WINCH_SPAN;
 }
 
 /** Each pawn's ends of the spans that hold it. */

@@ -86,7 +86,8 @@ export function restrain(
     ...leashes.map((leash) => limitOf(step, leash, from)),
     ...partners.map((partner) => limitBeside(step, partner, from)),
   ];
-  holdWithin(step, limits, from, footed);
+  // Where they cannot all be kept, the one that draws hardest has the last word.
+  holdWithin(step, limits.sort((a, b) => a.draw - b.draw), from, footed);
 
   const { position } = step.motion;
   const bears = (leash: Sphere, height: number) =>
