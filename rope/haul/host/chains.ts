@@ -22,8 +22,8 @@ const RUNNING = 2;
 /** In m: how far down the ground is looked for, under a partner in the air. */
 const LONGEST_DROP = 30;
 
-/** What a pawn is told of a taut rope, and whether its partner gives way. */
-type Pull = Pick<Partner, "share" | "draw" | "velocity"> & { readonly yields: boolean };
+/** What a pawn is told of a taut rope. It may go `beyond` the rope's end by so many metres. */
+type Pull = Pick<Partner, "share" | "draw" | "velocity"> & { readonly beyond: number };
 
 /** One tick's partners. */
 export class Chains {
@@ -92,7 +92,7 @@ export class Chains {
     const pivot = vec.add(near.pivot, near.clearance);
     const length = isBent ? vec.distance(near.point, pivot) + far.reach + span.slack : span.length;
 
-    const { share, draw, yields, velocity } = this.#pullAt(near, far);
+    const { share, draw, beyond, velocity } = this.#pullAt(near, far);
     return {
       rope: span.rope,
       socket,
@@ -100,8 +100,7 @@ export class Chains {
       velocity: vec.limit(velocity, FASTEST_PARTNER),
       drop: this.#dropOf(other),
       bend: isBent ? { near: seen(pivot), far: seen(far.pivot) } : null,
-      // The one that pulls goes a little beyond the rope's end, and that draws the other in.
-      length: clamp(length + (yields ? leewayOf(near) / 2 : 0), 0, LONGEST_ROPE),
+      length: clamp(length + beyond, 0, LONGEST_ROPE),
       stretch: clamp(-span.slack, 0, LONGEST_ROPE),
       share,
       draw: Math.min(draw, FASTEST_PARTNER),
@@ -111,7 +110,7 @@ export class Chains {
   /** Who moves whom once the rope is taut. */
   #pullAt(near: PawnEnd, far: PawnEnd): Pull {
     const balance = this.#balance, sharing = this.#sharing, { span } = near;
-    const held = { share: 0, draw: 0, yields: false, velocity: this.#drawnIn(far, 0) };
+    const held = { share: 0, draw: 0, beyond: 0, velocity: this.#drawnIn(far, 0) };
     if (!this.isFree(span)) return held;
     if (balance.isUnyielding(near) || balance.isUnyielding(far)) return this.#towAt(near, far);
     if (balance.isInFlight(near) && balance.isInFlight(far)) {
@@ -121,9 +120,11 @@ export class Chains {
 
     const [mine, theirs] = [sharing.yieldAt(near), sharing.yieldAt(far)];
     const recovering = span.slack < 0 ? recovery(sharing.stretchFor(near) ?? 0) : 0;
-    return theirs > mine
-      ? { ...held, draw: recovering, yields: true, velocity: this.#drawnIn(far, theirs) }
-      : { ...held, draw: Math.max(mine > theirs ? mine : 0, recovering) };
+    if (theirs <= mine) return { ...held, draw: Math.max(mine > theirs ? mine : 0, recovering) };
+
+    // The one that pulls goes a little beyond the rope's end, and that draws the other in.
+    const velocity = this.#drawnIn(far, theirs);
+    return { share: 0, draw: recovering, beyond: leewayOf(near) / 2, velocity };
   }
 
   /** One end goes where it is taken, and the other follows at any speed. */
@@ -137,8 +138,8 @@ export class Chains {
     // Two that dangle share their momentum, or the lower would be whipped ever higher.
     const dangles = (end: PawnEnd) => isMovable(this.#read(end)) && !this.#isFooted(end);
     return dangles(near) && dangles(far)
-      ? { share: this.#shareOfMass(near, far), draw, yields: false, velocity }
-      : { share: follows ? 0 : 1, draw, yields: !follows, velocity };
+      ? { share: this.#shareOfMass(near, far), draw, beyond: 0, velocity }
+      : { share: 0, draw, beyond: follows ? 0 : LONGEST_ROPE, velocity };
   }
 
   #shareOfMass(near: PawnEnd, far: PawnEnd): number {

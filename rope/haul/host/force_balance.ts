@@ -132,19 +132,24 @@ export class ForceBalance {
     return !isMovable(this.#context.pawns.seam.read(end.anchor.pawn)!);
   }
 
-  /** Whether taut ropes lead on from an end, away from its own, to a post that moves or winds in. */
+  /** Whether a rope that leads away from this one tows an end's pawn. */
   #isTowed(end: SpanEnd, seen: Set<PawnId>): boolean {
     if (!isPawnEnd(end)) return false;
     seen.add(end.anchor.pawn);
+    return [...this.#others(end, seen)].some((other) =>
+      vec.dot(end.inward, other.inward) < 0 && this.#tows(farOf(other), seen)
+    );
+  }
 
-    return [...this.#others(end, seen)].some((other) => {
-      const far = farOf(other), context = this.#context;
-      const speed = vec.length(travelOf(context, far)) + windingOf(context, other.span);
-      // Ends are measured a few ticks apart, which at speed looks like slack.
-      const isTaut = this.isEngaged(other.span, speed * TELLING_PERIOD * TICK_SECONDS);
-      if (!isTaut || vec.dot(end.inward, other.inward) >= 0) return false;
-      return this.#isPost(far) ? speed > STIRRING : this.#isTowed(far, seen);
-    });
+  /** A post that moves or winds in tows what is on its taut rope. So does a load that runs away. */
+  #tows(end: SpanEnd, seen: Set<PawnId>): boolean {
+    const { span } = end, travel = travelOf(this.#context, end);
+    if (span.load) return span.slack < -TAUT && vec.dot(travel, end.inward) < -STIRRING;
+
+    // A span's ends are measured a few ticks apart, which at speed looks like slack.
+    const speed = vec.length(travel) + windingOf(this.#context, span);
+    if (!this.isEngaged(span, speed * TELLING_PERIOD * TICK_SECONDS)) return false;
+    return this.#isPost(end) ? speed > STIRRING : this.#isTowed(end, seen);
   }
 
   /** A pawn's other ends, but for those that lead to a pawn that has been seen. */

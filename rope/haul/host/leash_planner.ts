@@ -12,7 +12,14 @@ import type { HaulContext } from "../context.ts";
 import { type Ends, RUN_OUT_SPEED } from "../hands/ends.ts";
 import type { Hands } from "../hands/hands.ts";
 import { draggingSpeed } from "../hands/pace.ts";
-import { areAlike, type Leash, leashesField, MOST_LEASHES, TELLING_PERIOD } from "../pawn/leash.ts";
+import {
+  areAlike,
+  type Leash,
+  leashesField,
+  MOST_DRAW,
+  MOST_LEASHES,
+  TELLING_PERIOD,
+} from "../pawn/leash.ts";
 import type { Roped } from "../pawn/roped.ts";
 import { farOf, isPawnEnd, measureSpans, type PawnEnd, type Span, windingOf } from "./span.ts";
 import { ForceBalance, TAUT } from "./force_balance.ts";
@@ -186,7 +193,7 @@ export class LeashPlanner {
       isBent,
       onward: vec.distance(near.pivot, far.pivot) > 0.5 && isBent ? far.pivot : far.point,
       radius: clamp(radius + farther - taken, 0, 1000),
-      draw,
+      draw: Math.min(draw, MOST_DRAW),
       isHauled: windingOf(this.#context, near.span) > 0 || sharing.yieldAt(near) > 0,
       coil: isWorked ? this.#parts.ends.at(rope, end).coil : null,
     };

@@ -117,10 +117,9 @@ export class SlackSharing {
   #againstBody(near: PawnEnd): { extra: number; draw: number } {
     const far = farOf(near), { slack } = near.span, leeway = leewayOf(near);
     const draw = recovery(Math.max(this.#grasps.slip(near) - LEAST_SLIP, -slack - 2 * leeway));
-    if (draw > 0) return { extra: slack, draw };
-
-    const coming = vec.dot(this.#velocityOf(far), far.inward) * this.#balance.lagAt(near);
-    return { extra: slack + clamp(coming, 0, leeway), draw };
+    const coming = vec.dot(this.#velocityOf(far), far.inward);
+    if (draw > 0) return { extra: slack, draw: draw + Math.max(0, -coming) };
+    return { extra: slack + clamp(coming * this.#balance.lagAt(near), 0, leeway), draw };
   }
 
   #retreatSpeed(end: PawnEnd): number {

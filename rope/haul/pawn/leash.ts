@@ -14,6 +14,9 @@ export const TELLING_PERIOD = 3;
 /** In m/s: the fastest that a rope draws a pawn in, beyond what its far end moves at. */
 export const FASTEST_DRAW = 12;
 
+/** In m/s: the most that a leash's `draw` can be. */
+export const MOST_DRAW = 128;
+
 /** One rope's limit on a pawn: a sphere that its socket stays within. */
 export interface Leash {
   readonly rope: RopeId;
@@ -55,7 +58,7 @@ export function leashesField(): Field<Leashes> {
     isBent: field.boolean(),
     onward: field.vector({ step: 1 / 8 }),
     radius: field.number({ step: 1 / 512, min: 0, max: 1000 }),
-    draw: field.number({ step: 1 / 32, min: 0, max: 128 }),
+    draw: field.number({ step: 1 / 32, min: 0, max: MOST_DRAW }),
     isHauled: field.boolean(),
     coil: field.nullable(field.number({ step: 0.001, min: 0, max: 500 })),
   });

@@ -1,11 +1,17 @@
 import assert from "node:assert/strict";
 import { hauling, swings, ziplines } from "../../../mod.ts";
-import { at, box, distance, FAR, scene } from "../../scene.ts";
+import { assertNear, at, box, distance, FAR, scene } from "../../scene.ts";
 import { assertBelow } from "../rope_scene.ts";
 import { forSeeds } from "../rigs/rig.ts";
-import { feetOf } from "./scene.ts";
+import { feetOf, placeOf } from "./scene.ts";
 
-/** Two to four idle pawns in a row on a 30 m tower or a long road. On odd seeds they are clients'. */
+/** In m, along x, up to its `edge`. */
+const TOWER = 40;
+
+/** Metres of stretch. A remote player's steps come three ticks at a time. */
+const allowedAt = (speed) => 0.25 + speed * 3 / 60;
+
+/** Two to four idle pawns in a row on a tower or on the ground. On odd seeds they are clients'. */
 async function teamScene({ seed, between }, { height = 0, edge = 2, features = [] }) {
   const count = 2 + seed % 3, length = between(2, 5);
   const game = await scene({
@@ -17,7 +23,10 @@ async function teamScene({ seed, between }, { height = 0, edge = 2, features = [
     level(physics) {
       physics.addStatic({ shape: box(900, 1, 900), position: at(0, -0.5, 0) });
       if (height) {
-        physics.addStatic({ shape: box(14, 1, 9), position: at(edge - 7, height - 0.5, 0) });
+        physics.addStatic({
+          shape: box(TOWER, height, 9),
+          position: at(edge - TOWER / 2, height / 2, 0),
+        });
       }
     },
   });
@@ -55,7 +64,7 @@ Deno.test("a rider tows a whole chain, along the ground or off a tower", () =>
     game.run(1);
 
     assert.equal(host.ziplines.host.mount(team[0], line), undefined);
-    assertBelow(game.stretchOver(7), 0.5);
+    assertBelow(game.stretchOver(7), allowedAt(speed));
     assert.ok(feetOf(host, team[0]).x > 5 * speed);
   }));
 
@@ -75,7 +84,7 @@ Deno.test("a moving point tows a whole chain, through a turn and to a stop", () 
       host.ropes.moveAnchor(rope, "from", tip);
     };
     for (const leg of [drive(speed, 0), drive(speed, turning), drive(0, 0)]) {
-      assertBelow(game.stretchOver(4, leg), 0.5);
+      assertBelow(game.stretchOver(4, leg), allowedAt(speed));
     }
     assertBelow(distance(tip, host.pawns.socket(team[0], "waist")), 3.1);
   }));
@@ -89,7 +98,7 @@ Deno.test("a winch lifts a whole chain off the ground", () =>
 
     let length = 40;
     const wind = () => host.ropes.setLength(rope, length = Math.max(20, length - speed / 60));
-    assertBelow(game.stretchOver(13, wind), 0.5);
+    assertBelow(game.stretchOver(13, wind), allowedAt(speed));
     assertBelow(distance(top, host.pawns.socket(team[0], "waist")), 20.1);
     assert.ok(feetOf(host, team.at(-1)).y > 19.5 - (team.length - 1) * game.length);
   }));
@@ -103,4 +112,36 @@ Deno.test("a swinger takes a whole chain off a tower", () =>
 
     assertBelow(game.stretchOver(8), 0.5);
     assertBelow(feetOf(host, team[0]).y, 29.5);
+  }));
+
+Deno.test("a heavy body that runs away tows a whole chain", () =>
+  forSeeds(6, async (dice) => {
+    using game = await teamScene(dice, {});
+    const { host, team } = game, speed = dice.spread(4, 20);
+    const cart = host.bodies.spawn({ shape: box(1), mass: 3000, position: at(2, 0.5, 0) });
+    host.ropes.spawn({ from: { body: cart }, to: { pawn: team[0] }, length: 3 });
+    game.run(1);
+
+    let pace = 0;
+    const drive = () => {
+      pace = Math.min(speed, pace + speed / 120);
+      host.bodies.setMotion(cart, { linear: at(pace, 0, 0), angular: at() });
+    };
+    assertBelow(game.stretchOver(8, drive), allowedAt(speed));
+    assertBelow(placeOf(host, cart).x - feetOf(host, team[0]).x, 4 + 0.35 * speed);
+  }));
+
+Deno.test("a tow brings the last of a chain up over the edge that it hangs from", () =>
+  forSeeds(6, async (dice) => {
+    const last = -1.5 * (1 + dice.seed % 3), speed = dice.spread(1, 4);
+    using game = await teamScene(dice, { height: 30, edge: last + 1 + TOWER });
+    const { host, team } = game;
+    let tip = at(2.5, 31, 0);
+    const rope = host.ropes.spawn({ from: { moving: tip }, to: { pawn: team[0] }, length: 3 });
+    game.run(3);
+    assertBelow(feetOf(host, team.at(-1)).y, 29.5);
+
+    const drive = () => host.ropes.moveAnchor(rope, "from", tip = at(tip.x + speed / 60, 31, 0));
+    assertBelow(game.stretchOver(20 / speed, drive), allowedAt(speed));
+    assertNear(feetOf(host, team.at(-1)).y, 30, 0.05);
   }));
