@@ -114,7 +114,7 @@ export function drawChain(context: HaulContext, roped: Roped): void {
 function leastShare(span: Vec3, lead: Vec3, length: number): number {
   const excess = vec.dot(span, span) - length * length;
   const closing = -vec.dot(span, lead), square = vec.dot(lead, lead);
-  if (excess <= 0 || closing <= 0) return 0;
+  if (excess <= 0 || closing <= 0 || square < NEGLIGIBLE * NEGLIGIBLE) return 0;
   return Math.min(
     1,
     (closing - Math.sqrt(Math.max(0, closing * closing - square * excess))) / square,

@@ -86,8 +86,7 @@ export function restrain(
     ...leashes.map((leash) => limitOf(step, leash, from)),
     ...partners.map((partner) => limitBeside(step, partner, from)),
   ];
-  // Where they cannot all be kept, the one that draws hardest has the last word.
-  holdWithin(step, limits.sort((a, b) => a.draw - b.draw), from, footed);
+  holdWithin(step, limits, from, footed);
 
   const { position } = step.motion;
   const bears = (leash: Sphere, height: number) =>
