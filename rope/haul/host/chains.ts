@@ -112,7 +112,7 @@ export class Chains {
     const balance = this.#balance, sharing = this.#sharing, { span } = near;
     const held = { share: 0, draw: 0, beyond: 0, velocity: this.#drawnIn(far, 0) };
     if (!this.isFree(span)) return held;
-    if (balance.isUnyielding(near) || balance.isUnyielding(far)) return this.#towAt(near, far);
+    if (balance.isUnyielding(near) !== balance.isUnyielding(far)) return this.#towAt(near, far);
     if (balance.isInFlight(near) && balance.isInFlight(far)) {
       const draw = keepingUpWith(this.#read(far).motion.velocity);
       return { ...held, share: this.#shareOfMass(near, far), draw };

@@ -5,13 +5,15 @@ import type { PawnStep } from "../../../bridge/mod.ts";
 import { clamp, vec, type Vec3 } from "../../../common/mod.ts";
 import { field, type FieldsOf } from "../../../net/mod.ts";
 import { holdBob, without } from "../../riding/pendulum.ts";
-import { climbedField, type Leash, type Leashes } from "./leash.ts";
+import { climbedField, FASTEST_DRAW, type Leash, type Leashes } from "./leash.ts";
 import { type Partner, type Sphere, sphereOf } from "./partner.ts";
 import { findLedge, LONGEST_SCRAMBLE, scramble } from "./scramble.ts";
 import { isFooted, level } from "./posture.ts";
 
 /** Walls and other ropes undo part of each pull, so it is repeated, until it is this near in m. */
 const ROUNDS = 3, NEAR_ENOUGH = 0.0005;
+/** In m: the most that other ropes keep a pawn beyond one that does not give way. */
+const MOST_GIVE = 0.1;
 /** The share of its speed that a swinging pawn loses each second. */
 const SWING_DRAG = 0.05;
 /** In m/s: an upward speed that tells a bridge that the pawn has left the ground. */
@@ -131,20 +133,32 @@ function limitBeside(step: PawnStep, partner: Partner, from: Vec3): Limit {
   };
 }
 
-/** Moves the pawn to within its limits. */
+/**
+ * Moves the pawn to within its limits. The rounds favour those that come last, which are the ones
+ * that could not win back what they lost. If not all can be kept, those that never give way are.
+ */
 function holdWithin(step: PawnStep, limits: readonly Limit[], from: Vec3, footed: boolean): void {
   const stride = vec.distance(from, step.motion.position);
+  const firm = limits.filter(({ draw }) => draw >= FASTEST_DRAW);
+  const inOrder = [...firm, ...limits.filter((limit) => !firm.includes(limit))];
 
   for (let round = 0; round < ROUNDS; round++) {
     let hasPulled = false;
-    for (const limit of limits) {
+    for (const limit of inOrder) {
       if (reachOf(step, limit, step.motion.position) - limit.radius < NEAR_ENOUGH) continue;
 
       if (footed && !step.info.shape) drag(step, limit, stride);
       else swing(step, limit, from, round > 0 || hasPulled ? 0 : SWING_DRAG);
       hasPulled = true;
     }
-    if (!hasPulled) break;
+    if (!hasPulled) return;
+  }
+
+  for (const limit of firm) {
+    const loose = { ...limit, radius: limit.radius + MOST_GIVE };
+    if (reachOf(step, loose, step.motion.position) <= loose.radius) continue;
+    if (footed && !step.info.shape) lift(step, loose);
+    else swing(step, loose, from, 0);
   }
 }
 
@@ -171,10 +185,7 @@ function drag(step: PawnStep, leash: Limit, stride: number): void {
   const { position, velocity } = step.motion, limit = leash.radius;
   const way = vec.subtract(leash.pivot, step.socket(leash.socket)), across = level(way);
 
-  if (way.y > limit) {
-    const target = vec.addScaled(position, vec.normalize(way), vec.length(way) - limit);
-    return void step.follow(target, { ...velocity, y: Math.max(velocity.y, LIFT_OFF) });
-  }
+  if (way.y > limit) return lift(step, leash);
 
   // Under a steep rope, a little less radius is much less room, which must not become a jerk.
   const room = Math.sqrt(Math.max(0, limit * limit - way.y * way.y));
@@ -185,6 +196,13 @@ function drag(step: PawnStep, leash: Limit, stride: number): void {
   const followed = vec.scale(outward, Math.max(0, vec.dot(leash.velocity, outward)));
   const kept = vec.add(followed, without(vec.subtract(velocity, followed), outward));
   step.follow(vec.addScaled(position, outward, -metres), kept);
+}
+
+/** Straight toward the pivot, and off the ground if that is up. */
+function lift(step: PawnStep, { pivot, socket, radius }: Limit): void {
+  const { position, velocity } = step.motion, way = vec.subtract(pivot, step.socket(socket));
+  const target = vec.addScaled(position, vec.normalize(way), vec.length(way) - radius);
+  step.follow(target, way.y > 0 ? { ...velocity, y: Math.max(velocity.y, LIFT_OFF) } : velocity);
 }
 
 /** How far the leash's socket would be from its pivot, with the pawn at `position`. */
