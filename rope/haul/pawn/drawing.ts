@@ -16,6 +16,9 @@ const EASING = 0.08;
 /** In m: a lead that has faded, and one that can only come of a teleport. */
 const NEGLIGIBLE = 0.002, LONGEST_LEAD = 15;
 
+/** In m: how far off its own pawn's past pose may be, which a player has only from its reports. */
+const OWN_POSE_ERROR = 0.3;
+
 /** In m: the height above its feet at which a pawn feels for walls, and how far it keeps from them. */
 const KNEE = 0.6, CLEARANCE = 0.3;
 
@@ -58,7 +61,8 @@ export function drawChain(context: HaulContext, roped: Roped): void {
   function longest(link: Link, seen: Vec3): number {
     const { rope, inner } = link, stretch = partnerOn(link)?.stretch ?? 0;
     const innerSeen = seam.positionAt(inner.pawn, net.drawTick, inner.socket);
-    const span = innerSeen ? vec.distance(seen, innerSeen) : Infinity;
+    const unsure = inner.pawn === pawns.own ? OWN_POSE_ERROR : 0;
+    const span = innerSeen ? vec.distance(seen, innerSeen) - unsure : Infinity;
     return Math.max(ropes.get(rope)!.length + stretch, span);
   }
 
