@@ -47,7 +47,7 @@ export class Follower {
 
     this.#core = core;
     this.#connection = connection;
-    this.#epoch = welcome.epoch;
+    this.#epoch = core.replica.epoch = welcome.epoch;
     this.#motion = new MotionReceiver(core.replica, connection.traffic);
     this.#newestTick = core.replica.tick;
     this.#unseenTicks = ticksIn(age);

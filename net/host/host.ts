@@ -35,7 +35,7 @@ export class Host implements Side {
   ) {
     this.#core = core;
     this.#session = session;
-    this.#epoch = epoch;
+    this.#epoch = core.replica.epoch = epoch;
     this.#isRestoring = origin === "restored";
     this.#admission = new Admission(core);
     this.#advertiser = session && new Advertiser(core, session);

@@ -2,7 +2,7 @@
 
 import type { Core } from "../room/core.ts";
 import { hashSecret } from "../room/secret.ts";
-import { ID_MARGIN } from "../room/skipped_ids.ts";
+import { idsToSkip } from "../room/skipped_ids.ts";
 import { settle } from "../state/transaction.ts";
 import type { PeerId } from "../transport/transport.ts";
 
@@ -21,12 +21,12 @@ export function foundRoom(core: Core, self: PeerId, secret: string): void {
   core.runHooks("resync", (hook) => hook());
 }
 
-export function takeOver(core: Core): void {
+export function takeOver(core: Core, epoch: number): void {
   const { replica, roster } = core;
   replica.isHost = true;
   replica.drawTick = replica.tick;
   replica.openTick = replica.tick + 1;
-  replica.nextId += ID_MARGIN;
+  replica.nextId += idsToSkip(epoch - replica.epoch);
 
   const revealed = replica.tables.flatMap((table) => table.revealReserve());
   for (const stream of replica.streams) stream.adopt();

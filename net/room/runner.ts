@@ -232,7 +232,7 @@ export class Runner {
 
     this.#promotion = undefined;
     client.catchUp(this.#settle);
-    takeOver(this.#core);
+    takeOver(this.#core, promotion.epoch);
     this.#side = this.#core.side = new Host(
       this.#core,
       this.#session,

@@ -1,13 +1,21 @@
-import type { Id, PlayerId } from "../../common/mod.ts";
+import { clamp, type Id, type PlayerId } from "../../common/mod.ts";
 import * as field from "../schema/fields.ts";
 import type { Net, Table } from "../seam.ts";
 import type { Replica } from "../state/replica.ts";
 
-/** Ids skipped by a new host. A follower may have seen some that the successor never did. */
-export const ID_MARGIN = 65_536;
+/** Ids skipped for each former host. A follower may have seen some that the successor never did. */
+const ID_MARGIN = 65_536;
+
+/** No peer stays in a room through more changes of host than this without a snapshot. */
+const MOST_EPOCHS = 256;
 
 /** Runs that are remembered. Past this the oldest is forgotten. */
 const MAX_RUNS = 16;
+
+/** For a new host whose state is `epochs` old. Each host in between skipped a margin of its own. */
+export function idsToSkip(epochs: number): number {
+  return ID_MARGIN * clamp(epochs, 1, MOST_EPOCHS);
+}
 
 /**
  * The ids that new hosts have skipped, and nobody has claimed. A player with such an id was let in by

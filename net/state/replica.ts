@@ -31,6 +31,8 @@ export class Replica {
   /** On the host, the tick whose transaction a write joins: this one, or between ticks the next. */
   openTick = 1;
   nextId = 1;
+  /** The epoch of the host that this state came from. */
+  epoch = 0;
   /** The host's `nextId` as of the last snapshot. */
   snapshotNextId = 1;
   /**
