@@ -216,6 +216,26 @@ Deno.test("a player whom two successors in a row have not heard of plays on", as
   newcomer.close();
 });
 
+for (const missed of [1, 2, 3]) {
+  Deno.test(`a successor that missed ${missed} of its forerunners keeps their newcomer, and repeats no id`, async () => {
+    using game = await lobby({ clients: missed + 1, link: { roundTrip: 0.1 } });
+    const last = game.clients.at(-1), brief = game.clients.slice(0, -1);
+    game.run(2);
+
+    game.peerOf(last).disconnect();
+    for (const [index, heir] of brief.entries()) {
+      (brief[index - 1] ?? game.host).close();
+      until(game, () => heir.isHost, 5);
+    }
+    const newcomer = await game.join(), lostId = brief.at(-1).board.dots.add({});
+    game.crash(brief.at(-1));
+    game.peerOf(last).reconnect();
+
+    await assertPlayOn(game, [last, newcomer]);
+    assert.ok(last.isHost && last.board.dots.add({}) > lostId);
+  });
+}
+
 Deno.test("a player whom the successor has not heard of must still pass its admit", async () => {
   let isOpen = true;
   const room = { admit: () => isOpen || "Not any more." };
