@@ -7,6 +7,7 @@ import { TICK_SECONDS } from "../../../net/mod.ts";
 import type { Grasps } from "./grasps.ts";
 import type { HaulContext } from "../context.ts";
 import { FASTEST_DRAW, type Leash, TELLING_PERIOD } from "../pawn/leash.ts";
+import { level } from "../pawn/posture.ts";
 import { farOf, isPawnEnd, type PawnEnd, type SpanEnd, travelOf } from "./span.ts";
 import { type ForceBalance, STIRRING } from "./force_balance.ts";
 
@@ -117,8 +118,10 @@ export class SlackSharing {
   #againstBody(near: PawnEnd): { extra: number; draw: number } {
     const far = farOf(near), { slack } = near.span, leeway = leewayOf(near);
     const draw = recovery(Math.max(this.#grasps.slip(near) - LEAST_SLIP, -slack - 2 * leeway));
-    const coming = vec.dot(this.#velocityOf(far), far.inward);
-    if (draw > 0) return { extra: slack, draw: draw + Math.max(0, -coming) };
+    const velocity = this.#velocityOf(far), coming = vec.dot(velocity, far.inward);
+    // Only along the ground does it keep up, or a body that it flung upward would carry it off.
+    const leaving = Math.max(0, -vec.dot(level(velocity), far.inward));
+    if (draw > 0) return { extra: slack, draw: draw + leaving };
     return { extra: slack + clamp(coming * this.#balance.lagAt(near), 0, leeway), draw };
   }
 
