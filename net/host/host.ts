@@ -26,12 +26,13 @@ export class Host implements Side {
   /** Whether features are still getting ready to play on from a save. No step runs meanwhile. */
   #isRestoring: boolean;
 
-  /** A solo game has no session. */
+  /** A solo game has no session. A successor is given the last host's order of succession. */
   constructor(
     core: Core,
     session: Session | undefined,
     epoch: number,
     origin: "founded" | "restored" | "inherited",
+    members: readonly PeerId[] = [],
   ) {
     this.#core = core;
     this.#session = session;
@@ -39,7 +40,7 @@ export class Host implements Side {
     this.#isRestoring = origin === "restored";
     this.#admission = new Admission(core);
     this.#advertiser = session && new Advertiser(core, session);
-    this.succession = new Succession(core.roster, session, this.#slots, origin === "inherited");
+    this.succession = new Succession(core.roster, session, this.#slots, members);
     for (const player of core.roster.rows.ids()) {
       if (player !== core.replica.player) this.#seatOf(player);
     }

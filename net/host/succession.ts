@@ -1,6 +1,6 @@
 import type { PlayerId } from "../../common/mod.ts";
 import type { Roster } from "../room/roster.ts";
-import type { Session } from "../transport/transport.ts";
+import type { PeerId, Session } from "../transport/transport.ts";
 import type { PlayerSlot } from "./player_slot.ts";
 
 /** With two, the room survives its successor dying together with its host. */
@@ -11,20 +11,20 @@ export class Succession {
   readonly #roster: Roster;
   readonly #session: Session | undefined;
   readonly #slots: ReadonlyMap<PlayerId, PlayerSlot>;
-  /** The last host's players, while the server still has the order that it gave them. */
-  #inherited: ReadonlySet<PlayerId> | undefined;
+  /** The last host's order. It stands until a standby has this host's state. */
+  #inherited: readonly PeerId[];
   #isStale = true;
 
   constructor(
     roster: Roster,
     session: Session | undefined,
     slots: ReadonlyMap<PlayerId, PlayerSlot>,
-    isInherited: boolean,
+    inherited: readonly PeerId[],
   ) {
     this.#roster = roster;
     this.#session = session;
     this.#slots = slots;
-    if (isInherited) this.#inherited = new Set(roster.rows.ids());
+    this.#inherited = inherited;
   }
 
   /** Whether anyone could take over, if only a player that has not yet followed to this host. */
@@ -58,15 +58,12 @@ export class Succession {
     const ranking = this.#ranking();
     ranking.forEach(({ client }, place) => client && (client.standby = place < STANDBYS));
 
-    // Until a standby has this host's state, the last host's standbys know most.
     const ready = ranking.filter(({ client }) => client?.isReadyStandby);
-    const hasOnlyNewcomers = ranking.length > 0 &&
-      !ranking.some(({ player }) => this.#inherited?.has(player));
-    if (ready.length > 0 || hasOnlyNewcomers) this.#inherited = undefined;
-    if (this.#inherited) return;
+    if (ready.length > 0) this.#inherited = [];
 
-    const order = [...new Set([...ready, ...ranking])];
-    this.#session?.setMembers(order.map(({ player }) => this.#roster.rows.get(player)!.peer));
+    // Whoever has been let in is named at once, if only last: it may soon be the only one left.
+    const peers = [...ready, ...ranking].map(({ player }) => this.#roster.rows.get(player)!.peer);
+    this.#session?.setMembers([...new Set([...this.#inherited, ...peers])]);
   }
 
   /** By their handicaps, and then the earliest first. */

@@ -18,6 +18,8 @@ const HANDOVER_WAIT = 0.3;
 /** Announcements held for a game that has not yet listened or updated. Past this, it never will. */
 const MAX_HELD_BACK = 100_000;
 
+type HostChange = SessionEvent & { kind: "host-changed" };
+
 /** A room's life on this peer: the way in, each change between client and host, and the end. */
 export class Runner {
   code: string | null = null;
@@ -50,7 +52,7 @@ export class Runner {
   /** Whether it was given the room while it was still joining. */
   #hasDeclined = false;
   /** An epoch granted to this peer and not yet taken up, with what has happened since. */
-  #promotion: { epoch: number; by: number; events: SessionEvent[] } | undefined;
+  #promotion: { change: HostChange; by: number; events: SessionEvent[] } | undefined;
   #isAdvancing = false;
   /** Set when the room is closed from inside a tick, which is finished first. */
   #closing: (() => void) | undefined;
@@ -167,7 +169,7 @@ export class Runner {
       case "host-changed":
         this.#host = event.host;
         this.#stageAt = this.#core.time;
-        return this.#changeHost(event.host === this.#self, event.epoch);
+        return this.#changeHost(event);
 
       case "failed":
         // A host plays on with the clients that it has. A client's own link will tell it if all is over.
@@ -199,7 +201,7 @@ export class Runner {
     return this.#side = this.#core.side = new Client(this.#core, this.#session!, this.#identity);
   }
 
-  #changeHost(isSelf: boolean, epoch: number): void {
+  #changeHost(change: HostChange): void {
     const { time, replica } = this.#core;
     this.#hasHostChanged = !this.#opening;
     for (const event of this.#promotion?.events ?? []) {
@@ -210,9 +212,9 @@ export class Runner {
     if (replica.player === null && this.#side instanceof Host) return this.#passOn();
 
     const client = this.#side instanceof Client ? this.#side : this.#becomeClient();
-    if (!isSelf) return client.follow();
+    if (change.host !== this.#self) return client.follow();
     if (replica.player !== null) {
-      this.#promotion = { epoch, by: time + HANDOVER_WAIT, events: [] };
+      this.#promotion = { change, by: time + HANDOVER_WAIT, events: [] };
       return;
     }
 
@@ -232,13 +234,9 @@ export class Runner {
 
     this.#promotion = undefined;
     client.catchUp(this.#settle);
-    takeOver(this.#core, promotion.epoch);
-    this.#side = this.#core.side = new Host(
-      this.#core,
-      this.#session,
-      promotion.epoch,
-      "inherited",
-    );
+    const { epoch, members } = promotion.change;
+    takeOver(this.#core, epoch);
+    this.#side = this.#core.side = new Host(this.#core, this.#session, epoch, "inherited", members);
     for (const event of promotion.events) this.#handle(event);
   }
 

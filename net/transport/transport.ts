@@ -106,8 +106,11 @@ export type SessionEvent =
   | { kind: "link"; peer: PeerId; link: Link }
   /** The last `dial` found no way to the host. One that was silent may be about to be replaced. */
   | { kind: "no-route"; isHostSilent: boolean }
-  /** A later epoch was granted, perhaps to this peer. A former host hears it too. */
-  | { kind: "host-changed"; host: PeerId; epoch: number };
+  /**
+   * A later epoch was granted, perhaps to this peer. A former host hears it too. The new host and
+   * its members are told the order of succession that it inherits.
+   */
+  | { kind: "host-changed"; host: PeerId; epoch: number; members: readonly PeerId[] };
 
 /** `unreliable` is unordered and never retransmits. `reliable` is ordered and loses nothing. */
 export type Channel = "unreliable" | "reliable";

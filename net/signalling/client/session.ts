@@ -288,7 +288,7 @@ class SignallingSession implements Session {
       this.#room = { epoch, host };
       this.#stance = {};
       this.#dialler.cancel();
-      this.#events.push({ kind: "host-changed", host, epoch });
+      this.#events.push({ kind: "host-changed", host, epoch, members: this.#members });
     }
     if (!this.#isHost) this.#answers.cancel((peer) => this.#standsByFor(peer));
 

@@ -289,3 +289,29 @@ Deno.test("a join goes on at whatever frame the host goes, even if the joiner is
     await assertPlayOn(game, [relayed, joiner]);
     joiner.close();
   }));
+
+for (const fault of ["leaves", "crashes"]) {
+  const name =
+    `a player let in by a host that has no standby yet can take over (the last ${fault})`;
+
+  Deno.test(name, async () => {
+    for (const hasReloaded of [false, true]) {
+      using game = await lobby({ clients: hasReloaded ? 3 : 2, link: { roundTrip: 0.1 } });
+      const [heir, absent, reloader] = game.clients;
+      const top = game.host.board.deck.add({ card: "top" });
+      game.run(2);
+
+      // The heir waits for this one, which is a standby of the first host and never comes.
+      game.crash(absent);
+      if (reloader) game.peerOf(reloader).disconnect();
+      game.host.close();
+      until(game, () => heir.isHost, 5);
+      if (reloader) game.peerOf(reloader).reconnect();
+      const last = await (reloader ? game.reload(reloader) : game.join());
+      SECOND_FAULTS[fault](game, heir);
+
+      await assertPlayOn(game, [last]);
+      assert.equal(last.board.deck.get(top)?.card, "top");
+    }
+  });
+}
