@@ -16,11 +16,19 @@ Deno.test("what a page imports needs no more of JavaScript than Safari 16.4 has"
   const folder = await Deno.makeTempDir({ prefix: "ropekit-oldest-" });
   stack.defer(() => Deno.remove(folder, { recursive: true }));
 
+  // Tests cannot reach a registry. With the project's own packages and lock file, none is asked.
+  for (const name of ["deno.lock", "package.json"]) {
+    await Deno.copyFile(fromRoot(name), join(folder, name));
+  }
+  const packages = Object.entries(config.imports).filter(([, to]) => to.startsWith("npm:"));
   const settings = join(folder, "deno.json");
-  const compilerOptions = { strict: true, lib: LIBRARIES };
   await Deno.writeTextFile(
     settings,
-    JSON.stringify({ lock: false, compilerOptions }),
+    JSON.stringify({
+      imports: Object.fromEntries(packages),
+      nodeModulesDir: "none",
+      compilerOptions: { strict: true, lib: LIBRARIES },
+    }),
   );
 
   const entries = Object.entries(config.exports)
