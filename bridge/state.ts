@@ -205,6 +205,7 @@ export class PawnState {
           parts: { ...this.partsField, accept: (parts: Parts) => parts },
         }),
       audience: (pawn, player) => this.rows.get(pawn)?.player === player,
+      priority: 2,
     });
     this.poses = net.stream("poses", {
       of: this.rows,
@@ -219,6 +220,8 @@ export class PawnState {
       audience: (pawn, player) => this.rows.get(pawn)?.player !== player,
       distance: (pawn, viewpoint) =>
         vec.distance(this.poses.sample(pawn)!.value.position, viewpoint),
+      // A pose is small, and a player turns without warning, so a late one is the first to be seen.
+      priority: 8,
     });
   }
 

@@ -126,13 +126,15 @@ export class Declarations implements Net {
 
   stream<Key extends Id, T>(name: string, options: StreamOptions<Key, T>): Stream<Key, T> {
     const where = `stream(${describe(name)})`;
-    const code = {
+    const { priority } = readOptions(where, {
+      of: unchecked,
+      value: unchecked,
       blend: optionalCode,
       audience: optionalCode,
       distance: optionalCode,
       range: optionalCode,
-    };
-    readOptions(where, { of: unchecked, value: unchecked, ...code }, options);
+      priority: rule.number({ min: 0.1, max: 10, default: 1 }),
+    }, options);
     if (!(options.of instanceof TableStore)) throw invalid(`${where}.of`, "a table", options.of);
 
     const fullName = this.#declare("stream", name, () => stream.field.signature);
@@ -141,6 +143,7 @@ export class Declarations implements Net {
       fullName,
       options,
       options.of,
+      priority,
     );
     options.of.onForget.push((id) => stream.forget(id as Key));
     this.#core.replica.streams.push(stream);

@@ -212,7 +212,8 @@ export class MotionSender {
     if (!head) return;
 
     const since = Math.max(head.knowledge.sentAt, this.#turns.get(head.stream) ?? -Infinity);
-    head.urgency = Math.max(head.urgency, (this.#replica.tick - since) * PRECEDENCE);
+    const turn = (this.#replica.tick - since) * head.stream.priority * PRECEDENCE;
+    head.urgency = Math.max(head.urgency, turn);
     head.isHead = true;
   }
 
@@ -311,10 +312,10 @@ export class MotionSender {
   /** Grows with the wait, so that nothing starves. It is 0 for what is out of range. */
   #urgency(stream: StreamStore, knowledge: Knowledge, budget: MotionBudget): number {
     const { id } = knowledge, { viewpoint } = budget, { distance, range } = stream.options;
-    const wait = this.#replica.tick - knowledge.sentAt;
+    const claim = (this.#replica.tick - knowledge.sentAt) * stream.priority;
     if (!distance) {
       knowledge.isRelevant = true;
-      return wait * PRECEDENCE;
+      return claim * PRECEDENCE;
     }
 
     const metres = viewpoint ? distance(id, viewpoint) : 0;
@@ -323,7 +324,7 @@ export class MotionSender {
     if (!knowledge.isRelevant) return 0;
 
     const isAtHand = viewpoint !== undefined && metres <= TOUCHING_DISTANCE;
-    return wait * (isAtHand ? PRECEDENCE : 1) / (1 + metres / HALF_URGENCY_DISTANCE);
+    return claim * (isAtHand ? PRECEDENCE : 1) / (1 + metres / HALF_URGENCY_DISTANCE);
   }
 
   /** A standby gets all the rest too, once a second. */

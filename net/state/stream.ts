@@ -40,6 +40,7 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
     readonly name: string,
     { of, value, blend, audience, distance, range }: StreamOptions<Key, T>,
     table: TableStore,
+    readonly priority: number,
   ) {
     // With the same keys in every stream, each packet reads them much faster.
     this.options = { of, value, blend, audience, distance, range };

@@ -157,6 +157,54 @@ testSeeds("what is at hand waits for one sample of each far stream, at most", 8,
   assert.ok(far.every((stream) => [...rows.ids()].every((id) => stream.sample(id).tick > began)));
 });
 
+/** Two streams that differ only in the first one's priority. */
+const rivals = (priority, metres) =>
+  defineFeature({
+    name: "rivals",
+    version: 1,
+    setup(net) {
+      const random = seededRandom(5), rows = net.table("rows", { row: {} });
+      const options = { of: rows, value: field.bytes(20), distance: () => metres };
+      const streams = [net.stream("first", { ...options, priority }), net.stream("plain", options)];
+      net.viewpoint(() => at(0));
+
+      function stir() {
+        const noise = () => Uint8Array.from({ length: 20 }, () => 256 * random());
+        for (const id of rows.ids()) for (const stream of streams) stream.set(id, noise());
+      }
+      net.step("simulate", { host: stir });
+      return { rows, streams };
+    },
+  });
+
+testSeeds("streams share a full packet by their priority", 6, async (dice) => {
+  const priority = dice.pick([0.25, 1, 3, 8]);
+  using game = await lobby({
+    room: { features: [rivals(priority, dice.pick([1, 20]))] },
+    host: { clientBytesPerSecond: 8000, migration: false },
+  });
+  const ids = Array.from({ length: 80 }, () => game.host.rivals.rows.add({}));
+  game.run(5);
+
+  const { streams } = game.clients[0].rivals, seen = streams.map(() => new Set());
+  game.run(10, () => {
+    streams.forEach((stream, n) => {
+      for (const id of ids) seen[n].add(`${id} ${stream.sample(id)?.tick}`);
+    });
+  });
+  const ratio = seen[0].size / seen[1].size / priority;
+  assert.ok(ratio > 2 / 3 && ratio < 3 / 2, `${ratio} times its priority of ${priority}`);
+});
+
+Deno.test("a priority that is out of range is refused by name", async () => {
+  for (const priority of [0, 11, NaN, "2", () => 2]) {
+    await assert.rejects(lobby({ room: { features: [rivals(priority, 1)] } }), {
+      code: "invalid-value",
+      message: /stream\("first"\)\.priority/,
+    });
+  }
+});
+
 Deno.test("the host keeps to its total budget", async () => {
   using game = await lobby({ clients: 6, link: FAR, host: { hostBytesPerSecond: 40_000 } });
   const { wire } = rateOf(game, 5, swarm(game.host.board, 150).stir);
