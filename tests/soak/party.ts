@@ -9,8 +9,8 @@ const MOST_PEERS = 5;
 
 /** The default of `timeouts.join`, in seconds. */
 const JOIN_TIMEOUT = 15;
-/** In seconds: a joiner's last progress may be this long before the host went. */
-const LAST_PROGRESS = 1;
+/** In seconds: the nine round trips in which a link opens, on the worst line. */
+const LINK_TIME = 9 * 0.35;
 
 /**
  * From a good line to a poor phone's. The relay's sockets stop for every lost packet, so above 1% of
@@ -39,7 +39,7 @@ export class Party {
   hostChangedAt = 0;
   /** What has gone wrong outside a frame. */
   faults = [];
-  /** Joins that timed out because the room had no host all that time. Each is tried again. */
+  /** Joins that timed out because the host went before it could answer. Each is tried again. */
   joinsWithoutHost = 0;
 
   #features;
@@ -135,8 +135,7 @@ export class Party {
       member.room = room;
       this.#onEntry(member);
     }, (error) => {
-      const isHostless = !this.host &&
-        this.now - this.hostChangedAt >= JOIN_TIMEOUT - LAST_PROGRESS;
+      const isHostless = !this.host && this.now - this.hostChangedAt >= JOIN_TIMEOUT - LINK_TIME;
       if (error.code === "no-route" && isHostless) return this.#tryAgain(member);
       fault(`could not join: ${error.message}`);
     });

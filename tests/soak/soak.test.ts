@@ -11,8 +11,9 @@ Deno.test("a few seeds of the soak hold, and give every check work", async () =>
 });
 
 Deno.test("a joiner who times out on a room with no host gets in on the next try", async () => {
-  // In this seed the host crashes while it loads a level, and is excused for 15 s.
-  assert.equal((await soak(6115)).joinsWithoutHost, 1);
+  // In these seeds the host crashes while it loads a level, and is excused for 15 s. In the second,
+  // the joiner's link has begun to open.
+  for (const seed of [6115, 13046]) assert.equal((await soak(seed)).joinsWithoutHost, 1);
 });
 
 Deno.test("a seed tells the same story each time", async () => {
