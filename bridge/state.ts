@@ -205,7 +205,6 @@ export class PawnState {
           parts: { ...this.partsField, accept: (parts: Parts) => parts },
         }),
       audience: (pawn, player) => this.rows.get(pawn)?.player === player,
-      priority: 2,
     });
     this.poses = net.stream("poses", {
       of: this.rows,
@@ -220,8 +219,8 @@ export class PawnState {
       audience: (pawn, player) => this.rows.get(pawn)?.player !== player,
       distance: (pawn, viewpoint) =>
         vec.distance(this.poses.sample(pawn)!.value.position, viewpoint),
-      // A pose is small, and a player turns without warning, so a late one is the first to be seen.
-      priority: 8,
+      // A player turns without warning, so a longer gap is drawn as a corner cut.
+      deadline: 0.1,
     });
   }
 

@@ -182,8 +182,8 @@ export interface StreamOptions<Key extends Id, T> {
   distance?(id: Key, viewpoint: Vec3): number;
   /** The distance within which a row is relevant, if not the room's `relevance`. */
   range?(id: Key): number | undefined;
-  /** How fast its claim to a place grows while packets are full, from 0.1 to 10. Default: 1. */
-  priority?: number;
+  /** Seconds after which a row that has waited for room in a packet goes before others. */
+  deadline?: number;
 }
 
 /** A stream's value on one tick. */

@@ -126,14 +126,14 @@ export class Declarations implements Net {
 
   stream<Key extends Id, T>(name: string, options: StreamOptions<Key, T>): Stream<Key, T> {
     const where = `stream(${describe(name)})`;
-    const { priority } = readOptions(where, {
+    readOptions(where, {
       of: unchecked,
       value: unchecked,
       blend: optionalCode,
       audience: optionalCode,
       distance: optionalCode,
       range: optionalCode,
-      priority: rule.number({ min: 0.1, max: 10, default: 1 }),
+      deadline: rule.optional(rule.number({ min: 0.05, max: 10, unit: "s" })),
     }, options);
     if (!(options.of instanceof TableStore)) throw invalid(`${where}.of`, "a table", options.of);
 
@@ -143,7 +143,6 @@ export class Declarations implements Net {
       fullName,
       options,
       options.of,
-      priority,
     );
     options.of.onForget.push((id) => stream.forget(id as Key));
     this.#core.replica.streams.push(stream);

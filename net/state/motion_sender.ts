@@ -24,6 +24,12 @@ const TOUCHING_DISTANCE = 4;
  */
 const PRECEDENCE = 30;
 
+/**
+ * The same for a row that is past its stream's deadline. Rows share their stream's weight, so up to
+ * eight of them each match another stream's turn, and any more cannot take the whole packet.
+ */
+const OVERDUE = 8 * PRECEDENCE;
+
 /** In bits. A packet has no room for more, after its header. */
 const LARGEST_SAMPLE = 1050 * 8;
 
@@ -212,8 +218,7 @@ export class MotionSender {
     if (!head) return;
 
     const since = Math.max(head.knowledge.sentAt, this.#turns.get(head.stream) ?? -Infinity);
-    const turn = (this.#replica.tick - since) * head.stream.priority * PRECEDENCE;
-    head.urgency = Math.max(head.urgency, turn);
+    head.urgency = Math.max(head.urgency, (this.#replica.tick - since) * PRECEDENCE);
     head.isHead = true;
   }
 
@@ -311,11 +316,12 @@ export class MotionSender {
 
   /** Grows with the wait, so that nothing starves. It is 0 for what is out of range. */
   #urgency(stream: StreamStore, knowledge: Knowledge, budget: MotionBudget): number {
-    const { id } = knowledge, { viewpoint } = budget, { distance, range } = stream.options;
-    const claim = (this.#replica.tick - knowledge.sentAt) * stream.priority;
+    const { id } = knowledge, { viewpoint } = budget;
+    const { distance, range, deadline = Infinity } = stream.options;
+    const wait = this.#replica.tick - knowledge.sentAt, isOverdue = wait >= deadline * TICK_RATE;
     if (!distance) {
       knowledge.isRelevant = true;
-      return claim * PRECEDENCE;
+      return wait * (isOverdue ? OVERDUE : PRECEDENCE);
     }
 
     const metres = viewpoint ? distance(id, viewpoint) : 0;
@@ -324,7 +330,8 @@ export class MotionSender {
     if (!knowledge.isRelevant) return 0;
 
     const isAtHand = viewpoint !== undefined && metres <= TOUCHING_DISTANCE;
-    return claim * (isAtHand ? PRECEDENCE : 1) / (1 + metres / HALF_URGENCY_DISTANCE);
+    const weight = isOverdue ? OVERDUE : isAtHand ? PRECEDENCE : 1;
+    return wait * weight / (1 + metres / HALF_URGENCY_DISTANCE);
   }
 
   /** A standby gets all the rest too, once a second. */

@@ -38,12 +38,11 @@ export class StreamStore<Key extends Id = Id, T = unknown> implements Stream<Key
   constructor(
     replica: Replica,
     readonly name: string,
-    { of, value, blend, audience, distance, range }: StreamOptions<Key, T>,
+    { of, value, blend, audience, distance, range, deadline }: StreamOptions<Key, T>,
     table: TableStore,
-    readonly priority: number,
   ) {
     // With the same keys in every stream, each packet reads them much faster.
-    this.options = { of, value, blend, audience, distance, range };
+    this.options = { of, value, blend, audience, distance, range, deadline };
     this.#replica = replica;
     this.#table = table;
   }

@@ -157,50 +157,62 @@ testSeeds("what is at hand waits for one sample of each far stream, at most", 8,
   assert.ok(far.every((stream) => [...rows.ids()].every((id) => stream.sample(id).tick > began)));
 });
 
-/** Two streams that differ only in the first one's priority. */
-const rivals = (priority, metres) =>
+/** Things far away that have a deadline, and things at hand that would fill every packet. */
+const rivals = (deadline) =>
   defineFeature({
     name: "rivals",
     version: 1,
     setup(net) {
-      const random = seededRandom(5), rows = net.table("rows", { row: {} });
-      const options = { of: rows, value: field.bytes(20), distance: () => metres };
-      const streams = [net.stream("first", { ...options, priority }), net.stream("plain", options)];
+      const random = seededRandom(5);
+      const [far, near] = [[20, deadline], [1]].map(([metres, deadline]) => {
+        const of = net.table(`rows at ${metres}`, { row: {} });
+        const options = { of, value: field.bytes(16), distance: () => metres, deadline };
+        const stream = net.stream(`things at ${metres}`, options);
+        const noise = () => Uint8Array.from({ length: 16 }, () => 256 * random());
+        return { of, stream, stir: () => [...of.ids()].forEach((id) => stream.set(id, noise())) };
+      });
       net.viewpoint(() => at(0));
-
-      function stir() {
-        const noise = () => Uint8Array.from({ length: 20 }, () => 256 * random());
-        for (const id of rows.ids()) for (const stream of streams) stream.set(id, noise());
-      }
-      net.step("simulate", { host: stir });
-      return { rows, streams };
+      net.step("simulate", { host: () => [far, near].forEach(({ stir }) => stir()) });
+      return { far, near };
     },
   });
 
-testSeeds("streams share a full packet by their priority", 6, async (dice) => {
-  const priority = dice.pick([0.25, 1, 3, 8]);
+/** The most ticks by which a client's sample of any row was behind, for each of the two streams. */
+async function stalestOfRivals(deadline, farCount, nearCount) {
   using game = await lobby({
-    room: { features: [rivals(priority, dice.pick([1, 20]))] },
-    host: { clientBytesPerSecond: 8000, migration: false },
+    room: { features: [rivals(deadline)] },
+    host: { clientBytesPerSecond: 4000, migration: false },
   });
-  const ids = Array.from({ length: 80 }, () => game.host.rivals.rows.add({}));
-  game.run(5);
+  for (let n = 0; n < farCount; n++) game.host.rivals.far.of.add({});
+  for (let n = 0; n < nearCount; n++) game.host.rivals.near.of.add({});
+  game.run(4);
 
-  const { streams } = game.clients[0].rivals, seen = streams.map(() => new Set());
-  game.run(10, () => {
-    streams.forEach((stream, n) => {
-      for (const id of ids) seen[n].add(`${id} ${stream.sample(id)?.tick}`);
+  const { far, near } = game.clients[0].rivals, stalest = [0, 0];
+  game.run(5, () => {
+    [far, near].forEach(({ of, stream }, n) => {
+      const ages = [...of.ids()].map((id) => game.host.tick - (stream.sample(id)?.tick ?? 0));
+      stalest[n] = Math.max(stalest[n], ...ages);
     });
   });
-  const ratio = seen[0].size / seen[1].size / priority;
-  assert.ok(ratio > 2 / 3 && ratio < 3 / 2, `${ratio} times its priority of ${priority}`);
+  return stalest;
+}
+
+testSeeds("a few rows keep their deadline in full packets", 6, async (dice, seed) => {
+  const deadline = dice.pick([0.1, 0.15, 0.25]);
+  const [stalest] = await stalestOfRivals(deadline, seed + 2, dice.pick([20, 40]));
+  assert.ok(stalest <= 60 * deadline + 6, `${stalest} ticks old, with ${deadline} s allowed`);
 });
 
-Deno.test("a priority that is out of range is refused by name", async () => {
-  for (const priority of [0, 11, NaN, "2", () => 2]) {
-    await assert.rejects(lobby({ room: { features: [rivals(priority, 1)] } }), {
+Deno.test("many rows that are past their deadline leave the other streams a turn", async () => {
+  const [, stalest] = await stalestOfRivals(0.05, 200, 4);
+  assert.ok(stalest < 60, `${stalest} ticks old`);
+});
+
+Deno.test("a deadline that is out of range is refused by name", async () => {
+  for (const deadline of [0, 11, NaN, "2", () => 2]) {
+    await assert.rejects(lobby({ room: { features: [rivals(deadline)] } }), {
       code: "invalid-value",
-      message: /stream\("first"\)\.priority/,
+      message: /stream\("things at 20"\)\.deadline/,
     });
   }
 });
