@@ -58,9 +58,8 @@ export function drawChain(context: HaulContext, roped: Roped): void {
    * How far apart a link's ends may be drawn. A rope that really is stretched is drawn so, whether
    * that is known from the last report or from the poses, either of which may be the newer.
    */
-  function longest(link: Link, seen: Vec3): number {
+  function longest(link: Link, seen: Vec3, innerSeen: Vec3 | undefined): number {
     const { rope, inner } = link, stretch = partnerOn(link)?.stretch ?? 0;
-    const innerSeen = seam.positionAt(inner.pawn, net.drawTick, inner.socket);
     const unsure = inner.pawn === pawns.own ? OWN_POSE_ERROR : 0;
     const span = innerSeen ? vec.distance(seen, innerSeen) - unsure : Infinity;
     return Math.max(ropes.get(rope)!.length + stretch, span);
@@ -105,9 +104,12 @@ export function drawChain(context: HaulContext, roped: Roped): void {
     const seen = link && seam.positionAt(pawn, net.drawTick, link.socket);
     if (!inner || !seen) return lead.drawn ?? overGround(context, usual, whole);
 
-    const apart = vec.subtract(seen, inner), most = longest(link, seen);
-    const share = settings.drawAhead ? 1 : leastShare(apart, whole, most);
-    const shift = overGround(context, usual, vec.scale(whole, share));
+    const innerSeen = seam.positionAt(link.inner.pawn, net.drawTick, link.inner.socket);
+    const apart = vec.subtract(seen, inner), most = longest(link, seen, innerSeen);
+    // A lead across the rope shortens it by little, so it goes no further than the inner pawn's does.
+    const innerLead = innerSeen ? vec.distance(inner, innerSeen) : Infinity;
+    const needed = vec.limit(vec.scale(whole, leastShare(apart, whole, most)), innerLead);
+    const shift = overGround(context, usual, settings.drawAhead ? whole : needed);
 
     const span = vec.add(apart, shift), pull = vec.subtract(vec.limit(span, most), span);
     return lead.drawn = vec.length(pull) < LONGEST_LEAD ? vec.add(shift, pull) : shift;

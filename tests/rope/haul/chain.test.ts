@@ -169,6 +169,30 @@ Deno.test("on a thin, lossy link a partner who rides off is moved no more than t
   }
 });
 
+Deno.test("a partner who runs round this pawn on a taut rope is not drawn ahead along the circle", async () => {
+  for (let seed = 1; seed <= 6; seed++) {
+    const random = seededRandom(seed);
+    using game = await chainScene({
+      seed,
+      players: [0.1 + 0.25 * random(), "host"],
+      length: 3 + 5 * random(),
+    });
+    const { host, players: [room], pawns: [own, partner] } = game, { seam } = room.pawns;
+
+    let aside = 1, worst = 0;
+    game.run(8, () => {
+      if (random() < 1 / 30) aside = 4 * random() - 2;
+      const from = feetOf(host, own), to = feetOf(host, partner);
+      const yaw = Math.atan2(from.x - to.x, from.z - to.z) + aside;
+      host.pawns.input({ move: { forward: 1 }, look: { yaw }, sprint: true });
+
+      const lead = distance(feetOf(room, own), seam.positionAt(own, room.tick));
+      worst = Math.max(worst, distance(seam.shiftOf(partner), at(0)) - lead);
+    });
+    assert.ok(worst < 0.02, `seed ${seed}: moved ${worst} m further than this pawn is ahead`);
+  }
+});
+
 Deno.test("with drawAhead, a sprinter's partner is drawn beside it", async () => {
   const options = { drawAhead: true };
   using game = await chainScene({ seed: 1, players: [0.15, 0.15], length: 5, options });
