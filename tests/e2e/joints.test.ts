@@ -73,10 +73,13 @@ browserTest(
           return room.bodies.isResting(chest) && room.bodies.pose(chest).position.y < 0.7;
         }), 90);
 
-      // It falls differently each time, and may lie out of reach.
-      const chest = await chestAt();
-      await player.bring(player, at(chest.x - 1.6, 0, chest.z), EAST);
-      await player.aim(await chestAt());
+      // It falls differently each time, and may lie out of reach, or hidden from one side.
+      for (const yaw of [EAST, 0, -EAST]) {
+        const { x, z } = await chestAt();
+        await player.bring(player, at(x + 1.6 * Math.sin(yaw), 0, z + 1.6 * Math.cos(yaw)), yaw);
+        await player.aim(await chestAt());
+        if (await player.offer("Pick up", 5).then(() => true, () => false)) break;
+      }
       await player.pose("ragdoll-down");
       await player.answer("Pick up", "e");
       await player.aim(at(32, 1.2, -3));

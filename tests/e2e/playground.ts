@@ -124,9 +124,16 @@ export class Visitor {
     await until(what, async () => test(await this.state()) || await this.tap(key, 150), 90);
   }
 
+  /** Waits for the crosshair to offer something. */
+  offer(prompt, seconds = 40) {
+    return this.page.locator(".prompts p", { hasText: prompt }).waitFor({
+      timeout: 1000 * seconds,
+    });
+  }
+
   /** Presses a key once the crosshair offers it. */
   async answer(prompt, key) {
-    await this.page.locator(".prompts p", { hasText: prompt }).waitFor({ timeout: 40_000 });
+    await this.offer(prompt);
     await this.page.keyboard.press(key);
   }
 
