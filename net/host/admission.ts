@@ -30,6 +30,8 @@ interface Caller {
   readonly connection: Connection;
   /** In the room's seconds. */
   readonly since: number;
+  /** The players who have come in meanwhile, on links that opened after this one. */
+  readonly overtakenBy: Set<PlayerId>;
   /** Set while a newcomer waits for the game's `admit`. */
   newcomer?: { hello: Hello; profile: Values<Fields>; answer?: boolean | string };
 }
@@ -54,6 +56,7 @@ export class Admission {
       peer,
       connection: new Connection(link, MAX_FROM_CLIENT),
       since: this.#core.time,
+      overtakenBy: new Set(),
     });
   }
 
@@ -117,6 +120,9 @@ export class Admission {
 
     const known = this.#recognise(caller.peer, hello);
     if (known !== undefined) {
+      // This is from a page that has since reloaded. If that page lives on, it dials again.
+      if (caller.overtakenBy.has(known)) return void this.#hangUp(caller);
+
       const { status, returns } = roster.rows.get(known)!;
       const isReturn = status === "lost" || hello.claim !== "resume";
       roster.rows.update(known, {
@@ -207,9 +213,13 @@ export class Admission {
     }
   }
 
-  #arrival({ connection }: Caller, player: PlayerId, hello: Hello, secret: string): Arrival {
+  #arrival(caller: Caller, player: PlayerId, hello: Hello, secret: string): Arrival {
+    for (const earlier of this.#callers) {
+      if (earlier === caller) break;
+      earlier.overtakenBy.add(player);
+    }
     this.#core.roster.secrets.set(player, { hash: hashSecret(secret) });
-    return { player, connection, secret, firstFrame: hello.frame };
+    return { player, connection: caller.connection, secret, firstFrame: hello.frame };
   }
 }
 

@@ -315,3 +315,23 @@ for (const fault of ["leaves", "crashes"]) {
     }
   });
 }
+
+Deno.test("a hello that was sent before a reload does not unseat the reloaded page", async () => {
+  for (const roundTrip of [0.4, 0.5, 0.6]) {
+    using game = await lobby({ clients: 3, link: { roundTrip: 0.01 } });
+    const [heir, other, reloader] = game.clients, { player } = reloader;
+    game.run(2);
+
+    // Its link to the heir opens on a slow line, and the hello is still on its way as it reloads.
+    game.peerOf(reloader).setLink({ roundTrip });
+    game.host.close();
+    until(game, () => reloader.stats().link === null);
+    until(game, () => reloader.stats().link !== null);
+    game.peerOf(reloader).setLink({ roundTrip: 0.01 });
+    const reloaded = await game.reload(reloader);
+    game.run(2);
+
+    assert.equal(reloaded.player, player);
+    await assertPlayOn(game, [heir, other, reloaded]);
+  }
+});
