@@ -108,8 +108,10 @@ export function drawChain(context: HaulContext, roped: Roped): void {
     const apart = vec.subtract(seen, inner), most = longest(link, seen, innerSeen);
     // A lead across the rope shortens it by little, so it goes no further than the inner pawn's does.
     const innerLead = innerSeen ? vec.distance(inner, innerSeen) : Infinity;
-    const needed = vec.limit(vec.scale(whole, leastShare(apart, whole, most)), innerLead);
-    const shift = overGround(context, usual, settings.drawAhead ? whole : needed);
+    const shown = settings.drawAhead
+      ? whole
+      : vec.limit(vec.scale(whole, leastShare(apart, whole, most)), innerLead);
+    const shift = overGround(context, usual, shown);
 
     const span = vec.add(apart, shift), pull = vec.subtract(vec.limit(span, most), span);
     return lead.drawn = vec.length(pull) < LONGEST_LEAD ? vec.add(shift, pull) : shift;
