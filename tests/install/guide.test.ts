@@ -21,7 +21,7 @@ Deno.test("the guide's main.ts passes tsc without skipLibCheck", async () => {
 });
 
 browserTest("the guide's game is played by two windows, and outlives its host", async () => {
-  const port = await freePort(), withPort = (text) => text.replaceAll("8787", port);
+  const port = freePort(), withPort = (text) => text.replaceAll("8787", port);
   writeFileSync(join(FROM_TARBALL, "index.html"), blockOf("html"));
   writeFileSync(join(FROM_TARBALL, "main.ts"), withPort(blockOf("ts")));
 

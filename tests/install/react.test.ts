@@ -72,7 +72,7 @@ async function walk(key, walker, watcher) {
 
 /** Two windows meet, and `more` goes on from there. */
 async function play(mode, more) {
-  const port = await freePort();
+  const port = freePort();
   writeExample(port);
   if (mode === "preview") await run(WITH_REACT, "node", viteOf(WITH_REACT), "build");
   await using _signalling = await startSignalling(WITH_REACT, port);

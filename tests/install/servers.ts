@@ -28,7 +28,7 @@ export async function startServer(project, program, args, port) {
 }
 
 export async function startVite(project, ...mode) {
-  const port = await freePort();
+  const port = freePort();
   return await startServer(project, "node", [
     viteOf(project),
     ...mode,

@@ -15,10 +15,23 @@ export const TEST_ADDRESS: string = namespaceAddress ?? "127.0.0.1";
 export const TURN_ADDRESS: string = Deno.env.get("ROPEKIT_TEST_TURN_ADDRESS") ??
   (Deno.build.os === "linux" ? "127.0.0.2" : TEST_ADDRESS);
 
-/** A TCP port that was free a moment ago, for a program that cannot choose its own. */
+/** Below the ports that systems hand out, to listeners on port 0 and to outgoing connections. */
+const CHOSEN_PORTS = { first: 20_000, count: 12_000 };
+
+/**
+ * A TCP port for a program that cannot choose its own. It is free on loopback and on the test
+ * address, and the system will not hand it out before the program listens.
+ */
 export function freePort(): number {
-  using listener = Deno.listen({ hostname: TEST_ADDRESS, port: 0 });
-  return listener.addr.port;
+  while (true) {
+    const port = CHOSEN_PORTS.first + Math.floor(Math.random() * CHOSEN_PORTS.count);
+    try {
+      for (const hostname of ["127.0.0.1", TEST_ADDRESS]) Deno.listen({ hostname, port }).close();
+      return port;
+    } catch (error) {
+      if (!(error instanceof Deno.errors.AddrInUse)) throw error;
+    }
+  }
 }
 
 /** Whether something accepts TCP connections on a port. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { hostRoom, listRooms, webrtc } from "../../../mod.ts";
 import { createSignallingServer } from "../../../net/server/mod.ts";
 import { connectWebSocket, socketAddress } from "../../../net/signalling/client/web_socket.ts";
+import { freePort } from "../../e2e/harness/network.ts";
 import { Crowd, eventually, exchange, SECRET, serve } from "./loopback.ts";
 
 const PROGRAM = ["redis-server", "valkey-server"].find((name) => {
@@ -15,11 +16,6 @@ const PROGRAM = ["redis-server", "valkey-server"].find((name) => {
 function redisTest(name: string, fn: () => Promise<void>): void {
   const hint = PROGRAM ? "" : " (needs: apt-get install redis-server)";
   Deno.test({ name: name + hint, ignore: !PROGRAM && Deno.env.get("CI") !== "true", fn });
-}
-
-function freePort(): number {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
 }
 
 async function startRedis(port = freePort()) {
