@@ -10,6 +10,9 @@ const CREW = "<img src=x onerror=alert(1)>";
 /** The middle of the front door, which is at z = 0. The sofa starts in line with it. */
 const DOOR_X = 2;
 
+/** The sofa's middle is 0.45 m up on the floor, and comes to rest at about 0.7 m in both hands. */
+const LIFTED_Y = 0.65;
+
 class Mover extends Visitor {
   override state() {
     return this.read(({ bodies, carry, movers, pawns }) => {
@@ -104,7 +107,7 @@ browserTest("two pages meet by the room list, and carry the sofa out", async (te
       await mover.sees("two pairs of hands", ({ sofa }) => sofa.holders === 2);
       await mover.aim(at(DOOR_X, 1.35, z));
     }));
-    await host.sees("the sofa to rise", ({ sofa }) => sofa.y > 0.7);
+    await host.sees("the sofa to rise", ({ sofa }) => sofa.y > LIFTED_Y);
 
     // The host goes backward. Each keeps to the door's middle, and waits if it is ahead.
     const spacing = (await host.state()).z - (await guest.state()).z, heights = [];
@@ -126,8 +129,7 @@ browserTest("two pages meet by the room list, and carry the sofa out", async (te
       ]);
     }, 120);
 
-    // On the floor, its middle is 0.45 m up.
-    assert.ok(Math.max(...heights) > 0.65, `It passed the door at heights of ${heights}.`);
+    assert.ok(Math.max(...heights) > LIFTED_Y, `It passed the door at heights of ${heights}.`);
     for (const mover of both) await mover.answer("Let go", "e");
     await guest.sees("it to be down", ({ sofa }) => sofa.holders === 0 && sofa.y < 0.5);
     assert.notEqual(await guest.page.getByRole("timer").textContent(), "5:00");
