@@ -2,29 +2,18 @@ import assert from "node:assert/strict";
 import { hostRoom, listRooms, webrtc } from "../../../mod.ts";
 import { createSignallingServer } from "../../../net/server/mod.ts";
 import { connectWebSocket, socketAddress } from "../../../net/signalling/client/web_socket.ts";
-import { freePort } from "../../e2e/harness/network.ts";
+import { freePort, isListening } from "../../e2e/harness/network.ts";
+import { programTest, requireProgram } from "../../e2e/harness/programs.ts";
 import { Crowd, eventually, exchange, SECRET, serve } from "./loopback.ts";
 
-const PROGRAM = ["redis-server", "valkey-server"].find((name) => {
-  try {
-    return new Deno.Command(name, { args: ["--version"] }).outputSync().success;
-  } catch {
-    return false;
-  }
-});
-
-function redisTest(name: string, fn: () => Promise<void>): void {
-  const hint = PROGRAM ? "" : " (needs: apt-get install redis-server)";
-  Deno.test({ name: name + hint, ignore: !PROGRAM && Deno.env.get("CI") !== "true", fn });
+function redisTest(name: string, body: () => Promise<void>): void {
+  programTest(name, ["redis"], body);
 }
 
 async function startRedis(port = freePort()) {
-  assert.ok(PROGRAM, "Neither redis-server nor valkey-server is on the PATH.");
   const args = ["--bind", "127.0.0.1", "--port", String(port), "--save", "", "--dir", "/"];
-  const child = new Deno.Command(PROGRAM, { args, stdout: "null" }).spawn();
-  await eventually(() =>
-    Deno.connect({ hostname: "127.0.0.1", port }).then((probe) => (probe.close(), true), () => {})
-  );
+  const child = new Deno.Command(requireProgram("redis"), { args, stdout: "null" }).spawn();
+  await eventually(() => isListening(port, "127.0.0.1"));
 
   let stopping;
   // A frozen process takes no other signal.
